@@ -1,0 +1,44 @@
+// Package check validates settings and arguments. Its errors name the field,
+// its value and what is allowed, and match [sim.ErrInvalid].
+package check
+
+import (
+	"fmt"
+
+	"github.com/racekit-go/racekit/sim"
+)
+
+type number interface {
+	~int | ~int8 | ~int16 | ~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32 | ~uint64 | ~float64
+}
+
+// Range requires lo <= value <= hi, which NaN never satisfies.
+func Range[T number](field string, value, lo, hi T) error {
+	if value >= lo && value <= hi {
+		return nil
+	}
+	return Invalid("%s is %v, want %v to %v", field, value, lo, hi)
+}
+
+// That reports the problem unless ok holds.
+func That(ok bool, problem string) error {
+	if ok {
+		return nil
+	}
+	return Invalid("%s", problem)
+}
+
+// Invalid formats a problem as an error that matches [sim.ErrInvalid].
+func Invalid(format string, args ...any) error {
+	return fmt.Errorf("%w: %s", sim.ErrInvalid, fmt.Sprintf(format, args...))
+}
+
+// First returns the first failure, prefixed with what was being checked.
+func First(subject string, errs ...error) error {
+	for _, err := range errs {
+		if err != nil {
+			return fmt.Errorf("%s: %w", subject, err)
+		}
+	}
+	return nil
+}

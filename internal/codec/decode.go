@@ -1,0 +1,192 @@
+package codec
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"sync"
+
+	"github.com/vmihailenco/msgpack/v5"
+	"github.com/vmihailenco/msgpack/v5/msgpcode"
+
+	"github.com/racekit-go/racekit/sim"
+)
+
+var (
+	errTruncated = errors.New("truncated")
+	errTooCostly = errors.New("needs more memory than data of this size may")
+)
+
+// Decode replaces all of *v, skipped fields too, with the one value in data,
+// and keeps no reference to data. On an error *v is untouched. Errors in the
+// data match [sim.ErrCorrupt] and name the field.
+func Decode[T any](data []byte, v *T) error {
+	r := rootOf(reflect.TypeFor[T]())
+	if r.err != nil {
+		return r.err
+	}
+	if v == nil {
+		return r.explain(sim.ErrInvalid, errNil)
+	}
+
+	fresh := r.copies.Get().(*T)
+	d := decoders.Get().(*decoder)
+	d.reset(data)
+	err := d.value(r.plan, reflect.ValueOf(fresh).Elem(), 0)
+	switch {
+	case err != nil:
+		err = r.explain(sim.ErrCorrupt, err)
+	case d.in.Len() > 0:
+		err = r.explain(sim.ErrCorrupt, fmt.Errorf("%d trailing bytes", d.in.Len()))
+	default:
+		*v = *fresh
+	}
+
+	var zero T
+	*fresh = zero
+	r.copies.Put(fresh)
+	d.reset(nil)
+	decoders.Put(d)
+	return err
+}
+
+// A decoder looks at each value's code before msgpack reads it, because msgpack
+// takes nil for zero, wraps integers round and trusts lengths.
+type decoder struct {
+	data      []byte
+	in        bytes.Reader // over data; msgpack reads it without buffering
+	pack      *msgpack.Decoder
+	allowance int64 // bytes of memory that may still be allocated
+}
+
+var decoders = sync.Pool{New: func() any {
+	d := new(decoder)
+	d.pack = msgpack.NewDecoder(&d.in)
+	return d
+}}
+
+func (d *decoder) reset(data []byte) {
+	d.data = data
+	d.in.Reset(data)
+	d.allowance = allocPerByte*int64(len(data)) + allocSlack
+}
+
+func (d *decoder) rest() []byte { return d.data[len(d.data)-d.in.Len():] }
+
+// value fills v, which is zero.
+func (d *decoder) value(p *plan, v reflect.Value, depth int) error {
+	if depth > maxDepth {
+		return errTooDeep
+	}
+	if d.in.Len() == 0 {
+		return errTruncated
+	}
+	code := d.rest()[0]
+	switch {
+	case p.kind == reflect.Pointer:
+		return d.pointer(p, v, code, depth+1)
+	case p.kind == reflect.String && msgpcode.IsString(code), p.bytes && msgpcode.IsBin(code):
+		return d.bytes(v)
+	case p.kind == reflect.Struct && isArray(code):
+		return d.fields(p, v, depth+1)
+	case p.elem != nil && !p.bytes && isArray(code):
+		return d.elements(p, v, depth+1)
+	default:
+		return d.scalar(v, code)
+	}
+}
+
+func (d *decoder) pointer(p *plan, v reflect.Value, code byte, depth int) error {
+	if code == msgpcode.Nil {
+		return d.pack.DecodeNil()
+	}
+	t := v.Type().Elem()
+	if err := d.spend(1, t.Size()); err != nil {
+		return err
+	}
+	v.Set(reflect.New(t))
+	return d.value(p.elem, v.Elem(), depth)
+}
+
+func (d *decoder) bytes(v reflect.Value) error {
+	n, err := d.claimed(d.pack.DecodeBytesLen())
+	if err != nil || n == 0 {
+		return err
+	}
+	if err := d.spend(n, 1); err != nil {
+		return err
+	}
+	if b := d.rest()[:n]; v.Kind() == reflect.String {
+		v.SetString(string(b))
+	} else {
+		v.SetBytes(bytes.Clone(b))
+	}
+	_, err = d.in.Seek(int64(n), io.SeekCurrent)
+	return err
+}
+
+func (d *decoder) fields(p *plan, v reflect.Value, depth int) error {
+	n, err := d.claimed(d.pack.DecodeArrayLen())
+	if err != nil {
+		return err
+	}
+	if n > len(p.fields) {
+		return fmt.Errorf("has %d fields, want at most %d", n, len(p.fields))
+	}
+	for _, f := range p.fields[:n] {
+		if err := d.value(f.plan, v.Field(f.index), depth); err != nil {
+			return atField(f.name, err)
+		}
+	}
+	return nil
+}
+
+func (d *decoder) elements(p *plan, v reflect.Value, depth int) error {
+	n, err := d.claimed(d.pack.DecodeArrayLen())
+	if err != nil {
+		return err
+	}
+	if p.kind == reflect.Slice {
+		if err := d.spend(n, v.Type().Elem().Size()); err != nil {
+			return err
+		}
+		v.Grow(n)
+		v.SetLen(n)
+	}
+	if n > v.Len() {
+		return fmt.Errorf("has %d elements, want at most %d", n, v.Len())
+	}
+	for i := range n {
+		if err := d.value(p.elem, v.Index(i), depth); err != nil {
+			return atIndex(i, err)
+		}
+	}
+	return nil
+}
+
+// claimed vets a length: every item takes at least a byte. Where int has 32
+// bits, msgpack reports the largest lengths as negative.
+func (d *decoder) claimed(n int, err error) (int, error) {
+	if err != nil {
+		return 0, errTruncated
+	}
+	if n < 0 || n > d.in.Len() {
+		return 0, fmt.Errorf("%w: claims %d items with %d bytes left", errTruncated, uint32(n), d.in.Len())
+	}
+	return n, nil
+}
+
+// spend takes n items of the given size from the allowance.
+func (d *decoder) spend(n int, size uintptr) error {
+	if size > 0 && int64(n) > d.allowance/int64(size) {
+		return errTooCostly
+	}
+	d.allowance -= int64(n) * int64(size)
+	return nil
+}
+
+func isArray(code byte) bool {
+	return msgpcode.IsFixedArray(code) || code == msgpcode.Array16 || code == msgpcode.Array32
+}

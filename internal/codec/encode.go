@@ -1,0 +1,162 @@
+package codec
+
+import (
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"math"
+	"reflect"
+	"sync"
+
+	"github.com/vmihailenco/msgpack/v5"
+
+	"github.com/racekit-go/racekit/sim"
+)
+
+var (
+	errTooDeep = fmt.Errorf("nested more than %d deep", maxDepth)
+	errNil     = errors.New("the pointer is nil")
+)
+
+// Append appends the encoding of *v to b, and allocates nothing when b has
+// room. Errors match [sim.ErrInvalid], and come with b at its first length.
+func Append[T any](b []byte, v *T) ([]byte, error) {
+	r := rootOf(reflect.TypeFor[T]())
+	if r.err != nil {
+		return b, r.err
+	}
+	if v == nil {
+		return b, r.explain(sim.ErrInvalid, errNil)
+	}
+
+	// Reflecting on a pooled copy lets the caller's value stay on its stack.
+	shallow := r.copies.Get().(*T)
+	*shallow = *v
+	e := encoders.Get().(*encoder)
+	e.out = b
+	err := e.value(r.plan, reflect.ValueOf(shallow).Elem(), 0)
+	out := e.out
+
+	var zero T
+	*shallow, e.out = zero, nil
+	r.copies.Put(shallow)
+	encoders.Put(e)
+	if err != nil {
+		return b, r.explain(sim.ErrInvalid, err)
+	}
+	return out, nil
+}
+
+// Fingerprint returns the 64-bit FNV-1a hash of the encoding of *v, which is
+// the same on every platform. It tells settings apart; it does not resist
+// forgery. A value that [Append] refuses hashes as the reason for the refusal.
+//
+// It panics if T itself cannot be stored, a mistake in the program that no
+// input can cause, rather than let all settings of that type look alike.
+func Fingerprint[T any](v *T) uint64 {
+	if err := rootOf(reflect.TypeFor[T]()).err; err != nil {
+		panic(err)
+	}
+	b, err := Append(nil, v)
+	if err != nil {
+		b = []byte(err.Error())
+	}
+	h := fnv.New64a()
+	h.Write(b)
+	return h.Sum64()
+}
+
+// A sink is a byte slice that msgpack can append to.
+type sink []byte
+
+func (s *sink) Write(p []byte) (int, error) {
+	*s = append(*s, p...)
+	return len(p), nil
+}
+
+func (s *sink) WriteByte(c byte) error {
+	*s = append(*s, c)
+	return nil
+}
+
+type encoder struct {
+	out  sink
+	pack *msgpack.Encoder
+}
+
+var encoders = sync.Pool{New: func() any {
+	e := new(encoder)
+	e.pack = msgpack.NewEncoder(&e.out)
+	return e
+}}
+
+func (e *encoder) value(p *plan, v reflect.Value, depth int) error {
+	if depth > maxDepth {
+		return errTooDeep
+	}
+	switch p.kind {
+	case reflect.Bool:
+		return e.pack.EncodeBool(v.Bool())
+	case reflect.Int, reflect.Int8, reflect.Int16, reflect.Int32, reflect.Int64:
+		return e.pack.EncodeInt(v.Int())
+	case reflect.Uint, reflect.Uint8, reflect.Uint16, reflect.Uint32, reflect.Uint64:
+		return e.pack.EncodeUint(v.Uint())
+	case reflect.Float32, reflect.Float64:
+		f := v.Float()
+		if !finite(f) {
+			return notFinite(f)
+		}
+		if p.kind == reflect.Float32 {
+			return e.pack.EncodeFloat32(float32(f))
+		}
+		return e.pack.EncodeFloat64(f)
+	case reflect.String:
+		return e.pack.EncodeString(v.String())
+	case reflect.Pointer:
+		if v.IsNil() {
+			return e.pack.EncodeNil()
+		}
+		return e.value(p.elem, v.Elem(), depth+1)
+	case reflect.Struct:
+		return e.fields(p, v, depth+1)
+	default:
+		if p.bytes {
+			return e.bytes(v.Bytes())
+		}
+		return e.elements(p, v, depth+1)
+	}
+}
+
+func (e *encoder) fields(p *plan, v reflect.Value, depth int) error {
+	if err := e.pack.EncodeArrayLen(len(p.fields)); err != nil {
+		return err
+	}
+	for _, f := range p.fields {
+		if err := e.value(f.plan, v.Field(f.index), depth); err != nil {
+			return atField(f.name, err)
+		}
+	}
+	return nil
+}
+
+func (e *encoder) elements(p *plan, v reflect.Value, depth int) error {
+	if err := e.pack.EncodeArrayLen(v.Len()); err != nil {
+		return err
+	}
+	for i := range v.Len() {
+		if err := e.value(p.elem, v.Index(i), depth); err != nil {
+			return atIndex(i, err)
+		}
+	}
+	return nil
+}
+
+// bytes writes nil and empty alike, which msgpack's EncodeBytes does not.
+func (e *encoder) bytes(b []byte) error {
+	err := e.pack.EncodeBytesLen(len(b))
+	e.out = append(e.out, b...)
+	return err
+}
+
+func finite(f float64) bool     { return math.Abs(f) <= math.MaxFloat64 }
+func notFinite(f float64) error { return fmt.Errorf("%v is not a finite number", f) }

@@ -1,0 +1,118 @@
+package scoring
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/racekit-go/racekit/internal/check"
+)
+
+// A Penalty is a ruling against one driver in one race. Several add up.
+type Penalty struct {
+	// Name is the driver's.
+	Name string
+	// Time is added to the race time. A finisher falls behind the finishers
+	// on the same lap who are now quicker; an unfinished car keeps its place.
+	Time time.Duration
+	// Places is how many cars, of any class, the driver then falls behind.
+	Places int
+	// Disqualify puts the car last, with no points. Those behind it move up.
+	Disqualify bool
+}
+
+// Penalize returns a race's results after the penalties, winner first, with
+// Place and ClassPlace renumbered. It changes neither argument and remembers
+// nothing: keep the results as raced, and pass the race's whole list of
+// penalties whenever that list changes. The list's order does not matter.
+//
+// Disqualifications apply first, then time, then places, each from the back of
+// the field forwards. Errors match sim.ErrInvalid.
+func Penalize(race []Result, penalties ...Penalty) ([]Result, error) {
+	cars, err := charge(race, penalties)
+	if err != nil {
+		return nil, fmt.Errorf("scoring: %w", err)
+	}
+	slices.SortStableFunc(cars, asRaced)
+	running := cars
+	if i := slices.IndexFunc(cars, func(c charged) bool { return c.Disqualified }); i >= 0 {
+		running = cars[:i]
+	}
+	fallBack(running, func(c, next charged, _ int) bool {
+		return c.added > 0 && c.Finished && next.Finished && c.Laps == next.Laps && next.Time < c.Time
+	})
+	fallBack(running, func(c, _ charged, lost int) bool { return lost < c.places })
+
+	results := make([]Result, len(cars))
+	for i, c := range cars {
+		results[i] = c.Result
+		results[i].Place = i + 1
+		if i > 0 && asRaced(cars[i-1], c) == 0 {
+			results[i].Place = results[i-1].Place
+		}
+	}
+	placeInClasses(results)
+	return results, nil
+}
+
+// A charged car has its penalties summed, and its time and standing amended.
+type charged struct {
+	Result
+	added  time.Duration
+	places int
+}
+
+func charge(race []Result, penalties []Penalty) ([]charged, error) {
+	if err := validateRace(race); err != nil {
+		return nil, err
+	}
+	cars := make([]charged, len(race))
+	byName := make(map[string]*charged, len(race))
+	for i, r := range race {
+		cars[i].Result = r
+		byName[r.Name] = &cars[i]
+	}
+	for i, p := range penalties {
+		c := byName[p.Name]
+		if c == nil {
+			return nil, fmt.Errorf("penalty %d: %w", i+1, check.Invalid("%q is not in this race", p.Name))
+		}
+		if err := check.First(fmt.Sprintf("penalty %d", i+1),
+			check.Range("Time", p.Time, 0, maxTime-c.Time),
+			check.Range("Places", p.Places, 0, maxDrivers),
+		); err != nil {
+			return nil, err
+		}
+		if c.Time > 0 { // a car with no time must not gain one
+			c.Time += p.Time
+			c.added += p.Time
+		}
+		c.places = min(c.places+p.Places, maxDrivers)
+		c.Disqualified = c.Disqualified || p.Disqualify
+	}
+	return cars, nil
+}
+
+// asRaced orders cars by place, with the disqualified last. It is zero only for
+// a dead heat that the penalties leave standing. Within a dead heat, a car that
+// is to lose places goes first, since it counts them from the shared place.
+func asRaced(a, b charged) int {
+	switch {
+	case a.Disqualified && !b.Disqualified:
+		return 1
+	case b.Disqualified && !a.Disqualified:
+		return -1
+	}
+	return cmp.Or(cmp.Compare(a.Place, b.Place), cmp.Compare(b.places, a.places), cmp.Compare(a.added, b.added))
+}
+
+// fallBack moves each car, the last first, behind the next for as long as it
+// yields. lost is the number of places that the car has given up so far.
+func fallBack(cars []charged, yields func(c, next charged, lost int) bool) {
+	for from := len(cars) - 2; from >= 0; from-- {
+		for i := from; i+1 < len(cars) && yields(cars[i], cars[i+1], i-from); i++ {
+			cars[i], cars[i+1] = cars[i+1], cars[i]
+		}
+	}
+}

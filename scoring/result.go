@@ -1,0 +1,82 @@
+package scoring
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/racekit-go/racekit/internal/check"
+)
+
+// These limits also keep every total within its type, where int has 32 bits too.
+const (
+	maxDrivers = 4096
+	maxRaces   = 1000
+	maxLaps    = 1_000_000
+	maxPoints  = 1_000_000
+	maxTime    = 1000 * time.Hour
+)
+
+// A Result is how one car did in one race. A race is a slice of them, one for
+// every car that started, in any order.
+type Result struct {
+	// Name identifies the driver through a series, and is compared exactly.
+	Name string
+	// Class is empty in a race without classes.
+	Class string
+	// Place counts from 1. Cars in a dead heat share one.
+	Place int
+	// ClassPlace is the place among the cars of the same class. This package
+	// works it out from Place wherever it needs it.
+	ClassPlace int
+	// Finished is set if the car took the flag.
+	Finished bool
+	// Disqualified is set if the result scores nothing and breaks no tie.
+	Disqualified bool
+	// Laps is the number completed.
+	Laps int
+	// Time runs from the start to the flag, penalties included. For an
+	// unfinished car it is an estimate of that, or zero if there is none.
+	Time time.Duration
+	// BestLap is zero if no lap was completed.
+	BestLap time.Duration
+}
+
+func validateRace(race []Result) error {
+	if err := check.Range("number of cars", len(race), 0, maxDrivers); err != nil {
+		return err
+	}
+	seen := make(map[string]bool, len(race))
+	for i, r := range race {
+		if r.Name == "" {
+			return check.Invalid("result %d has no Name", i+1)
+		}
+		if seen[r.Name] {
+			return check.Invalid("%q has two results", r.Name)
+		}
+		seen[r.Name] = true
+		if err := check.First(fmt.Sprintf("%q", r.Name),
+			check.Range("Place", r.Place, 1, len(race)),
+			check.Range("Laps", r.Laps, 0, maxLaps),
+			check.Range("Time", r.Time, 0, maxTime),
+			check.Range("BestLap", r.BestLap, 0, maxTime),
+		); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// placeInClasses sets ClassPlace throughout a race that is sorted by Place.
+func placeInClasses(race []Result) {
+	type class struct{ cars, lastPlace, lastClassPlace int }
+	classes := make(map[string]class)
+	for i, r := range race {
+		c := classes[r.Class]
+		c.cars++
+		if r.Place != c.lastPlace {
+			c.lastPlace, c.lastClassPlace = r.Place, c.cars
+		}
+		classes[r.Class] = c
+		race[i].ClassPlace = c.lastClassPlace
+	}
+}

@@ -1,0 +1,27 @@
+version: "2"
+
+run:
+  tests: true
+  build-tags: [crossarch]
+  allow-parallel-runners: true
+
+linters:
+  default: standard
+  enable: [errorlint, gocritic, misspell, revive, unconvert, unparam]
+  settings:
+    # misspell has no locale here, so British spellings pass.
+    unconvert:
+      # float64(a*b) is not redundant: it stops a fused multiply-add.
+      fast-math: true
+    gocritic:
+      disabled-checks:
+        - ifElseChain
+  exclusions:
+    presets: [std-error-handling]
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,3 @@
+package ai
+
+import _ "example.com/kit/race"

@@ -1,0 +1,3 @@
+package diskstore
+
+import _ "os"

@@ -1,0 +1,1 @@
+package kit // want "doc.go alone"

@@ -1,0 +1,1 @@
+package race // want "same Go on every platform"

@@ -1,6 +1,7 @@
 package codec
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/fnv"
@@ -9,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/vmihailenco/msgpack/v5"
+	"github.com/vmihailenco/msgpack/v5/msgpcode"
 
 	"github.com/racekit-go/racekit/sim"
 )
@@ -101,15 +103,13 @@ func (e *encoder) value(p *plan, v reflect.Value, depth int) error {
 		return e.pack.EncodeInt(v.Int())
 	case reflect.Uint, reflect.Uint8, reflect.Uint16, reflect.Uint32, reflect.Uint64:
 		return e.pack.EncodeUint(v.Uint())
-	case reflect.Float32, reflect.Float64:
-		f := v.Float()
-		if !finite(f) {
-			return notFinite(f)
+	case reflect.Float32:
+		if !finite(v.Float()) {
+			return notFinite(v.Float())
 		}
-		if p.kind == reflect.Float32 {
-			return e.pack.EncodeFloat32(float32(f))
-		}
-		return e.pack.EncodeFloat64(f)
+		return e.pack.EncodeFloat32(float32(v.Float()))
+	case reflect.Float64:
+		return e.double(v.Float())
 	case reflect.String:
 		return e.pack.EncodeString(v.String())
 	case reflect.Pointer:
@@ -148,6 +148,17 @@ func (e *encoder) elements(p *plan, v reflect.Value, depth int) error {
 			return atIndex(i, err)
 		}
 	}
+	return nil
+}
+
+// double writes the commonest field in place, sparing it the copy through
+// msgpack's buffer and writer.
+func (e *encoder) double(f float64) error {
+	if !finite(f) {
+		return notFinite(f)
+	}
+	e.out = append(e.out, msgpcode.Double)
+	e.out = binary.BigEndian.AppendUint64(e.out, math.Float64bits(f))
 	return nil
 }
 

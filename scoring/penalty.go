@@ -73,6 +73,7 @@ func charge(race []Result, penalties []Penalty) ([]charged, error) {
 		cars[i].Result = r
 		byName[r.Name] = &cars[i]
 	}
+	flag := finishOf(race)
 	for i, p := range penalties {
 		c := byName[p.Name]
 		if c == nil {
@@ -84,7 +85,7 @@ func charge(race []Result, penalties []Penalty) ([]charged, error) {
 		); err != nil {
 			return nil, err
 		}
-		if c.Time > 0 { // a car with no time must not gain one
+		if flag.timed(c.Result) { // a car with no time to compare must not gain one
 			c.Time += p.Time
 			c.added += p.Time
 		}
@@ -108,10 +109,15 @@ func asRaced(a, b charged) int {
 }
 
 // fallBack moves each car, the last first, behind the next for as long as it
-// yields. lost is the number of places that the car has given up so far.
+// yields. lost is the number of places that the car has given up so far. A
+// car that falls behind one of a dead heat falls behind all of it.
 func fallBack(cars []charged, yields func(c, next charged, lost int) bool) {
 	for from := len(cars) - 2; from >= 0; from-- {
-		for i := from; i+1 < len(cars) && yields(cars[i], cars[i+1], i-from); i++ {
+		for i := from; i+1 < len(cars); i++ {
+			splitsDeadHeat := i > from && asRaced(cars[i-1], cars[i+1]) == 0
+			if !splitsDeadHeat && !yields(cars[i], cars[i+1], i-from) {
+				break
+			}
 			cars[i], cars[i+1] = cars[i+1], cars[i]
 		}
 	}

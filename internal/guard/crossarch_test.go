@@ -19,8 +19,8 @@ func TestFusedGuardFindsAPlantedProductEvenInACachedBuild(t *testing.T) {
 		found, err := checkFused(m)
 		require.NoError(t, err)
 		assert.Subset(t, found, []finding{
-			{"sim/advance.go", 4, "FMADDD on arm64: wrap the product in float64()"},
-			{"sim/advance.go", 4, "VFMADD231SD on amd64 v3: wrap the product in float64()"},
+			{"sim/advance.go", 7, "FMADDD on arm64: wrap the product in float64()"},
+			{"sim/advance.go", 7, "VFMADD231SD on amd64 v3: wrap the product in float64()"},
 		})
 	}
 }

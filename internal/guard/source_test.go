@@ -78,7 +78,7 @@ func TestCommandFailsOnThePlantedModuleAndPassesItsTwin(t *testing.T) {
 	var out strings.Builder
 	require.NoError(t, run("testdata/clean", []string{"source"}, &out), &out)
 	require.Error(t, run("testdata/planted", []string{"source"}, &out))
-	assert.Contains(t, out.String(), "sim/advance.go:4: unrounded product speed * dt is summed")
+	assert.Contains(t, out.String(), "sim/advance.go:7: unrounded product speed * dt is summed")
 }
 
 func TestCommandExplainsItsUsage(t *testing.T) {

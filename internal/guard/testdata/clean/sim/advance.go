@@ -1,5 +1,8 @@
 package sim
 
+// Not inlined: amd64 does not fuse a product that reads straight from memory.
+//
+//go:noinline
 func Advance(position, speed, dt float64) float64 {
 	return position + float64(speed*dt)
 }

@@ -11,8 +11,8 @@ linters:
   settings:
     # misspell has no locale here, so British spellings pass.
     unconvert:
-      # float64(a*b) is not redundant: it stops a fused multiply-add.
-      fast-math: true
+      # When on, this reports float64(a*b), which stops a fused multiply-add.
+      fast-math: false
     gocritic:
       disabled-checks:
         - ifElseChain

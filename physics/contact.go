@@ -1,0 +1,87 @@
+package physics
+
+import "github.com/racekit-go/racekit/sim"
+
+const (
+	restitution     = 0.3
+	bounceSpeed     = 1.0 // m/s; a slower touch does not bounce, so a queue settles
+	contactFriction = 0.2
+	// maxEase is how far bodies that already overlap are eased apart in a tick, in
+	// metres, so that a ghost that turns solid inside another car is not flung out.
+	maxEase = 0.25
+)
+
+// resolve pushes the bodies apart and exchanges one impulse between them. The
+// push changes no velocity and the impulse only opposes the closing speed, so no
+// number of contacts can add energy.
+func (o *overlap) resolve(hits []Hit) []Hit {
+	a, b := o.a, o.b
+	point := o.point()
+	armA, armB := point.Sub(a.body.Pos), point.Sub(b.body.Pos)
+
+	push := o.depth
+	if !o.fresh && push > maxEase {
+		push = maxEase
+	}
+	push /= a.perMass + b.perMass
+	a.body.Pos = a.body.Pos.AddScaled(o.normal, -push*a.perMass)
+	b.body.Pos = b.body.Pos.AddScaled(o.normal, push*b.perMass)
+
+	// From here on X is along the normal and Y along the face.
+	armA, armB = armA.Unrotate(o.normal), armB.Unrotate(o.normal)
+	relative := b.velocityAt(armB, o.normal).Sub(a.velocityAt(armA, o.normal))
+	hit := Hit{A: a.index, B: b.index, Point: point}
+	if relative.X < 0 {
+		impulse := a.give(armA).plus(b.give(armB)).impulse(relative)
+		hit.Speed, hit.Impulse = -relative.X, impulse.Rotate(o.normal)
+		a.knock(hit.Impulse.Scale(-1), -armA.Cross(impulse))
+		b.knock(hit.Impulse, armB.Cross(impulse))
+	}
+	return append(hits, hit)
+}
+
+// velocityAt returns the velocity of a point of the body. It and the arm to the
+// point are in the frame of the normal.
+func (a *Actor) velocityAt(arm, normal sim.Vec2) sim.Vec2 {
+	return a.body.Vel.Unrotate(normal).AddScaled(arm.Left(), a.body.Spin)
+}
+
+// knock applies another vehicle's impulse, and its moment.
+func (a *Actor) knock(impulse sim.Vec2, moment float64) {
+	a.push(impulse, moment)
+	if a.Bump == BumpShed {
+		a.body.Knock = a.body.Knock.AddScaled(impulse, a.perMass)
+	}
+}
+
+func (a *Actor) push(impulse sim.Vec2, moment float64) {
+	a.body.Vel = a.body.Vel.AddScaled(impulse, a.perMass)
+	a.body.Spin += float64(moment * a.perInertia)
+}
+
+// compliance is the symmetric matrix that turns an impulse at a point into a
+// change in that point's velocity.
+type compliance struct{ normal, coupled, tangent float64 }
+
+func (a *Actor) give(arm sim.Vec2) compliance {
+	return compliance{
+		normal:  a.perMass + float64(arm.Y*arm.Y*a.perInertia),
+		coupled: float64(-arm.X * arm.Y * a.perInertia),
+		tangent: a.perMass + float64(arm.X*arm.X*a.perInertia),
+	}
+}
+
+func (c compliance) plus(d compliance) compliance {
+	return compliance{c.normal + d.normal, c.coupled + d.coupled, c.tangent + d.tangent}
+}
+
+// impulse returns the bounce, and then the Coulomb friction against whatever
+// sliding the bounce leaves.
+func (c compliance) impulse(relative sim.Vec2) sim.Vec2 {
+	bounce := -relative.X / c.normal
+	if relative.X < -bounceSpeed {
+		bounce = float64(bounce * (1 + restitution))
+	}
+	sliding, limit := relative.Y+float64(bounce*c.coupled), float64(bounce*contactFriction)
+	return sim.Vec2{X: bounce, Y: sim.Clamp(-sliding/c.tangent, -limit, limit)}
+}

@@ -1,0 +1,13 @@
+// Package physics moves vehicles, with the same bits on every CPU.
+//
+// A [Vehicle] takes an [Input] and steps by one tick over a [Ground]. [Truck] is
+// an arcade model. A [World] steps many vehicles of any kinds and resolves their
+// contacts with each other and with walls. Nothing allocates during a step.
+//
+// Contacts are in plan view: every vehicle is an oriented rectangle, whatever
+// its height, so one cannot jump over another or land on it.
+//
+// Package race drives all this for you. Use it directly to predict a player's
+// own car on a client, or to write a vehicle of your own: embed a [Body] in its
+// state, change its velocity and spin, and call [Body.Advance].
+package physics

@@ -1,0 +1,38 @@
+package physics
+
+import "github.com/racekit-go/racekit/sim"
+
+// Ground is the world under and beside one vehicle. Each vehicle has its own, so
+// an implementation can remember where that vehicle is and search only near it.
+type Ground interface {
+	// Patch describes the ground at a point.
+	Patch(p sim.Vec2) Patch
+	// Wall returns the distance in metres from a point to the nearest wall,
+	// negative inside it, and the wall's unit normal, which points out of it.
+	Wall(p sim.Vec2) (clearance float64, normal sim.Vec2)
+}
+
+// Patch is the ground at one point.
+type Patch struct {
+	Height   float64  // m
+	Slope    sim.Vec2 // rise per metre along X and along Y
+	Friction float64  // grip as a share of tarmac's
+	Drag     float64  // rolling resistance as a share of the load
+}
+
+// Plane is endless even ground with no walls. Its height is the one at the origin.
+type Plane Patch
+
+// Tarmac returns a level plane with full grip.
+func Tarmac() Plane { return Plane{Friction: 1, Drag: 0.012} }
+
+// Patch implements [Ground].
+func (g Plane) Patch(p sim.Vec2) Patch {
+	g.Height += g.Slope.Dot(p)
+	return Patch(g)
+}
+
+// Wall implements [Ground].
+func (Plane) Wall(sim.Vec2) (clearance float64, normal sim.Vec2) {
+	return maxCoordinate, sim.Vec2{X: 1}
+}

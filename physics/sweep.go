@@ -1,0 +1,54 @@
+package physics
+
+import "github.com/racekit-go/racekit/sim"
+
+// sweepAxis is oblique because roads laid on a grid run along X and Y, and a
+// queue of cars square to the axis would all have to be compared.
+var sweepAxis = sim.Vec2{X: 0.8, Y: 0.6}
+
+// extent is the stretch of the sweep axis that an actor covers.
+type extent struct {
+	low, high float64
+	actor     *Actor
+}
+
+// collide finds the pairs that may touch by sweep and prune, and resolves each.
+func (w *World) collide(hits []Hit) []Hit {
+	w.sortSweep()
+	for i, e := range w.sweep {
+		a := e.actor
+		if a.Ghost || a.Remote {
+			continue
+		}
+		for _, next := range w.sweep[i+1:] {
+			if next.low > e.high {
+				break
+			}
+			b := next.actor
+			between, reach := b.body.Pos.Sub(a.body.Pos), a.reach+b.reach
+			if between.Dot(between) > reach*reach || b.Ghost || b.Remote {
+				continue
+			}
+			if o, touching := findOverlap(a, b); touching && (w.Apart == nil || !w.Apart(a.index, b.index)) {
+				hits = o.resolve(hits)
+			}
+		}
+	}
+	return hits
+}
+
+// sortSweep is an insertion sort, which is linear when little has moved. The
+// order is total, so it does not depend on the order that the last step left.
+func (w *World) sortSweep() {
+	sweep := w.sweep
+	for i := range sweep {
+		a := sweep[i].actor
+		centre := a.body.Pos.Dot(sweepAxis)
+		e := extent{centre - a.reach, centre + a.reach, a}
+		j := i
+		for ; j > 0 && (sweep[j-1].low > e.low || sweep[j-1].low == e.low && sweep[j-1].actor.index > a.index); j-- {
+			sweep[j] = sweep[j-1]
+		}
+		sweep[j] = e
+	}
+}

@@ -1,0 +1,89 @@
+package physics
+
+import (
+	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/sim"
+)
+
+// Vehicle is anything that can be raced. Its saved state must include its Body.
+type Vehicle interface {
+	sim.Stateful
+	// Spec describes the vehicle. It never changes.
+	Spec() Spec
+	// Body returns the same pointer every time. Contacts write through it between steps.
+	Body() *Body
+	// Place stands the vehicle still on the ground. It keeps its consumables.
+	Place(pos, facing sim.Vec2, ground Ground)
+	// Step advances the vehicle by one tick. It must not allocate.
+	Step(in Input, ground Ground)
+	// Gauges reads the instruments.
+	Gauges() Gauges
+}
+
+// Spec is what contacts, drivers and referees need to know about a vehicle.
+// Its limits are for level tarmac.
+type Spec struct {
+	// Kind and Settings identify the model, and are what a replay stores to build
+	// it again. Vehicles that differ in behaviour must differ in one of them.
+	Kind     string
+	Settings string
+
+	Mass          float64 // kg
+	Length, Width float64 // m
+
+	TopSpeed   float64 // m/s
+	BoostSpeed float64 // m/s on nitro; 0 without any
+	Grip       float64 // m/s² sideways
+	Traction   float64 // m/s² forwards, at low speed
+	Braking    float64 // m/s²
+	Power      float64 // W at the wheels
+	TurnRadius float64 // m, on full lock at low speed
+	TurnRate   float64 // rad/s that full lock asks for at most; 0 for no such limit
+}
+
+// Lock returns the curvature, in 1/m, that full lock asks for at a speed in m/s.
+func (s *Spec) Lock(speed float64) float64 {
+	if s.TurnRate > 0 && speed > s.TurnRate*s.TurnRadius {
+		return s.TurnRate / speed
+	}
+	return 1 / s.TurnRadius
+}
+
+// inertia is that of a uniform slab, about the vertical, in kg·m².
+func (s *Spec) inertia() float64 {
+	size := sim.Vec2{X: s.Length, Y: s.Width}
+	return float64(s.Mass * size.Dot(size) / 12)
+}
+
+// Validate reports the first value that is out of range.
+func (s *Spec) Validate() error {
+	return check.First("physics: Spec",
+		check.Range("Mass", s.Mass, 10, 100_000),
+		check.Range("Length", s.Length, 1, 20),
+		check.Range("Width", s.Width, 0.5, 5),
+		check.Range("TopSpeed", s.TopSpeed, 1, maxSpeed),
+		check.Range("BoostSpeed", s.BoostSpeed, 0, maxSpeed),
+		check.Range("Grip", s.Grip, 0.1, 1000),
+		check.Range("Traction", s.Traction, 0.1, 1000),
+		check.Range("Braking", s.Braking, 0.1, 1000),
+		check.Range("Power", s.Power, 1, 1e10),
+		check.Range("TurnRadius", s.TurnRadius, 0.5, 200),
+		check.Range("TurnRate", s.TurnRate, 0, maxSpin),
+	)
+}
+
+// Gauges is what a dashboard and a renderer show of a vehicle, beyond its Body.
+// A vehicle leaves at zero what it does not model.
+type Gauges struct {
+	Speed       float64 // m/s along the facing
+	RPM         float64
+	Gear        int     // -1 is reverse
+	WheelsDown  int     // wheels on the ground
+	Canisters   int     // of nitro, still unused
+	Boosting    bool    // nitro is burning
+	Height      float64 // m, of the ground or of a sprung body's centre of mass
+	Pitch, Roll float64 // rad; nose up and left side up are positive
+}
+
+// KMH returns the speed in km/h.
+func (g Gauges) KMH() float64 { return float64(g.Speed * 3.6) }

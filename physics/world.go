@@ -1,0 +1,102 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/sim"
+)
+
+// World steps vehicles and resolves their contacts. The zero World is empty and
+// ready to use. It keeps no state of its own between steps, so restoring its
+// vehicles restores it. It is not safe for concurrent use.
+type World struct {
+	// Apart, if set, is asked about two actors that are close in plan view. It
+	// returns true when they cannot touch, as on and under a bridge.
+	Apart func(a, b int) bool
+
+	actors []*Actor
+	sweep  []extent
+}
+
+// Actor is a vehicle's part in a [World]. Set its fields at any time between steps.
+type Actor struct {
+	Input Input
+	Ghost bool // others drive through it; walls still hold it
+	// Remote marks a vehicle that is simulated elsewhere. It coasts, and touches nothing.
+	Remote bool
+	Bump   Bump
+
+	vehicle Vehicle
+	ground  Ground
+	body    *Body
+	index   int
+
+	half                sim.Vec2 // m from the centre to the nose and to the side
+	radius              float64  // m from the centre to a corner
+	perMass, perInertia float64
+	from                sim.Vec2 // the position before this step
+	reach               float64  // m from the position that the body swept in this step
+}
+
+// WallHit stands in a [Hit] for the second actor when the first struck a wall.
+const WallHit = -1
+
+// Hit is one contact in one step.
+type Hit struct {
+	A, B    int      // actors, numbered in the order that they were added
+	Point   sim.Vec2 // m
+	Speed   float64  // m/s at which they closed
+	Impulse sim.Vec2 // N·s given to B, and taken from A
+}
+
+// Add puts a vehicle in the world, where it is, on its own ground.
+func (w *World) Add(v Vehicle, ground Ground) (*Actor, error) {
+	if v == nil || ground == nil || v.Body() == nil {
+		return nil, check.First("physics", check.Invalid("the Vehicle, its Body or its Ground is nil"))
+	}
+	spec := v.Spec()
+	if err := spec.Validate(); err != nil {
+		return nil, err
+	}
+	for _, other := range w.actors {
+		if other.body == v.Body() {
+			return nil, check.First("physics", check.Invalid("the Vehicle is already in the world"))
+		}
+	}
+	half := sim.Vec2{X: spec.Length, Y: spec.Width}.Scale(0.5)
+	a := &Actor{
+		vehicle: v, ground: ground, body: v.Body(), index: len(w.actors),
+		half: half, radius: half.Len(), perMass: 1 / spec.Mass, perInertia: 1 / spec.inertia(),
+	}
+	w.actors, w.sweep = append(w.actors, a), append(w.sweep, extent{actor: a})
+	return a, nil
+}
+
+// Step advances every vehicle by one tick, and appends the contacts to hits.
+func (w *World) Step(hits []Hit) []Hit {
+	for _, a := range w.actors {
+		b := a.body
+		a.from = b.Pos
+		if a.Remote {
+			b.Advance()
+			continue
+		}
+		if b.Knock != (sim.Vec2{}) {
+			b.shed()
+		}
+		a.vehicle.Step(a.Input, a.ground)
+		a.reach = a.radius + math.Abs(b.Pos.X-a.from.X) + math.Abs(b.Pos.Y-a.from.Y)
+	}
+	hits = w.collide(hits)
+	// Walls come last, so that no push from another car leaves a body inside one.
+	for _, a := range w.actors {
+		if a.Remote {
+			continue
+		}
+		if clearance, normal := a.ground.Wall(a.body.Pos); clearance < a.radius+wallMargin {
+			hits = a.meetWall(clearance, normal, hits)
+		}
+	}
+	return hits
+}

@@ -1,0 +1,135 @@
+package track
+
+import (
+	"math"
+	"slices"
+
+	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/codec"
+	"github.com/racekit-go/racekit/sim"
+)
+
+const (
+	// insideLimit keeps a bend's inner wall short of the centre of the bend,
+	// beyond which a point would belong to two parts of the road at once.
+	insideLimit = 0.95
+	// wallTaper is how fast a wall may close in on the road, in metres per metre.
+	wallTaper = 0.5
+	// kerbRadius is the widest bend that has kerbs, in metres.
+	kerbRadius  = 150
+	maxGradient = 1.0
+)
+
+// New builds a track. Waypoints less than a metre from the one before are
+// skipped, and gaps of over 5.5 m are filled with a smooth curve. Where a bend is
+// tighter than the road is wide, the inside is narrowed to fit.
+func New(layout Layout) (*Track, error) {
+	if err := layout.Validate(); err != nil {
+		return nil, err
+	}
+	points := thin(layout.Waypoints)
+	if err := check.First("track",
+		check.Range("the number of distinct Waypoints", len(points), minWaypoints, MaxWaypoints),
+		check.Range("the lap's length in metres", math.Round(perimeter(points)), MinLength, MaxLength),
+	); err != nil {
+		return nil, err
+	}
+	layout.Waypoints = slices.Clone(layout.Waypoints)
+	t := &Track{layout: layout, hash: sim.Hash(codec.Fingerprint(&layout))}
+	t.join(smooth(points))
+	t.fitWalls()
+	if err := t.checkDrivable(); err != nil {
+		return nil, err
+	}
+	t.indexDistances()
+	return t, nil
+}
+
+// join makes a node of each point, and one more that repeats the first at the
+// end of the lap, so that node i+1 always exists.
+func (t *Track) join(points []Waypoint) {
+	n := len(points)
+	t.nodes = make([]node, n+1)
+	for i, p := range points {
+		next := points[(i+1)%n]
+		in, out := p.Pos.Sub(points[(i+n-1)%n].Pos), next.Pos.Sub(p.Pos)
+		length := out.Len()
+		curvature := 2 * out.Unrotate(in).Angle() / (in.Len() + length)
+		t.nodes[i] = node{
+			Section: Section{
+				Waypoint:  p,
+				Distance:  t.length,
+				Direction: in.Unit().Add(out.Unit()).Unit(),
+				Curvature: curvature,
+				LeftWall:  p.Left + t.layout.Verge,
+				RightWall: p.Right + t.layout.Verge,
+			},
+			along:    out.Unit(),
+			length:   length,
+			perMetre: 1 / length,
+		}
+		if math.Abs(curvature) > 1.0/kerbRadius {
+			t.nodes[i].Kerb = t.layout.Kerb
+		}
+		t.length += length
+	}
+	t.nodes[n] = t.nodes[0]
+}
+
+// fitWalls pulls in the walls of tight bends, and tapers the approaches to them.
+func (t *Track) fitWalls() {
+	ring := t.nodes[:len(t.nodes)-1]
+	n := len(ring)
+	for i := range ring {
+		a, b := &ring[i], &ring[(i+1)%n]
+		turn := a.Direction.Cross(b.Direction)
+		room := float64(insideLimit * a.length / max(math.Abs(turn), 1e-9))
+		if turn > 0 {
+			a.LeftWall, b.LeftWall = min(a.LeftWall, room), min(b.LeftWall, room)
+		} else {
+			a.RightWall, b.RightWall = min(a.RightWall, room), min(b.RightWall, room)
+		}
+	}
+	taper := func(from, to *node, distance float64) {
+		to.LeftWall = min(to.LeftWall, from.LeftWall+float64(wallTaper*distance))
+		to.RightWall = min(to.RightWall, from.RightWall+float64(wallTaper*distance))
+	}
+	for i := range 2 * n { // twice round, to carry a taper across the start line
+		ahead, behind := i%n, n-1-i%n
+		taper(&ring[ahead], &ring[(ahead+1)%n], ring[ahead].length)
+		taper(&ring[(behind+1)%n], &ring[behind], ring[behind].length)
+	}
+	for i := range ring {
+		ring[i].Left, ring[i].Right = min(ring[i].Left, ring[i].LeftWall), min(ring[i].Right, ring[i].RightWall)
+	}
+	t.nodes[n] = ring[0]
+	t.nodes[n].Distance = t.length
+}
+
+func (t *Track) checkDrivable() error {
+	for i := range len(t.nodes) - 1 {
+		a, b := &t.nodes[i], &t.nodes[i+1]
+		var problem string
+		switch {
+		case a.Direction.Dot(a.along) < 0.5 || min(a.LeftWall, a.RightWall) < minSide:
+			problem = "turns too sharply to drive"
+		case math.Abs(b.Height-a.Height) > maxGradient*a.length:
+			problem = "is steeper than 45°"
+		default:
+			continue
+		}
+		return check.First("track", check.Invalid("the road %s near (%.1f, %.1f)", problem, a.Pos.X, a.Pos.Y))
+	}
+	return nil
+}
+
+func (t *Track) indexDistances() {
+	t.index = make([]int32, int(t.length/indexStep)+1)
+	segment := int32(0)
+	for i := range t.index {
+		for int(segment) < len(t.nodes)-2 && t.nodes[segment+1].Distance <= float64(i)*indexStep {
+			segment++
+		}
+		t.index[i] = segment
+	}
+}

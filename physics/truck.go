@@ -154,7 +154,7 @@ func (t *Truck) AppendBinary(b []byte) ([]byte, error) { return codec.Append(b, 
 
 // UnmarshalBinary implements [sim.Stateful].
 func (t *Truck) UnmarshalBinary(data []byte) error {
-	return check.Restore(data, &t.state, func(s *truckState) error {
+	return codec.Restore(data, &t.state, func(s *truckState) error {
 		return check.First("truck",
 			s.Body.Validate(),
 			check.Range("Canisters", s.Canisters, 0, t.config.Canisters),

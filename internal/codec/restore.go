@@ -1,16 +1,15 @@
-package check
+package codec
 
 import (
 	"fmt"
 
-	"github.com/racekit-go/racekit/internal/codec"
 	"github.com/racekit-go/racekit/sim"
 )
 
 // Restore decodes data and, only if it passes validate, stores it in state.
 func Restore[T any](data []byte, state *T, validate func(*T) error) error {
 	var saved T
-	if err := codec.Decode(data, &saved); err != nil {
+	if err := Decode(data, &saved); err != nil {
 		return err
 	}
 	if err := validate(&saved); err != nil {

@@ -1,0 +1,136 @@
+// Track generates each day's three tracks, lists them and draws a contact sheet.
+package main
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/racekit-go/racekit/examples/internal/cli"
+	"github.com/racekit-go/racekit/examples/internal/draw"
+	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
+)
+
+const about = `Generates the three tracks of each day. A date gives the same tracks on every machine.
+
+Example: track -date 2026-12-25 -days 8 -svg sheet.svg`
+
+const (
+	racesPerDay = 3
+	maxDays     = 3660
+)
+
+var generators = map[string]track.Generator{
+	"tiles": track.DefaultTiles(),
+}
+
+// dailyTrack is the track of one race.
+type dailyTrack struct {
+	*track.Track
+	date sim.Day
+	race int // from 1
+}
+
+func main() { cli.Main("track", run) }
+
+func run(app *cli.App) error {
+	kinds := strings.Join(slices.Sorted(maps.Keys(generators)), " or ")
+	first := app.Day("date", "the first day, as `YYYY-MM-DD`")
+	days := app.Int("days", 1, fmt.Sprintf("the `number` of days, up to %d", maxDays))
+	kind := app.String("kind", "tiles", "the `generator`: "+kinds)
+	svg := app.String("svg", "", "draw a contact sheet in this `file`")
+	asJSON := app.Bool("json", false, "print JSON, with each centre line")
+	if err := app.Parse(about); err != nil {
+		return err
+	}
+	generator, ok := generators[strings.ToLower(*kind)]
+	if !ok {
+		return cli.Usagef("-kind is %q; it must be %s", *kind, kinds)
+	}
+	if *days < 1 || *days > maxDays {
+		return cli.Usagef("-days is %d; it must be from 1 to %d", *days, maxDays)
+	}
+
+	var tracks []dailyTrack
+	for i := range *days {
+		app.Progress("Day %d of %d", i+1, *days)
+		date := *first + sim.Day(i)
+		set, err := track.Daily(generator, date, racesPerDay)
+		if err != nil {
+			return err
+		}
+		for race, t := range set {
+			tracks = append(tracks, dailyTrack{t, date, race + 1})
+		}
+	}
+
+	if *svg != "" {
+		app.Progress("Drawing %d tracks", len(tracks))
+		if err := os.WriteFile(*svg, contactSheet(tracks), 0o666); err != nil {
+			return err
+		}
+	}
+	if *asJSON {
+		return app.JSON(records(tracks))
+	}
+	app.Printf("%s", table(tracks))
+	return nil
+}
+
+func contactSheet(tracks []dailyTrack) []byte {
+	cards := make([]draw.Card, len(tracks))
+	for i, t := range tracks {
+		cards[i] = draw.Card{Title: fmt.Sprintf("%s, race %d", t.date, t.race), Track: t.Track}
+	}
+	title := "Tracks for " + tracks[0].date.String()
+	if len(tracks) > racesPerDay {
+		title += " to " + tracks[len(tracks)-1].date.String()
+	}
+	return draw.ContactSheet(title, cards, 2*racesPerDay)
+}
+
+func table(tracks []dailyTrack) *cli.Table {
+	rows := cli.NewTable("Date", ">Race", ">Length", "Direction", "Surfaces")
+	for _, t := range tracks {
+		var surfaces []string
+		turning := 0.0
+		sections := t.Sections()
+		for i, s := range sections {
+			turning += sections[(i+1)%len(sections)].Direction.Unrotate(s.Direction).Angle()
+			if !slices.Contains(surfaces, s.Surface.String()) {
+				surfaces = append(surfaces, s.Surface.String())
+			}
+		}
+		direction := "clockwise"
+		if turning > 0 {
+			direction = "anticlockwise"
+		}
+		rows.Row(t.date, t.race, fmt.Sprintf("%.0f m", t.Length()), direction, strings.Join(surfaces, ", "))
+	}
+	return rows
+}
+
+type record struct {
+	Date   sim.Day      `json:"date"`
+	Race   int          `json:"race"`
+	Length float64      `json:"length_m"`
+	Hash   string       `json:"hash"`
+	Centre [][2]float64 `json:"centre"`
+}
+
+func records(tracks []dailyTrack) []record {
+	all := make([]record, len(tracks))
+	for i, t := range tracks {
+		all[i] = record{Date: t.date, Race: t.race, Length: toMillimetre(t.Length()), Hash: t.Hash().String()}
+		for _, s := range t.Sections() {
+			all[i].Centre = append(all[i].Centre, [2]float64{toMillimetre(s.Pos.X), toMillimetre(s.Pos.Y)})
+		}
+	}
+	return all
+}
+
+func toMillimetre(metres float64) float64 { return math.Round(metres*1000) / 1000 }

@@ -75,7 +75,9 @@ func (t *Track) segment(s Spot) (a, b *node, share float64) {
 func (t *Track) Point(s Spot) sim.Vec2 {
 	a, b, share := t.segment(s)
 	across := a.Direction.Lerp(b.Direction, share)
-	return a.Pos.Lerp(b.Pos, share).AddScaled(across.Left(), s.Offset/across.Dot(a.along))
+	// Locate weighs the distances to the two gates, which lean by different angles.
+	lean := across.Dot(a.along)
+	return a.Pos.Lerp(b.Pos, share*b.Direction.Dot(a.along)/lean).AddScaled(across.Left(), s.Offset/lean)
 }
 
 // Direction returns the way that the road runs at a spot, as a unit vector.

@@ -10,7 +10,7 @@ const (
 	maxDesigns    = 60 // loops tried before settling for the best
 	pushesPerLoop = 28
 	mainStraight  = 5 // tiles
-	// infieldDepth is how many tiles inside the loop's bounding box the infield starts.
+	// infieldDepth is how many tiles inside the loop's outline the infield starts.
 	infieldDepth = 2
 	allFeatures  = 5
 )
@@ -84,6 +84,9 @@ func (l loop) push(random *sim.Rand) loop {
 			}
 		}
 	}
+	if len(pushed) < 2*mainStraight { // pushed flat, leaving no corner to end a straight
+		return nil
+	}
 	if _, straight := pushed.longestStraight(); straight < mainStraight {
 		return nil
 	}
@@ -93,15 +96,8 @@ func (l loop) push(random *sim.Rand) loop {
 // features counts which of these the loop has: a hairpin, an S-bend, an infield
 // section, a second straight, and no more than half its tiles in corners.
 func (l loop) features() int {
-	low, high := l[0], l[0]
-	for _, at := range l {
-		low, high = tile{min(low.x, at.x), min(low.y, at.y)}, tile{max(high.x, at.x), max(high.y, at.y)}
-	}
-	var hairpins, sBends, infield, straights, corners int
-	for i, at := range l {
-		if min(at.x-low.x, at.y-low.y, high.x-at.x, high.y-at.y) >= infieldDepth {
-			infield++
-		}
+	var hairpins, sBends, straights, corners int
+	for i := range l {
 		turn := l.turn(i)
 		if turn == 0 {
 			continue
@@ -117,10 +113,30 @@ func (l loop) features() int {
 		}
 	}
 	score := 0
-	for _, has := range [allFeatures]bool{hairpins > 0, sBends > 0, infield >= 3, straights >= 2, 2*corners <= len(l)} {
+	for _, has := range [allFeatures]bool{hairpins > 0, sBends > 0, l.infield() >= 3, straights >= 2, 2*corners <= len(l)} {
 		if has {
 			score++
 		}
 	}
 	return score
+}
+
+// infield counts the tiles that lie well inside the loop's outline, as seen from
+// sixteen directions.
+func (l loop) infield() int {
+	inside := slices.Clone(l)
+	for _, out := range [...]tile{{1, 0}, {2, 1}, {1, 1}, {1, 2}} {
+		for range 4 {
+			furthest := l[0].dot(out)
+			for _, at := range l {
+				furthest = max(furthest, at.dot(out))
+			}
+			inside = slices.DeleteFunc(inside, func(at tile) bool {
+				depth := furthest - at.dot(out) // in tiles, times the length of out
+				return depth*depth < infieldDepth*infieldDepth*out.dot(out)
+			})
+			out = out.left()
+		}
+	}
+	return len(inside)
 }

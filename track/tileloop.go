@@ -13,6 +13,7 @@ type tile struct{ x, y int }
 func (a tile) plus(b tile) tile  { return tile{a.x + b.x, a.y + b.y} }
 func (a tile) minus(b tile) tile { return tile{a.x - b.x, a.y - b.y} }
 func (a tile) times(k int) tile  { return tile{a.x * k, a.y * k} }
+func (a tile) dot(b tile) int    { return a.x*b.x + a.y*b.y }
 func (a tile) left() tile        { return tile{-a.y, a.x} }
 func (a tile) vec() sim.Vec2     { return sim.Vec2{X: float64(a.x), Y: float64(a.y)} }
 

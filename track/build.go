@@ -83,7 +83,9 @@ func (t *Track) fitWalls() {
 	for i := range ring {
 		a, b := &ring[i], &ring[(i+1)%n]
 		turn := a.Direction.Cross(b.Direction)
-		room := float64(insideLimit * a.length / max(math.Abs(turn), 1e-9))
+		// The gates at the segment's two ends meet this far from it, by the sine rule.
+		meet := a.length * a.Direction.Dot(a.along) * b.Direction.Dot(a.along) / max(math.Abs(turn), 1e-9)
+		room := float64(insideLimit * meet)
 		if turn > 0 {
 			a.LeftWall, b.LeftWall = min(a.LeftWall, room), min(b.LeftWall, room)
 		} else {

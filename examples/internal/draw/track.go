@@ -11,7 +11,7 @@ const (
 	wallColour   = "#cfd6d2"
 	stripeColour = "#f4f4f0"
 	arrowsPerLap = 8
-	chequers     = 8 // across the start line
+	chequerSize  = 3.0 // px, or more on a large drawing
 )
 
 var surfaceColours = map[track.Surface]string{
@@ -89,7 +89,9 @@ func (c *Canvas) kerbs(v Viewport, run []track.Section) {
 }
 
 func (c *Canvas) startLine(v Viewport, line track.Section) {
-	side := (line.Left + line.Right) / chequers
+	width := line.Left + line.Right
+	chequers := int(sim.Clamp(width*v.Scale/chequerSize, 2, 8))
+	side := width / float64(chequers)
 	ahead, across := line.Direction.Scale(side), line.Direction.Left().Scale(side)
 	var squares [2]string
 	for i := range 2 * chequers {

@@ -1,0 +1,10 @@
+// Package ai has drivers for package race. They have no scripted times and no
+// physics of their own: 60 times a second each looks at the road and the cars
+// around it, and gives an input that a person could.
+//
+// [Rally] drives trucks on tile tracks, to a [Profile] that a studio can tune.
+// [Roster] names the drivers who fill a rally field, each with its [Level].
+//
+// A driver belongs to one car in one race. Its randomness comes from a seed and
+// a seat number, so a race repeats exactly.
+package ai

@@ -1,0 +1,31 @@
+package ai
+
+import (
+	"math"
+
+	"github.com/racekit-go/racekit/sim"
+)
+
+const (
+	pinnedSpeed  = 2.5 // m/s
+	pinnedTicks  = 40
+	reverseTicks = 40
+)
+
+// recovery backs a car away from whatever it is pinned against.
+type recovery struct {
+	Moving sim.Tick // the last tick at which the car was not pinned
+	Until  sim.Tick // the end of the reversing
+	Driven sim.Tick // the last tick that this driver had the car
+}
+
+// reversing reports whether the driver should be in reverse at this tick.
+func (r *recovery) reversing(tick sim.Tick, speed float64) bool {
+	if tick < r.Until || tick != r.Driven+1 || math.Abs(speed) > pinnedSpeed {
+		r.Moving = tick
+	}
+	if r.Driven = tick; tick-r.Moving >= pinnedTicks {
+		r.Until = tick + reverseTicks
+	}
+	return tick < r.Until
+}

@@ -1,0 +1,46 @@
+package race_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/racekit-go/racekit/race"
+)
+
+// benchmarkTick runs whole three-lap races, from the green.
+func benchmarkTick(b *testing.B, cars int) {
+	config := race.DefaultConfig()
+	config.Countdown = 0
+	r := rally(b, config, daily(b)[0], cars, 1)
+	start, events := save(b, r), make([]race.Event, 0, 1024)
+	b.ReportAllocs()
+	for b.Loop() {
+		if events = r.Step(events[:0]); r.Phase() == race.Over {
+			require.NoError(b, r.UnmarshalBinary(start))
+		}
+	}
+	b.ReportMetric(float64(b.Elapsed())/float64(b.N)/float64(cars), "ns/car-step")
+}
+
+func BenchmarkRaceTick(b *testing.B) { benchmarkTick(b, 8) }
+
+func BenchmarkLargeField(b *testing.B) { benchmarkTick(b, 80) }
+
+func TestAWholeRaceAllocatesNothing(t *testing.T) {
+	for _, cars := range []int{1, 8, race.MaxCars} {
+		config, road := race.DefaultConfig(), daily(t)[0]
+		config.Laps, config.FinishWindow = 2, 0
+		races := []*race.Race{rally(t, config, road, cars, 1), rally(t, config, road, cars, 2)} // the first warms up
+		events := make([]race.Event, 0, 1024)
+		var v race.View
+		assert.Zero(t, testing.AllocsPerRun(1, func() {
+			for r := races[0]; r.Phase() != race.Over; r.View(&v) {
+				events = r.Step(events[:0])
+			}
+			races = races[1:]
+		}), "%d cars", cars)
+		assert.True(t, v.Cars[v.Order[cars-1]].Finished)
+	}
+}

@@ -1,0 +1,107 @@
+package race
+
+import (
+	"time"
+
+	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
+)
+
+type car struct {
+	carState
+	entry  Entry
+	number int
+	// identity digests what a saved race must share with this one.
+	identity sim.Hash
+	spec     physics.Spec
+	body     *physics.Body
+	actor    *physics.Actor
+	ground   Ground
+	// slot is the car's index among the solid cars, or -1 for a ghost.
+	slot int
+}
+
+type carState struct {
+	Control Control
+	Awaited bool
+	Input   physics.Input // the person's latest
+
+	Spot track.Spot
+	// Lap counts crossings of the line, backward ones against. It starts at -1
+	// behind the line, so every car finishes at the same place.
+	Lap      int
+	LapTimes []time.Duration
+	LapStart time.Duration // the clock when the last timed lap ended
+	Finished bool
+	Retired  bool
+
+	Ghost      sim.Tick // left as a ghost after a respawn
+	Respawning bool
+	Respawns   int
+	Mark       float64  // the distance at which the car last made progress
+	Idle       sim.Tick // since then
+	Astray     sim.Tick // driven the wrong way, up to wrongWayTicks
+}
+
+// enter puts one more car on the grid.
+func (r *Race) enter(entry Entry) error {
+	c := &car{entry: entry, number: len(r.cars), ground: Ground{track: r.track}}
+	actor, err := r.world.Add(entry.Vehicle, &c.ground)
+	if err != nil {
+		return err
+	}
+	c.actor, c.spec, c.body = actor, entry.Vehicle.Spec(), entry.Vehicle.Body()
+	c.identity = sim.Hash(0).Text(entry.Name).Text(entry.Class).Text(c.spec.Kind).Text(c.spec.Settings)
+	if entry.Human {
+		c.Control, c.Awaited = Manual, true
+	}
+	c.LapTimes = make([]time.Duration, 0, r.mostLaps(&c.spec))
+	c.place(r.track.GridSlot(c.number))
+	if c.Spot.Distance > 0 {
+		c.Lap = -1
+	}
+	c.Mark = c.distance()
+	r.cars, r.state.Order = append(r.cars, c), append(r.state.Order, c.number)
+	return nil
+}
+
+// mostLaps returns how many laps a vehicle could complete, so that timing them need not allocate.
+func (r *Race) mostLaps(spec *physics.Spec) int {
+	if r.config.Laps > 0 {
+		return r.config.Laps
+	}
+	return 2 + int(sim.Clamp(r.config.Duration.Seconds()*spec.TopSpeed/r.track.Length(), 0, MaxLaps))
+}
+
+// place stands the car on a spot, facing the right way.
+func (c *car) place(spot track.Spot) {
+	t := c.ground.track
+	c.Spot = spot
+	c.ground.settle(t.Point(spot), spot)
+	c.entry.Vehicle.Place(t.Point(spot), t.Direction(spot), &c.ground)
+	c.ground.settle(c.body.Pos, spot)
+}
+
+// distance returns how far the car is past the start line, in metres. A
+// finisher's stays at the finish, however far it drives on.
+func (c *car) distance() float64 {
+	if c.Finished {
+		return float64(float64(c.Lap) * c.ground.track.Length())
+	}
+	return float64(float64(c.Lap)*c.ground.track.Length()) + c.Spot.Distance
+}
+
+func (c *car) running() bool { return !c.Finished && !c.Retired }
+
+func (c *car) ghost() bool { return c.Ghost > 0 || c.Control == Parked || !c.running() }
+
+func (c *car) bestLap() time.Duration {
+	var best time.Duration
+	for _, lap := range c.LapTimes {
+		if best == 0 || lap < best {
+			best = lap
+		}
+	}
+	return best
+}

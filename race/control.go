@@ -1,0 +1,136 @@
+package race
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/physics"
+)
+
+// ErrPhase refuses a command that does not apply at this stage of the race.
+var ErrPhase = errors.New("not at this stage of the race")
+
+// Control says who drives a car.
+type Control uint8
+
+const (
+	// Computer leaves the car to its [Driver].
+	Computer Control = iota
+	// Manual drives it by the last input given to [Race.SetInput].
+	Manual
+	// Parked holds it on the brake as a ghost, as when it waits on the grid for its driver.
+	Parked
+	controlCount
+)
+
+// String returns the control's name in lower case.
+func (c Control) String() string { return nameOf(c, "computer", "manual", "parked") }
+
+// SetInput gives a person's input, which holds until the next. It counts while
+// the car is under [Manual] control and racing.
+func (r *Race) SetInput(car int, in physics.Input) error {
+	c, err := r.car(car)
+	if err != nil {
+		return err
+	}
+	if err := in.Validate(); err != nil {
+		return err
+	}
+	c.Input = in
+	return nil
+}
+
+// SetControl hands a car over, as it is, from the next step on. The person's last input is forgotten.
+func (r *Race) SetControl(car int, control Control) error {
+	c, err := r.car(car)
+	if err != nil {
+		return err
+	}
+	if err := check.First("race",
+		check.Range("the Control", uint8(control), 0, uint8(controlCount-1)),
+		check.That(control != Computer || c.entry.Driver != nil, "the car has no Driver to hand over to"),
+	); err != nil {
+		return err
+	}
+	if control != c.Control {
+		c.Control, c.Input = control, physics.Input{}
+	}
+	return nil
+}
+
+// SetDriver swaps the car's [Driver]. To restore a race that was saved after a
+// swap, enter the car with the new one.
+func (r *Race) SetDriver(car int, driver Driver) error {
+	c, err := r.car(car)
+	if err != nil {
+		return err
+	}
+	if driver == nil {
+		return check.First("race", check.Invalid("the Driver is nil"))
+	}
+	c.entry.Driver = driver
+	return nil
+}
+
+// SetAwaited says whether the car counts as a person's: the race ends once all
+// such cars have finished. Clear it when a player leaves for good.
+func (r *Race) SetAwaited(car int, awaited bool) error {
+	c, err := r.car(car)
+	if err == nil {
+		c.Awaited = awaited
+	}
+	return err
+}
+
+// Respawn puts the car back on the road at the next step: on the centre line,
+// no further round the lap, standing still and briefly a ghost.
+func (r *Race) Respawn(car int) error {
+	c, err := r.car(car)
+	if err != nil {
+		return err
+	}
+	if r.state.Phase != Racing || !c.running() || c.Control == Parked {
+		return fmt.Errorf("race: respawning a car that is not racing: %w", ErrPhase)
+	}
+	c.Respawning = true
+	return nil
+}
+
+// Retire takes the car out of the race for good. It brakes to a stop as a ghost,
+// and is placed by its distance.
+func (r *Race) Retire(car int) error {
+	c, err := r.car(car)
+	if err != nil {
+		return err
+	}
+	if r.state.Phase == Over || !c.running() {
+		return fmt.Errorf("race: retiring a car whose race is over: %w", ErrPhase)
+	}
+	c.Retired = true
+	return nil
+}
+
+func (r *Race) car(number int) (*car, error) {
+	if number < 0 || number >= len(r.cars) {
+		return nil, check.First("race", check.Range("the car's number", number, 0, len(r.cars)-1))
+	}
+	return r.cars[number], nil
+}
+
+// chooseInputs settles every car's input for this step before any of them moves.
+func (r *Race) chooseInputs() {
+	r.traffic.survey()
+	for _, c := range r.cars {
+		a := c.actor
+		a.Ghost, a.Bump = c.slot < 0, physics.BumpMomentum
+		switch {
+		case r.state.Phase == Countdown || c.Control == Parked || c.Retired || c.Finished && c.entry.Driver == nil:
+			a.Input = physics.Input{Brake: physics.Full}
+		case c.Control == Computer || c.Finished:
+			a.Input, a.Bump = c.entry.Driver.Drive(Cockpit{r, c}), r.config.Bump
+		default:
+			a.Input = c.Input
+		}
+	}
+}

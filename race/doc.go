@@ -1,0 +1,13 @@
+// Package race runs one race: the grid, the countdown, laps, the order and the finish.
+//
+// Build a [Race] from a [Config], a track and an [Entry] for each car. Then, 60
+// times a second, pass on people's inputs, call [Race.Step], and read its events
+// or a [View]. There is no clock, goroutine or I/O in here, and a step allocates
+// nothing, so a race runs as well inside a game server as in a test.
+//
+// Each car is under one [Control] at a time: a [Driver], such as those of package
+// ai, or a person. It can change hands at any tick.
+//
+// The same settings, inputs and commands give the same [Race.Hash] on every CPU,
+// and a race saved with [Race.AppendBinary] continues bit for bit.
+package race

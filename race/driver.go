@@ -1,0 +1,71 @@
+package race
+
+import (
+	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
+)
+
+// Driver is a program that drives a car, through the same controls as a person.
+// Whatever it remembers from tick to tick, random streams included, is its state.
+type Driver interface {
+	sim.Stateful
+	// Drive returns the input for this tick. It should not allocate. It is not
+	// called during the countdown, or while a person has the car.
+	Drive(Cockpit) physics.Input
+}
+
+// Cockpit is what a [Driver] can see. It is valid during the call that it is passed to.
+type Cockpit struct {
+	race *Race
+	car  *car
+}
+
+// Track returns the track.
+func (c Cockpit) Track() *track.Track { return c.race.track }
+
+// Tick returns how many steps the race has taken.
+func (c Cockpit) Tick() sim.Tick { return c.race.state.Tick }
+
+// Body returns the car's motion.
+func (c Cockpit) Body() physics.Body { return *c.car.body }
+
+// Spot returns where the car is on the track.
+func (c Cockpit) Spot() track.Spot { return c.car.Spot }
+
+// Spec returns the car's limits, which the driver must not change.
+func (c Cockpit) Spec() *physics.Spec { return &c.car.spec }
+
+// Gauges reads the car's instruments.
+func (c Cockpit) Gauges() physics.Gauges { return c.car.entry.Vehicle.Gauges() }
+
+// Rival is another car, as seen along the road.
+type Rival struct {
+	Car           int
+	Gap           float64 // m between the centres, positive ahead
+	Offset        float64 // m to the left of the centre line
+	Speed         float64 // m/s along the road
+	Length, Width float64 // m
+}
+
+// Rival returns a solid car on the road, whatever lap it is on: 1 is the nearest
+// ahead, 2 the next, and -1 the nearest behind. It returns false when there are
+// no more that way. A ghost sees none.
+func (c Cockpit) Rival(n int) (Rival, bool) {
+	solid, slot := c.race.traffic.solid, c.car.slot
+	if slot < 0 || n == 0 || n >= len(solid) || n <= -len(solid) {
+		return Rival{}, false
+	}
+	lap := 0.0
+	if slot += n; slot >= len(solid) {
+		slot, lap = slot-len(solid), c.race.track.Length()
+	} else if slot < 0 {
+		slot, lap = slot+len(solid), -c.race.track.Length()
+	}
+	other := solid[slot]
+	return Rival{
+		Car: other.number, Gap: other.Spot.Distance - c.car.Spot.Distance + lap, Offset: other.Spot.Offset,
+		Speed:  other.body.Vel.Dot(c.race.track.Direction(other.Spot)),
+		Length: other.spec.Length, Width: other.spec.Width,
+	}, true
+}

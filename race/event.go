@@ -1,0 +1,53 @@
+package race
+
+import (
+	"time"
+
+	"github.com/racekit-go/racekit/physics"
+)
+
+// EventKind says what an [Event] is. Later releases may add kinds.
+type EventKind uint8
+
+// The kinds of event, with the fields that each sets beyond Time.
+const (
+	Green        EventKind = iota // the countdown is over
+	LapDone                       // Car, Lap, LapTime
+	Finished                      // Car, Lap
+	OrderChanged                  // the view has a new live order
+	Contact                       // Car, Hit
+	Respawned                     // Car
+	WrongWay                      // Car
+	RightWay                      // Car, which had been going the wrong way
+	Ended                         // the results are final
+)
+
+// String returns the kind's name in lower case.
+func (k EventKind) String() string {
+	return nameOf(k, "green", "lap", "finished", "order", "contact", "respawned", "wrong way", "right way", "ended")
+}
+
+// NoCar is the Car of an event that concerns the whole race.
+const NoCar = -1
+
+// Event is something that happened during a step.
+type Event struct {
+	Kind    EventKind
+	Car     int
+	Time    time.Duration // race time; a crossing's is interpolated within the tick
+	Lap     int           // laps completed
+	LapTime time.Duration
+	Hit     physics.Hit // its actors are car numbers
+}
+
+// noticeableHit is the closing speed, in m/s, below which cars are only leaning on each other.
+const noticeableHit = 1
+
+func (r *Race) reportContacts(events []Event) []Event {
+	for i := range r.hits {
+		if hit := &r.hits[i]; hit.Speed >= noticeableHit {
+			events = append(events, Event{Kind: Contact, Car: hit.A, Time: r.clock(), Hit: *hit})
+		}
+	}
+	return events
+}

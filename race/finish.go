@@ -1,0 +1,69 @@
+package race
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/racekit-go/racekit/scoring"
+	"github.com/racekit-go/racekit/sim"
+)
+
+// longestEstimate bounds the time added for the distance that a car had left, in seconds.
+const longestEstimate = 500 * 60 * 60
+
+// deadline returns the race time at which the race ends whoever is still running.
+func (r *Race) deadline() time.Duration {
+	if r.state.WinningLaps > 0 && r.config.FinishWindow > 0 {
+		return min(r.state.WinningTime+r.config.FinishWindow, r.config.TimeLimit)
+	}
+	return r.config.TimeLimit
+}
+
+func (r *Race) isOver() bool {
+	var running, people, peopleRunning bool
+	for _, c := range r.cars {
+		running, people = running || c.running(), people || c.Awaited && !c.Retired
+		peopleRunning = peopleRunning || c.Awaited && c.running()
+	}
+	return !running || people && !peopleRunning || r.clock() >= r.deadline()
+}
+
+// Results returns how every car did, winner first. Before the race is over, they
+// are as if it ended now.
+//
+// Cars are placed by distance covered and then by time. An unfinished car's time
+// is that of the end, plus the distance it had left at the reference pace.
+func (r *Race) Results() []scoring.Result {
+	order := slices.Clone(r.state.Order)
+	r.classify(order)
+	laps := max(r.config.Laps, r.state.WinningLaps)
+	if laps == 0 { // a timed race that nobody has won
+		laps = max(r.cars[order[0]].Lap, 0) + 1
+	}
+	results := make([]scoring.Result, len(order))
+	for i, number := range order {
+		c := r.cars[number]
+		results[i] = scoring.Result{
+			Name: c.entry.Name, Class: c.entry.Class, Place: i + 1, ClassPlace: r.classPlace(order, i),
+			Finished: c.Finished, Laps: max(c.Lap, 0), Time: c.LapStart, BestLap: c.bestLap(),
+		}
+		if !c.Finished {
+			left := float64(float64(laps)*r.track.Length()) - c.distance()
+			millis := math.Ceil(1000 * sim.Clamp(left/r.config.ReferencePace, 0.001, longestEstimate))
+			results[i].Time = r.clock() + time.Duration(millis)*time.Millisecond
+		}
+	}
+	return results
+}
+
+// classPlace returns the place within its class of the car at an index of an order.
+func (r *Race) classPlace(order []int, index int) int {
+	place, class := 1, r.cars[order[index]].entry.Class
+	for _, above := range order[:index] {
+		if r.cars[above].entry.Class == class {
+			place++
+		}
+	}
+	return place
+}

@@ -1,0 +1,51 @@
+package race
+
+import (
+	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
+)
+
+// Ground is a track as the [physics.Ground] of one vehicle. A race makes its own.
+// A client needs one to move its own car exactly as the server does.
+type Ground struct {
+	track *track.Track
+	near  track.Spot // where searches start
+
+	// The last search, which a step tends to repeat.
+	sought sim.Vec2
+	found  track.Spot
+}
+
+// NewGround returns the ground for a vehicle that is at a spot of a track.
+func NewGround(t *track.Track, at track.Spot) *Ground {
+	g := &Ground{track: t}
+	g.settle(t.Point(at), at)
+	return g
+}
+
+// Follow finds the vehicle, and searches from there until the next call. Call it after each step.
+func (g *Ground) Follow(pos sim.Vec2) track.Spot {
+	g.near = g.locate(pos)
+	return g.near
+}
+
+// Patch implements [physics.Ground].
+func (g *Ground) Patch(p sim.Vec2) physics.Patch {
+	height, slope, surface := g.track.Terrain(g.locate(p))
+	return physics.Patch{Height: height, Slope: slope, Friction: surface.Friction(), Drag: surface.Drag()}
+}
+
+// Wall implements [physics.Ground].
+func (g *Ground) Wall(p sim.Vec2) (clearance float64, normal sim.Vec2) {
+	return g.track.Wall(g.locate(p))
+}
+
+func (g *Ground) settle(pos sim.Vec2, spot track.Spot) { g.near, g.sought, g.found = spot, pos, spot }
+
+func (g *Ground) locate(p sim.Vec2) track.Spot {
+	if p != g.sought {
+		g.sought, g.found = p, g.track.Locate(p, g.near)
+	}
+	return g.found
+}

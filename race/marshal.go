@@ -1,0 +1,60 @@
+package race
+
+import "github.com/racekit-go/racekit/sim"
+
+const (
+	// minProgress is how far round the lap, in metres, a car must get to count as
+	// moving. Speed is no guide: one that bounces off a wall never stands still.
+	minProgress = 8
+	// A car is going the wrong way after wrongWayTicks nose first down the road,
+	// at more than wrongWaySpeed in m/s. Reversing out of trouble is not.
+	wrongWayTicks = sim.TickRate
+	wrongWaySpeed = 2
+)
+
+// marshalCars watches for cars that are stuck or going the wrong way.
+func (r *Race) marshalCars(events []Event) []Event {
+	for _, c := range r.cars {
+		if c.Ghost > 0 {
+			c.Ghost--
+		}
+		if !c.running() {
+			continue
+		}
+		if distance := c.distance(); distance > c.Mark+minProgress || c.Control != Computer {
+			c.Mark, c.Idle = distance, 0
+		} else if c.Idle++; c.Idle == r.ticks.stuck {
+			c.Respawning = true
+		}
+
+		road := r.track.Direction(c.Spot)
+		switch {
+		case c.body.Facing.Dot(road) > 0:
+			if c.Astray == wrongWayTicks {
+				events = append(events, Event{Kind: RightWay, Car: c.number, Time: r.clock()})
+			}
+			c.Astray = 0
+		case c.Astray < wrongWayTicks && c.body.Vel.Dot(road) < -wrongWaySpeed:
+			if c.Astray++; c.Astray == wrongWayTicks {
+				events = append(events, Event{Kind: WrongWay, Car: c.number, Time: r.clock()})
+			}
+		}
+	}
+	return events
+}
+
+// respawnCars puts back on the road those that are due.
+func (r *Race) respawnCars(events []Event) []Event {
+	for _, c := range r.cars {
+		if !c.Respawning {
+			continue
+		}
+		spot := c.Spot
+		spot.Offset = 0
+		c.place(spot)
+		c.Respawning, c.Ghost, c.Mark, c.Idle = false, r.ticks.ghost, c.distance(), 0
+		c.Respawns++
+		events = append(events, Event{Kind: Respawned, Car: c.number, Time: r.clock()})
+	}
+	return events
+}

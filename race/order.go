@@ -1,0 +1,36 @@
+package race
+
+import (
+	"cmp"
+	"slices"
+)
+
+// reorder lets each car take the place of the one directly above it, as often as
+// it can, and reports whether any did. The margin is not transitive, so the live
+// order is state that is amended, and cannot be had by sorting.
+func (r *Race) reorder() (changed bool) {
+	order := r.state.Order
+	for i := 1; i < len(order); i++ {
+		for j := i; j > 0 && r.overtakes(r.cars[order[j]], r.cars[order[j-1]]); j-- {
+			order[j], order[j-1], changed = order[j-1], order[j], true
+		}
+	}
+	return changed
+}
+
+func (r *Race) overtakes(c, above *car) bool {
+	if c.Finished || above.Finished {
+		return compareCars(c, above) < 0
+	}
+	return c.distance()-above.distance() > r.config.OvertakeMargin
+}
+
+// classify puts car numbers in the order of the results.
+func (r *Race) classify(order []int) {
+	slices.SortFunc(order, func(a, b int) int { return compareCars(r.cars[a], r.cars[b]) })
+}
+
+// compareCars ranks by distance covered, then by who got there first, then by the grid.
+func compareCars(a, b *car) int {
+	return cmp.Or(cmp.Compare(b.distance(), a.distance()), cmp.Compare(a.LapStart, b.LapStart), cmp.Compare(a.number, b.number))
+}

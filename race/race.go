@@ -1,0 +1,144 @@
+package race
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
+)
+
+// Phase is the stage that a race has reached.
+type Phase uint8
+
+// The phases.
+const (
+	Countdown Phase = iota // cars stand on the grid with the brake on
+	Racing
+	Over // nothing moves any more
+)
+
+// String returns the phase's name in lower case.
+func (p Phase) String() string { return nameOf(p, "countdown", "racing", "over") }
+
+// Race is one race. Cars are numbered from 0 in the order of their entries.
+//
+// It is not safe for concurrent use. A command that returns an error has changed nothing.
+type Race struct {
+	config Config
+	ticks  intervals
+	track  *track.Track
+	cars   []*car
+	state  state
+
+	// None of these carries anything from one step to the next.
+	world     physics.World
+	traffic   traffic
+	hits      []physics.Hit
+	crossings []crossing
+	saved     snapshot
+}
+
+// intervals are the settings that are counted in ticks.
+type intervals struct{ order, ghost, stuck sim.Tick }
+
+type state struct {
+	Phase Phase
+	Tick  sim.Tick // steps taken
+	Green sim.Tick // the tick at which the clock starts
+	Order []int    // the live order, leader first
+
+	WinningLaps int // 0 until the race is won
+	WinningTime time.Duration
+}
+
+// sameStretch is how far apart along the road, in metres, two cars can touch.
+// Any that are further are on and under a bridge.
+const sameStretch = 40
+
+// New puts the entries on the grid, the first on pole, and starts the countdown.
+func New(config Config, t *track.Track, entries []Entry) (*Race, error) {
+	if err := config.Validate(); err != nil {
+		return nil, err
+	}
+	if t == nil || t.Length() == 0 {
+		return nil, check.First("race", check.Invalid("the Track is nil or was not built by package track"))
+	}
+	if err := validateEntries(entries, t.GridSize()); err != nil {
+		return nil, err
+	}
+	r := &Race{
+		config: config, track: t,
+		ticks: intervals{sim.Ticks(config.OrderInterval), sim.Ticks(config.GhostTime), sim.Ticks(config.StuckTime)},
+		state: state{Green: sim.Ticks(config.Countdown)},
+		hits:  make([]physics.Hit, 0, 6*len(entries)), crossings: make([]crossing, 0, len(entries)),
+	}
+	for i, entry := range entries {
+		if err := r.enter(entry); err != nil {
+			return nil, fmt.Errorf("race: entry %d: %w", i, err)
+		}
+	}
+	r.traffic = newTraffic(r.cars)
+	r.world.Apart = func(a, b int) bool {
+		gap := t.Gap(r.cars[a].Spot.Distance, r.cars[b].Spot.Distance)
+		return gap > sameStretch || gap < -sameStretch
+	}
+	return r, nil
+}
+
+// Track returns the track that is being raced on.
+func (r *Race) Track() *track.Track { return r.track }
+
+// Phase returns the stage that the race has reached.
+func (r *Race) Phase() Phase { return r.state.Phase }
+
+// Step advances the race by one tick, and appends what happened to events.
+// Once the race is over it does nothing.
+func (r *Race) Step(events []Event) []Event {
+	s := &r.state
+	if s.Phase == Over {
+		return events
+	}
+	events = r.release(events) // for a race with no countdown
+	events = r.respawnCars(events)
+	r.chooseInputs()
+	r.hits = r.world.Step(r.hits[:0])
+	s.Tick++
+	r.followCars()
+	if s.Phase == Countdown {
+		return r.release(events)
+	}
+	events = r.reportContacts(events)
+	events = r.countLaps(events)
+	events = r.marshalCars(events)
+	if r.isOver() {
+		s.Phase = Over
+		r.classify(s.Order)
+		return append(events, Event{Kind: Ended, Car: NoCar, Time: r.clock()})
+	}
+	if (s.Tick-s.Green)%r.ticks.order == 0 && r.reorder() {
+		events = append(events, Event{Kind: OrderChanged, Car: NoCar, Time: r.clock()})
+	}
+	return events
+}
+
+// release ends the countdown when it is due.
+func (r *Race) release(events []Event) []Event {
+	if r.state.Phase != Countdown || r.state.Tick < r.state.Green {
+		return events
+	}
+	r.state.Phase = Racing
+	return append(events, Event{Kind: Green, Car: NoCar, Time: r.clock()})
+}
+
+// clock returns the race time.
+func (r *Race) clock() time.Duration { return max(r.state.Tick-r.state.Green, 0).Duration() }
+
+func nameOf[T ~uint8](value T, names ...string) string {
+	if int(value) < len(names) {
+		return names[value]
+	}
+	return "unknown"
+}

@@ -1,0 +1,146 @@
+package race
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/codec"
+	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/sim"
+)
+
+var snapshotFormat = codec.Format{Name: "race", Version: 1, MaxSize: 64 << 20}
+
+type snapshot struct {
+	Config Config
+	Track  sim.Hash
+	State  state
+	Cars   []savedCar
+}
+
+type savedCar struct {
+	Entry           sim.Hash
+	State           carState
+	Driven          physics.Input
+	Vehicle, Driver []byte
+}
+
+// AppendBinary saves the race, its vehicles and its drivers, with a version and a
+// checksum. It implements [sim.Stateful].
+func (r *Race) AppendBinary(b []byte) ([]byte, error) {
+	if err := r.take(&r.saved); err != nil {
+		return b, err
+	}
+	return codec.Seal(b, snapshotFormat, &r.saved)
+}
+
+// UnmarshalBinary continues a saved race. The receiver must have been built from
+// the same config, track and entries, or the error matches [sim.ErrMismatch].
+func (r *Race) UnmarshalBinary(data []byte) error {
+	var saved snapshot
+	if err := codec.Open(data, snapshotFormat, &saved); err != nil {
+		return fmt.Errorf("race: %w", err)
+	}
+	if difference := r.differenceFrom(&saved); difference != "" {
+		return fmt.Errorf("race: %w: %s", sim.ErrMismatch, difference)
+	}
+	if err := r.validate(&saved); err != nil {
+		return codec.Corrupt(err)
+	}
+	if err := r.take(&r.saved); err != nil {
+		return err
+	}
+	if err := r.restorePlugins(&saved); err != nil {
+		_ = r.restorePlugins(&r.saved) // they accept what they have just written
+		return err
+	}
+	r.state = saved.State
+	for i, c := range r.cars {
+		lapTimes := append(c.LapTimes[:0], saved.Cars[i].State.LapTimes...)
+		c.carState, c.actor.Input = saved.Cars[i].State, saved.Cars[i].Driven
+		c.LapTimes = lapTimes
+		c.ground.settle(c.body.Pos, c.Spot)
+	}
+	return nil
+}
+
+// take fills a snapshot, which shares slices with the race.
+func (r *Race) take(s *snapshot) (err error) {
+	s.Config, s.Track, s.State = r.config, r.track.Hash(), r.state
+	s.Cars = slices.Grow(s.Cars[:0], len(r.cars))[:len(r.cars)]
+	for i, c := range r.cars {
+		saved := &s.Cars[i]
+		saved.Entry, saved.State, saved.Driven = c.identity, c.carState, c.actor.Input
+		saved.Vehicle, err = c.entry.Vehicle.AppendBinary(saved.Vehicle[:0])
+		if saved.Driver = saved.Driver[:0]; err == nil && c.entry.Driver != nil {
+			saved.Driver, err = c.entry.Driver.AppendBinary(saved.Driver)
+		}
+		if err != nil {
+			return fmt.Errorf("race: saving car %d: %w", i, err)
+		}
+	}
+	return nil
+}
+
+func (r *Race) restorePlugins(s *snapshot) error {
+	for i, c := range r.cars {
+		err := c.entry.Vehicle.UnmarshalBinary(s.Cars[i].Vehicle)
+		if err == nil && c.entry.Driver != nil {
+			err = c.entry.Driver.UnmarshalBinary(s.Cars[i].Driver)
+		}
+		if err != nil {
+			return fmt.Errorf("race: restoring car %d: %w", i, err)
+		}
+	}
+	return nil
+}
+
+func (r *Race) differenceFrom(s *snapshot) string {
+	switch {
+	case s.Config != r.config:
+		return fmt.Sprintf("the Config was %+v", s.Config)
+	case s.Track != r.track.Hash():
+		return "the track differs"
+	case len(s.Cars) != len(r.cars):
+		return fmt.Sprintf("there were %d cars, not %d", len(s.Cars), len(r.cars))
+	}
+	for i, c := range r.cars {
+		saved := &s.Cars[i]
+		if saved.Entry != c.identity {
+			return fmt.Sprintf("car %d had another name, class or vehicle", i)
+		}
+		if c.entry.Driver == nil && (saved.State.Control == Computer || len(saved.Driver) > 0) {
+			return fmt.Sprintf("car %d had a Driver", i)
+		}
+	}
+	return ""
+}
+
+// validate refuses whatever could make a later step misbehave.
+func (r *Race) validate(s *snapshot) error {
+	const maxTick = 1 << 30 // 200 days
+	sorted := slices.Sorted(slices.Values(s.State.Order))
+	if err := check.First("race",
+		check.That(s.State.Phase.String() != "unknown", "the phase is unknown"),
+		check.Range("the tick", s.State.Tick, 0, maxTick),
+		check.Range("the tick of the green", s.State.Green, 0, maxTick),
+		check.That(len(sorted) == len(r.cars), "the order is not of every car"),
+	); err != nil {
+		return err
+	}
+	for i := range s.Cars {
+		c := &s.Cars[i].State
+		if err := check.First(fmt.Sprintf("race: car %d", i),
+			check.That(sorted[i] == i, "it is not in the order once"),
+			check.Range("its control", uint8(c.Control), 0, uint8(controlCount-1)),
+			check.Range("its lap distance", c.Spot.Distance, 0, r.track.Length()),
+			check.Range("its lap", c.Lap, math.MinInt32/2, len(c.LapTimes)+1),
+			c.Input.Validate(),
+		); err != nil {
+			return err
+		}
+	}
+	return nil
+}

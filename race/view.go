@@ -1,0 +1,90 @@
+package race
+
+import (
+	"slices"
+	"time"
+
+	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
+)
+
+// View is a race at one tick, with all that a renderer needs. It shares no
+// memory with the race.
+type View struct {
+	Phase     Phase
+	Tick      sim.Tick
+	Countdown time.Duration // left before the green
+	Clock     time.Duration // race time
+	// TimeLeft is how long unfinished cars have, or zero while that is not being published.
+	TimeLeft time.Duration
+	Order    []int     // the live order of car numbers, leader first
+	Cars     []CarView // by car number
+}
+
+// CarView is one car in a [View].
+type CarView struct {
+	Name, Class string
+	Control     Control
+
+	Body   physics.Body
+	Gauges physics.Gauges
+	Input  physics.Input // as driven in the last step
+	Spot   track.Spot
+
+	Place, ClassPlace int     // in the live order, from 1
+	Laps              int     // completed
+	Distance          float64 // m past the start line; negative on the grid behind it
+	LastLap, BestLap  time.Duration
+	Respawns          int
+
+	Ghost, WrongWay, Finished, Retired bool
+}
+
+// View fills v, reusing its slices.
+func (r *Race) View(v *View) {
+	s := &r.state
+	*v = View{
+		Phase: s.Phase, Tick: s.Tick, Countdown: max(s.Green-s.Tick, 0).Duration(), Clock: r.clock(),
+		Order: append(v.Order[:0], s.Order...), Cars: slices.Grow(v.Cars[:0], len(r.cars))[:len(r.cars)],
+	}
+	if left := r.deadline() - v.Clock; s.Phase == Racing && s.WinningLaps > 0 && left <= r.config.FinishNotice {
+		v.TimeLeft = left
+	}
+	for i, number := range s.Order {
+		c := r.cars[number]
+		v.Cars[number] = CarView{
+			Name: c.entry.Name, Class: c.entry.Class, Control: c.Control,
+			Body: *c.body, Gauges: c.entry.Vehicle.Gauges(), Input: c.actor.Input, Spot: c.Spot,
+			Place: i + 1, ClassPlace: r.classPlace(s.Order, i), Laps: max(c.Lap, 0), Distance: c.distance(),
+			BestLap: c.bestLap(), Respawns: c.Respawns,
+			Ghost: c.ghost(), WrongWay: c.Astray == wrongWayTicks, Finished: c.Finished, Retired: c.Retired,
+		}
+		if laps := len(c.LapTimes); laps > 0 {
+			v.Cars[number].LastLap = c.LapTimes[laps-1]
+		}
+	}
+}
+
+// LapTimes returns a copy of the time of each lap that a car has completed. The
+// first runs from the green.
+func (r *Race) LapTimes(car int) ([]time.Duration, error) {
+	c, err := r.car(car)
+	if err != nil {
+		return nil, err
+	}
+	return slices.Clone(c.LapTimes), nil
+}
+
+// Hash digests the state of the race: the tick, the order, and every car's
+// motion, instruments, laps and times. It leaves out who is driving, and what they remember.
+func (r *Race) Hash() sim.Hash {
+	h := sim.Hash(0).Uint(uint64(r.state.Tick)).Uint(uint64(r.state.Phase))
+	for i, c := range r.cars {
+		b, g := c.body, c.entry.Vehicle.Gauges()
+		h = h.Vec(b.Pos).Vec(b.Facing).Vec(b.Vel).Float(b.Spin).
+			Float(g.Height).Float(g.Pitch).Float(g.Roll).Float(g.RPM).Int(g.Gear).Int(g.Canisters).
+			Int(r.state.Order[i]).Float(c.distance()).Uint(uint64(c.LapStart)).Int(c.Respawns)
+	}
+	return h
+}

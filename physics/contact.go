@@ -23,21 +23,30 @@ func (o *overlap) resolve(hits []Hit) []Hit {
 	if !o.fresh && push > maxEase {
 		push = maxEase
 	}
-	push /= a.perMass + b.perMass
+	push = float64(push * (1 / (a.perMass + b.perMass)))
 	a.body.Pos = a.body.Pos.AddScaled(o.normal, -push*a.perMass)
 	b.body.Pos = b.body.Pos.AddScaled(o.normal, push*b.perMass)
 
 	// From here on X is along the normal and Y along the face.
 	armA, armB = armA.Unrotate(o.normal), armB.Unrotate(o.normal)
 	relative := b.velocityAt(armB, o.normal).Sub(a.velocityAt(armA, o.normal))
-	hit := Hit{A: a.index, B: b.index, Point: point}
+	hits, hit := record(hits, a.index, b.index, point)
 	if relative.X < 0 {
 		impulse := a.give(armA).plus(b.give(armB)).impulse(relative)
 		hit.Speed, hit.Impulse = -relative.X, impulse.Rotate(o.normal)
 		a.knock(hit.Impulse.Scale(-1), -armA.Cross(impulse))
 		b.knock(hit.Impulse, armB.Cross(impulse))
 	}
-	return append(hits, hit)
+	return hits
+}
+
+// record appends a hit and returns it to be filled in where it is, which is much
+// quicker than copying one.
+func record(hits []Hit, a, b int, point sim.Vec2) ([]Hit, *Hit) {
+	hits = append(hits, Hit{})
+	hit := &hits[len(hits)-1]
+	hit.A, hit.B, hit.Point = a, b, point
+	return hits, hit
 }
 
 // velocityAt returns the velocity of a point of the body. It and the arm to the
@@ -78,10 +87,12 @@ func (c compliance) plus(d compliance) compliance {
 // impulse returns the bounce, and then the Coulomb friction against whatever
 // sliding the bounce leaves.
 func (c compliance) impulse(relative sim.Vec2) sim.Vec2 {
-	bounce := -relative.X / c.normal
+	// The reciprocals do not wait for the velocity, as divisions would.
+	perNormal, perTangent := 1/c.normal, 1/c.tangent
+	bounce := float64(-relative.X * perNormal)
 	if relative.X < -bounceSpeed {
 		bounce = float64(bounce * (1 + restitution))
 	}
 	sliding, limit := relative.Y+float64(bounce*c.coupled), float64(bounce*contactFriction)
-	return sim.Vec2{X: bounce, Y: sim.Clamp(-sliding/c.tangent, -limit, limit)}
+	return sim.Vec2{X: bounce, Y: sim.Clamp(float64(-sliding*perTangent), -limit, limit)}
 }

@@ -12,12 +12,13 @@ type Ground interface {
 	Wall(p sim.Vec2) (clearance float64, normal sim.Vec2)
 }
 
-// Patch is the ground at one point.
+// Patch is the ground at one point. At 32 bytes it stays in registers, which is
+// why its shares are float32.
 type Patch struct {
 	Height   float64  // m
 	Slope    sim.Vec2 // rise per metre along X and along Y
-	Friction float64  // grip as a share of tarmac's
-	Drag     float64  // rolling resistance as a share of the load
+	Friction float32  // grip as a share of tarmac's
+	Drag     float32  // rolling resistance as a share of the load
 }
 
 // Plane is endless even ground with no walls. Its height is the one at the origin.

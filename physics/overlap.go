@@ -15,10 +15,10 @@ type overlap struct {
 	fresh  bool     // they were apart before this step
 }
 
-// findOverlap is the separating-axis test, swept over the step. Taking the face
+// find is the separating-axis test, swept over the step. Taking the face
 // by which b came in, and not the one that it is nearest to now, is what stops
 // fast bodies from being squeezed out on the far side.
-func findOverlap(a, b *Actor) (overlap, bool) {
+func (o *overlap) find(a, b *Actor) bool {
 	fa, fb := a.body.Facing, b.body.Facing
 	cos, sin := math.Abs(fa.Dot(fb)), math.Abs(fa.Cross(fb))
 	lengthwise, crosswise := sim.Vec2{X: cos, Y: sin}, sim.Vec2{X: sin, Y: cos}
@@ -31,16 +31,17 @@ func findOverlap(a, b *Actor) (overlap, bool) {
 		s.narrow(2, fb.Dot(before), fb.Dot(now), b.half.X+a.half.Dot(lengthwise))
 	// Bodies that began the step together and have left each other are done.
 	if !touching || s.entry > s.exit || s.entry < 0 && s.exit < 1 {
-		return overlap{}, false
+		return false
 	}
 	if s.axis >= 2 {
 		a, b, s.side = b, a, -s.side
 	}
-	o := overlap{a: a, b: b, normal: a.body.Facing.Scale(s.side), nose: s.axis%2 == 0, depth: s.depth, fresh: s.entry >= 0}
+	o.a, o.b, o.normal = a, b, a.body.Facing.Scale(s.side)
+	o.nose, o.depth, o.fresh = s.axis%2 == 0, s.depth, s.entry >= 0
 	if !o.nose {
 		o.normal = o.normal.Left()
 	}
-	return o, true
+	return true
 }
 
 // passage is the part of the step, from 0 to 1, during which two bodies overlap
@@ -55,8 +56,10 @@ type passage struct {
 // narrow takes one axis: the gap between the centres along it, before and now,
 // and the gap at which they touch. It returns false if they never met on it.
 func (p *passage) narrow(axis int, before, now, touch float64) bool {
-	side := math.Copysign(1, before)
-	before, now = math.Abs(before), float64(now*side)
+	side := 1.0
+	if before < 0 {
+		side, before, now = -1, -before, -now
+	}
 	entry := before - touch
 	switch {
 	case entry >= 0 && now >= touch:
@@ -64,7 +67,7 @@ func (p *passage) narrow(axis int, before, now, touch float64) bool {
 	case entry >= 0:
 		entry /= before - now
 	}
-	if math.Abs(now) > touch {
+	if now > touch || now < -touch {
 		if exit := (before - math.Copysign(touch, now)) / (before - now); exit < p.exit {
 			p.exit = exit
 		}
@@ -86,11 +89,16 @@ func (o *overlap) point() sim.Vec2 {
 	}
 	// In the face's frame, X is out of it and Y along it.
 	facing := o.b.body.Facing.Unrotate(o.normal)
-	long := facing.Scale(math.Copysign(o.b.half.X, facing.X))
-	wide := facing.Left().Scale(math.Copysign(o.b.half.Y, -facing.Y))
+	long, wide := facing.Scale(o.b.half.X), facing.Left().Scale(o.b.half.Y)
+	if long.X < 0 {
+		long = long.Scale(-1)
+	}
+	if wide.X < 0 {
+		wide = wide.Scale(-1)
+	}
 	corner := o.normal.Cross(o.b.body.Pos.Sub(o.a.body.Pos)) - long.Y - wide.Y
 	edge := long
-	if math.Abs(facing.X) > math.Abs(facing.Y) {
+	if facing.X*facing.X > 0.5 {
 		edge = wide
 	}
 	pressed := 2.0 // half-edges

@@ -36,6 +36,7 @@ type pack struct {
 const (
 	packSize   = 8
 	packWarmUp = 600
+	packSteps  = 20_000
 )
 
 func newPack(tb testing.TB, build func(require.TestingT) physics.Vehicle, ground physics.Ground) *pack {
@@ -56,14 +57,14 @@ func newPack(tb testing.TB, build func(require.TestingT) physics.Vehicle, ground
 
 func (p *pack) step() {
 	for i, b := range p.bodies {
-		in := physics.Input{Steer: 102}
+		in := &p.actors[i].Input
+		in.Steer, in.Throttle = 102, 0
 		if b.Facing.Cross(b.Pos) < 0 {
 			in.Steer = -in.Steer
 		}
 		if b.Vel.Dot(b.Vel) < 12*12 {
 			in.Throttle = physics.Full / 2
 		}
-		p.actors[i].Input = in
 	}
 	p.hits = p.world.Step(p.hits[:0])
 	for i := range p.hits {
@@ -73,16 +74,27 @@ func (p *pack) step() {
 	}
 }
 
-func (p *pack) benchmark(b *testing.B) {
+// benchmarkPack starts the scene afresh as often as the peers' runs end, so that
+// the figure does not depend on how long the benchmark is left to run.
+func benchmarkPack(b *testing.B, build func(require.TestingT) physics.Vehicle, ground physics.Ground) {
+	var p *pack
+	contacts := 0
 	b.ReportAllocs()
-	for b.Loop() {
+	for step := 0; b.Loop(); step++ {
+		if step%packSteps == 0 {
+			b.StopTimer()
+			p = newPack(b, build, ground)
+			b.StartTimer()
+		}
+		p.contacts = 0
 		p.step()
+		contacts += p.contacts
 	}
 	b.ReportMetric(float64(b.Elapsed())/float64(b.N)/packSize, "ns/car-step")
-	b.ReportMetric(float64(p.contacts)/float64(b.N), "contacts/step")
+	b.ReportMetric(float64(contacts)/float64(b.N), "contacts/step")
 }
 
-func BenchmarkTruckPack(b *testing.B) { newPack(b, anyTruck, &ring{30}).benchmark(b) }
+func BenchmarkTruckPack(b *testing.B) { benchmarkPack(b, anyTruck, &ring{30}) }
 
 func TestAPackKeepsCollidingWithoutAllocating(t *testing.T) {
 	for name, build := range vehicles {

@@ -15,6 +15,7 @@ type extent struct {
 // collide finds the pairs that may touch by sweep and prune, and resolves each.
 func (w *World) collide(hits []Hit) []Hit {
 	w.sortSweep()
+	var o overlap
 	for i, e := range w.sweep {
 		a := e.actor
 		if a.Ghost || a.Remote {
@@ -29,7 +30,7 @@ func (w *World) collide(hits []Hit) []Hit {
 			if between.Dot(between) > reach*reach || b.Ghost || b.Remote {
 				continue
 			}
-			if o, touching := findOverlap(a, b); touching && (w.Apart == nil || !w.Apart(a.index, b.index)) {
+			if o.find(a, b) && (w.Apart == nil || !w.Apart(a.index, b.index)) {
 				hits = o.resolve(hits)
 			}
 		}
@@ -43,6 +44,7 @@ func (w *World) sortSweep() {
 	sweep := w.sweep
 	for i := range sweep {
 		a := sweep[i].actor
+		a.reach = a.radius + a.body.Pos.Sub(a.from).Len()
 		centre := a.body.Pos.Dot(sweepAxis)
 		e := extent{centre - a.reach, centre + a.reach, a}
 		j := i

@@ -90,17 +90,19 @@ func (t *Truck) Step(in Input, ground Ground) {
 	c, b := &t.config, &t.state.Body
 	patch := ground.Patch(b.Pos)
 	t.state.Height = patch.Height
-	t.burnNitro(in.Nitro)
+	if in.Nitro || t.state.Pressed || t.state.Boost > 0 {
+		t.burnNitro(in.Nitro)
+	}
 
 	vel := b.Vel.AddScaled(patch.Slope, -sim.Gravity*sim.Dt).Unrotate(b.Facing)
-	vel.X = t.drive(vel.X, in, &patch)
-	hold := patch.Friction * sim.Lerp(1, handbrakeHold, pedal(in.Handbrake))
+	vel.X = t.drive(vel.X, &in, float64(patch.Friction), float64(patch.Drag))
+	hold := float64(patch.Friction) * sim.Lerp(1, handbrakeHold, pedal(in.Handbrake))
 	vel.Y = sim.Approach(vel.Y, 0, float64((c.Bite+float64(c.Scrub*math.Abs(vel.Y)))*hold*sim.Dt))
 	b.Vel = vel.Rotate(b.Facing)
 
 	turn := sim.Clamp(float64(vel.X*t.perTurnRadius), -c.TurnRate, c.TurnRate)
 	b.Spin = sim.Lerp(b.Spin, float64(-stick(in.Steer)*turn), steeringResponse*sim.Dt)
-	if math.Abs(b.Spin) < restingSpin {
+	if b.Spin < restingSpin && b.Spin > -restingSpin {
 		b.Spin = 0
 	}
 	b.Advance()
@@ -119,7 +121,7 @@ func (t *Truck) burnNitro(pressed bool) {
 }
 
 // drive returns the speed along the nose after one tick of engine, brakes and drag.
-func (t *Truck) drive(speed float64, in Input, patch *Patch) float64 {
+func (t *Truck) drive(speed float64, in *Input, friction, drag float64) float64 {
 	c := &t.config
 	throttle := stick(in.Throttle)
 	thrust, limit := float64(throttle*c.Acceleration), c.TopSpeed
@@ -130,8 +132,8 @@ func (t *Truck) drive(speed float64, in Input, patch *Patch) float64 {
 		limit = c.ReverseSpeed
 	}
 
-	resistance := float64(coasting*(1-math.Abs(throttle))) + float64(patch.Drag*(looseGroundDrag*sim.Gravity)) +
-		float64(c.Braking*patch.Friction*(pedal(in.Brake)+float64(handbrakeHold*pedal(in.Handbrake))))
+	resistance := float64(coasting*(1-math.Abs(throttle))) + float64(drag*(looseGroundDrag*sim.Gravity)) +
+		float64(c.Braking*friction*(pedal(in.Brake)+float64(handbrakeHold*pedal(in.Handbrake))))
 	excess := math.Abs(speed) - limit
 	if excess > 0 {
 		// A shove is not clamped away: it bleeds off, and the engine adds nothing.

@@ -1,8 +1,6 @@
 package physics
 
 import (
-	"math"
-
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/sim"
 )
@@ -86,7 +84,6 @@ func (w *World) Step(hits []Hit) []Hit {
 			b.shed()
 		}
 		a.vehicle.Step(a.Input, a.ground)
-		a.reach = a.radius + math.Abs(b.Pos.X-a.from.X) + math.Abs(b.Pos.Y-a.from.Y)
 	}
 	hits = w.collide(hits)
 	// Walls come last, so that no push from another car leaves a body inside one.

@@ -33,7 +33,7 @@ func (g *Ground) Follow(pos sim.Vec2) track.Spot {
 // Patch implements [physics.Ground].
 func (g *Ground) Patch(p sim.Vec2) physics.Patch {
 	height, slope, surface := g.track.Terrain(g.locate(p))
-	return physics.Patch{Height: height, Slope: slope, Friction: surface.Friction(), Drag: surface.Drag()}
+	return physics.Patch{Height: height, Slope: slope, Friction: float32(surface.Friction()), Drag: float32(surface.Drag())}
 }
 
 // Wall implements [physics.Ground].

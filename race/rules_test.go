@@ -42,11 +42,11 @@ func TestThePoleCarRacesToTheSameLineAsTheRest(t *testing.T) {
 
 func TestBackingOverTheLineAndCrossingAgainGainsOneLap(t *testing.T) {
 	g := newRig(t, sprint(3), 45, 40)
-	require.Equal(t, 1, g.run(13*time.Second).Cars[1].Laps)
+	require.Equal(t, 1, g.run(13 * time.Second).Cars[1].Laps)
 	g.cars[1].speed = -20
-	require.Zero(t, g.run(2*time.Second).Cars[1].Laps)
+	require.Zero(t, g.run(2 * time.Second).Cars[1].Laps)
 	g.cars[1].speed = 20
-	require.Equal(t, 1, g.run(2*time.Second).Cars[1].Laps)
+	require.Equal(t, 1, g.run(2 * time.Second).Cars[1].Laps)
 	assert.Len(t, g.seen(race.LapDone), 2, "one for each car")
 	assert.Empty(t, g.seen(race.OrderChanged), "it never showed as leader")
 	assert.Empty(t, g.seen(race.WrongWay), "reversing is not going the wrong way")
@@ -56,7 +56,7 @@ func TestReversingOffTheGridEarnsNothing(t *testing.T) {
 	g := newRig(t, sprint(1), -10, 1)
 	assert.Equal(t, []int{1, 0}, g.run(2*time.Second).Order)
 	g.cars[0].speed = 20
-	assert.Zero(t, g.run(3*time.Second).Cars[0].Laps)
+	assert.Zero(t, g.run(3 * time.Second).Cars[0].Laps)
 	assert.Empty(t, g.seen(race.LapDone))
 }
 

@@ -58,9 +58,10 @@ func (r *Race) UnmarshalBinary(data []byte) error {
 	}
 	r.state = saved.State
 	for i, c := range r.cars {
-		lapTimes := append(c.LapTimes[:0], saved.Cars[i].State.LapTimes...)
+		room := c.LapTimes[:0]
 		c.carState, c.actor.Input = saved.Cars[i].State, saved.Cars[i].Driven
-		c.LapTimes = lapTimes
+		room = append(room, c.LapTimes...)
+		c.LapTimes = room
 		c.ground.settle(c.body.Pos, c.Spot)
 	}
 	return nil

@@ -1,0 +1,14 @@
+// Package racekit is an SDK for racing game backends. It holds no code itself.
+//
+// The core packages are state machines with no goroutine, clock or I/O, which
+// give the same bits on every CPU:
+//
+//   - sim: vectors, trigonometry, random streams, ticks and the shared errors
+//   - track: closed roads, generated or your own
+//   - physics: vehicles and their contacts
+//   - race: one race, from the grid to the flag
+//   - ai: drivers for a race
+//   - scoring: points, standings and penalties
+//
+// The folder examples has a small program for each mode.
+package racekit

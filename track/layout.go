@@ -14,9 +14,10 @@ const (
 	MaxLength    = 100_000 // m
 
 	minWaypoints  = 3
-	maxCoordinate = 1e7 // m, which admits UTM coordinates
-	minSide       = 1.5 // m from the centre line to an edge: a car must fit
-	maxSide       = 100 // m
+	maxCoordinate = 1e7    // m, which admits UTM coordinates
+	minSide       = 1.5    // m from the centre line to an edge: a car must fit
+	maxSide       = 100    // m
+	maxHeight     = 10_000 // m
 )
 
 // Waypoint is one point of a road's centre line.
@@ -62,7 +63,7 @@ func (w Waypoint) validate() error {
 		check.Range("Pos.Y", w.Pos.Y, -maxCoordinate, maxCoordinate),
 		check.Range("Left width", w.Left, minSide, maxSide),
 		check.Range("Right width", w.Right, minSide, maxSide),
-		check.Range("Height", w.Height, -10_000, 10_000),
+		check.Range("Height", w.Height, -maxHeight, maxHeight),
 		check.Range("Bank", w.Bank, -0.7, 0.7),
 		check.Range("Surface", uint8(w.Surface), 0, uint8(surfaceCount-1)),
 	} {

@@ -17,7 +17,10 @@ import (
 
 const about = `Generates the three tracks of each day. A date gives the same tracks on every machine.
 
-Example: track -date 2026-12-25 -days 8 -svg sheet.svg`
+Examples:
+  track -date 2026-12-25 -days 8 -svg sheet.svg
+  track -kind circuit -length 5000 -svg sheet.svg
+  track -file mine.csv -svg mine.svg`
 
 const (
 	racesPerDay = 3
@@ -25,7 +28,8 @@ const (
 )
 
 var generators = map[string]track.Generator{
-	"tiles": track.DefaultTiles(),
+	"tiles":   track.DefaultTiles(),
+	"circuit": track.DefaultCircuits(),
 }
 
 // dailyTrack is the track of one race.
@@ -42,14 +46,30 @@ func run(app *cli.App) error {
 	first := app.Day("date", "the first day, as `YYYY-MM-DD`")
 	days := app.Int("days", 1, fmt.Sprintf("the `number` of days, up to %d", maxDays))
 	kind := app.String("kind", "tiles", "the `generator`: "+kinds)
+	length := app.Float64("length", 0, "the lap of a generated circuit, in `metres` (default about 720)")
+	file := app.String("file", "", "show the track in this CSV `file` (x, y, then optional widths and height) instead")
 	svg := app.String("svg", "", "draw a contact sheet in this `file`")
 	asJSON := app.Bool("json", false, "print JSON, with each centre line")
 	if err := app.Parse(about); err != nil {
 		return err
 	}
+	if app.Given("file") {
+		return showFile(app, *file, *svg, *asJSON)
+	}
 	generator, ok := generators[strings.ToLower(*kind)]
 	if !ok {
 		return cli.Usagef("-kind is %q; it must be %s", *kind, kinds)
+	}
+	if app.Given("length") {
+		circuits, ok := generator.(track.Circuits)
+		if !ok {
+			return cli.Usagef("-length needs -kind circuit")
+		}
+		circuits.MinLength, circuits.MaxLength = *length, *length
+		if err := circuits.Validate(); err != nil {
+			return cli.Usagef("-length: %v", err)
+		}
+		generator = circuits
 	}
 	if *days < 1 || *days > maxDays {
 		return cli.Usagef("-days is %d; it must be from 1 to %d", *days, maxDays)
@@ -96,27 +116,42 @@ func contactSheet(tracks []dailyTrack) []byte {
 func table(tracks []dailyTrack) *cli.Table {
 	rows := cli.NewTable("Date", ">Race", ">Length", "Direction", "Surfaces")
 	for _, t := range tracks {
-		var surfaces []string
-		turning := 0.0
-		sections := t.Sections()
-		for i, s := range sections {
-			turning += sections[(i+1)%len(sections)].Direction.Unrotate(s.Direction).Angle()
-			if !slices.Contains(surfaces, s.Surface.String()) {
-				surfaces = append(surfaces, s.Surface.String())
-			}
-		}
-		direction := "clockwise"
-		if turning > 0 {
-			direction = "anticlockwise"
-		}
-		rows.Row(t.date, t.race, fmt.Sprintf("%.0f m", t.Length()), direction, strings.Join(surfaces, ", "))
+		rows.Row(t.date, t.race, fmt.Sprintf("%.0f m", t.Length()), direction(t.Track), surfaces(t.Track))
 	}
 	return rows
 }
 
+func direction(t *track.Track) string {
+	turning, sections := 0.0, t.Sections()
+	for i, s := range sections {
+		turning += sections[(i+1)%len(sections)].Direction.Unrotate(s.Direction).Angle()
+	}
+	switch {
+	case turning > math.Pi:
+		return "anticlockwise"
+	case turning < -math.Pi:
+		return "clockwise"
+	}
+	return "figure of eight"
+}
+
+func surfaces(t *track.Track) string {
+	var names []string
+	for _, s := range t.Sections() {
+		if !slices.Contains(names, s.Surface.String()) {
+			names = append(names, s.Surface.String())
+		}
+	}
+	return strings.Join(names, ", ")
+}
+
 type record struct {
-	Date   sim.Day      `json:"date"`
-	Race   int          `json:"race"`
+	Date sim.Day `json:"date"`
+	Race int     `json:"race"`
+	outline
+}
+
+type outline struct {
 	Length float64      `json:"length_m"`
 	Hash   string       `json:"hash"`
 	Centre [][2]float64 `json:"centre"`
@@ -125,12 +160,17 @@ type record struct {
 func records(tracks []dailyTrack) []record {
 	all := make([]record, len(tracks))
 	for i, t := range tracks {
-		all[i] = record{Date: t.date, Race: t.race, Length: toMillimetre(t.Length()), Hash: t.Hash().String()}
-		for _, s := range t.Sections() {
-			all[i].Centre = append(all[i].Centre, [2]float64{toMillimetre(s.Pos.X), toMillimetre(s.Pos.Y)})
-		}
+		all[i] = record{t.date, t.race, outlineOf(t.Track)}
 	}
 	return all
+}
+
+func outlineOf(t *track.Track) outline {
+	o := outline{Length: toMillimetre(t.Length()), Hash: t.Hash().String()}
+	for _, s := range t.Sections() {
+		o.Centre = append(o.Centre, [2]float64{toMillimetre(s.Pos.X), toMillimetre(s.Pos.Y)})
+	}
+	return o
 }
 
 func toMillimetre(metres float64) float64 { return math.Round(metres*1000) / 1000 }

@@ -1,0 +1,126 @@
+package table
+
+import (
+	"encoding/csv"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/racekit-go/racekit/internal/check"
+)
+
+const (
+	maxLineBytes = 1 << 14
+	maxPreamble  = 1000 // lines of title and comment above the data
+	sampleLines  = 2000 // that vote on the separator
+)
+
+// line is a line that holds more than separators.
+type line struct {
+	number  int
+	text    string // without a comment's #
+	comment bool
+}
+
+func readLines(r io.Reader, format Format) ([]line, error) {
+	if r == nil {
+		return nil, check.Invalid("the Reader is nil")
+	}
+	raw, err := io.ReadAll(io.LimitReader(r, int64(format.MaxBytes)+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(raw) > format.MaxBytes {
+		return nil, check.Invalid("the file is over %d bytes", format.MaxBytes)
+	}
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw)
+	if err != nil {
+		return nil, check.Invalid("the file is not text: %v", err)
+	}
+
+	var lines []line
+	at := Row{}
+	for text := range strings.SplitSeq(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded)), "\n") {
+		at.Line++
+		switch {
+		case strings.ContainsRune(text, 0):
+			return nil, at.Invalid("this is not text; save the file as CSV in UTF-8")
+		case len(text) > maxLineBytes:
+			return nil, at.Invalid("the line is over %d bytes", maxLineBytes)
+		case strings.Trim(text, " \u00a0\t,;\"\x1a") == "":
+			continue
+		case len(lines) > 2*format.MaxRows+maxPreamble: // which leaves room for a comment on every row
+			return nil, at.Invalid("there are more than %d rows", format.MaxRows)
+		}
+		before, after, found := strings.Cut(text, "#")
+		if before = strings.TrimSpace(before); found && (before == "" || before == `"`) {
+			lines = append(lines, line{at.Line, before + after, true})
+		} else {
+			lines = append(lines, line{at.Line, text, false})
+		}
+	}
+	return lines, nil
+}
+
+// findSeparator obeys and removes a "sep=" line, or else picks the separator of most lines.
+func findSeparator(lines []line) (rune, []line) {
+	if len(lines) > 0 {
+		named, found := strings.CutPrefix(strings.ToLower(strings.Trim(lines[0].text, `"`)), "sep=")
+		if separator, size := utf8.DecodeRuneInString(named); found && size == 1 {
+			return separator, lines[1:]
+		}
+	}
+	separators := [...]rune{'\t', ';', ' ', ','}
+	var votes [len(separators)]int
+	for _, l := range lines[:min(len(lines), sampleLines)] {
+		if i := slices.IndexFunc(separators[:], l.suggests); i >= 0 && !l.comment {
+			votes[i]++
+		}
+	}
+	if most := slices.Max(votes[:]); most > 0 {
+		return separators[slices.Index(votes[:], most)], lines
+	}
+	return ',', lines
+}
+
+func (l line) suggests(separator rune) bool {
+	row, _ := l.split(separator) // a line that cannot be split suggests nothing
+	if len(row.Cells) < 2 {
+		return false
+	}
+	if separator == ' ' {
+		return countNumbers(row.Cells) == len(row.Cells)
+	}
+	// Tabs may only be lining up cells that something else separates.
+	return separator != '\t' || row.Cells[0] != "" && strings.TrimRight(row.Cells[0], ",;") == row.Cells[0] || countNumbers(row.Cells) >= 2
+}
+
+func (l line) split(separator rune) (Row, error) {
+	row := Row{Line: l.number}
+	var cells []string
+	switch {
+	case separator == ' ':
+		cells = strings.Fields(l.text)
+	case !strings.Contains(l.text, `"`):
+		cells = strings.Split(l.text, string(separator))
+	default:
+		reader := csv.NewReader(strings.NewReader(strings.TrimRight(l.text, " ")))
+		reader.Comma, reader.TrimLeadingSpace = separator, separator != '\t'
+		var err error
+		if cells, err = reader.Read(); err != nil {
+			return row, row.Invalid("a quote is out of place, or is not closed on its line")
+		}
+	}
+	used := 0
+	for i := range cells {
+		if cells[i] = strings.TrimSpace(cells[i]); cells[i] != "" {
+			used = i + 1
+		}
+	}
+	row.Cells = slices.Clone(cells[:used])
+	return row, nil
+}

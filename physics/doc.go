@@ -1,8 +1,9 @@
 // Package physics moves vehicles, with the same bits on every CPU.
 //
 // A [Vehicle] takes an [Input] and steps by one tick over a [Ground]. [Truck] is
-// an arcade model. A [World] steps many vehicles of any kinds and resolves their
-// contacts with each other and with walls. Nothing allocates during a step.
+// an arcade model, and [Car] has springs, a [Tyre] on each wheel and a gearbox. A
+// [World] steps many vehicles of any kinds and resolves their contacts with each
+// other and with walls. Nothing allocates during a step.
 //
 // Contacts are in plan view: every vehicle is an oriented rectangle, whatever
 // its height, so one cannot jump over another or land on it.

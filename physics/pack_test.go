@@ -96,6 +96,8 @@ func benchmarkPack(b *testing.B, build func(require.TestingT) physics.Vehicle, g
 
 func BenchmarkTruckPack(b *testing.B) { benchmarkPack(b, anyTruck, &ring{30}) }
 
+func BenchmarkCarPack(b *testing.B) { benchmarkPack(b, anyCar, tarmac) }
+
 func TestAPackKeepsCollidingWithoutAllocating(t *testing.T) {
 	for name, build := range vehicles {
 		p := newPack(t, build, &ring{30})

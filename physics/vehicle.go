@@ -39,6 +39,8 @@ type Spec struct {
 	Power      float64 // W at the wheels
 	TurnRadius float64 // m, on full lock at low speed
 	TurnRate   float64 // rad/s that full lock asks for at most; 0 for no such limit
+	// Understeer, in s²/m², divides the curvature that the steering asks for by 1 + Understeer × speed².
+	Understeer float64
 }
 
 // Lock returns the curvature, in 1/m, that full lock asks for at a speed in m/s.
@@ -61,14 +63,15 @@ func (s *Spec) Validate() error {
 		check.Range("Mass", s.Mass, 10, 100_000),
 		check.Range("Length", s.Length, 1, 20),
 		check.Range("Width", s.Width, 0.5, 5),
-		check.Range("TopSpeed", s.TopSpeed, 1, maxSpeed),
+		check.Range("TopSpeed", s.TopSpeed, 0.1, maxSpeed),
 		check.Range("BoostSpeed", s.BoostSpeed, 0, maxSpeed),
-		check.Range("Grip", s.Grip, 0.1, 1000),
-		check.Range("Traction", s.Traction, 0.1, 1000),
-		check.Range("Braking", s.Braking, 0.1, 1000),
+		check.Range("Grip", s.Grip, 1e-4, 1000),
+		check.Range("Traction", s.Traction, 1e-4, 1000),
+		check.Range("Braking", s.Braking, 1e-4, 1000),
 		check.Range("Power", s.Power, 1, 1e10),
 		check.Range("TurnRadius", s.TurnRadius, 0.5, 200),
 		check.Range("TurnRate", s.TurnRate, 0, maxSpin),
+		check.Range("Understeer", s.Understeer, 0, 10),
 	)
 }
 
@@ -79,6 +82,7 @@ type Gauges struct {
 	RPM         float64
 	Gear        int     // -1 is reverse
 	WheelsDown  int     // wheels on the ground
+	Wheelspin   float64 // the greatest slip ratio of any wheel, or 0 when all are braking
 	Canisters   int     // of nitro, still unused
 	Boosting    bool    // nitro is burning
 	Height      float64 // m, of the ground or of a sprung body's centre of mass

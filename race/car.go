@@ -1,6 +1,7 @@
 package race
 
 import (
+	"math"
 	"time"
 
 	"github.com/racekit-go/racekit/physics"
@@ -95,6 +96,14 @@ func (c *car) distance() float64 {
 func (c *car) running() bool { return !c.Finished && !c.Retired }
 
 func (c *car) ghost() bool { return c.Ghost > 0 || c.Control == Parked || !c.running() }
+
+func (c *car) offRoad() bool {
+	t := c.ground.track
+	left, right := t.Edges(c.Spot)
+	facing := c.body.Facing.Unrotate(t.Direction(c.Spot))
+	reach := float64((float64(math.Abs(facing.X)*c.spec.Width) + float64(math.Abs(facing.Y)*c.spec.Length)) / 2)
+	return c.Spot.Offset-reach > left || -c.Spot.Offset-reach > right
+}
 
 func (c *car) bestLap() time.Duration {
 	var best time.Duration

@@ -39,6 +39,7 @@ type CarView struct {
 	Respawns          int
 
 	Ghost, WrongWay, Finished, Retired bool
+	OffRoad                            bool // all four corners are beyond one edge of the road
 }
 
 // View fills v, reusing its slices.
@@ -58,7 +59,7 @@ func (r *Race) View(v *View) {
 			Body: *c.body, Gauges: c.entry.Vehicle.Gauges(), Input: c.actor.Input, Spot: c.Spot,
 			Place: i + 1, ClassPlace: r.classPlace(s.Order, i), Laps: max(c.Lap, 0), Distance: c.distance(),
 			BestLap: c.bestLap(), Respawns: c.Respawns,
-			Ghost: c.ghost(), WrongWay: c.Astray == wrongWayTicks, Finished: c.Finished, Retired: c.Retired,
+			Ghost: c.ghost(), WrongWay: c.Astray == wrongWayTicks, Finished: c.Finished, Retired: c.Retired, OffRoad: c.offRoad(),
 		}
 		if laps := len(c.LapTimes); laps > 0 {
 			v.Cars[number].LastLap = c.LapTimes[laps-1]

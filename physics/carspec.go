@@ -1,0 +1,84 @@
+package physics
+
+import (
+	"github.com/racekit-go/racekit/internal/codec"
+	"github.com/racekit-go/racekit/sim"
+)
+
+const (
+	carKind        = "car"
+	ownTyreCarKind = "car on other tyres"
+)
+
+// carSettings is what identifies a car. A tyre that is not a curve is known by its forces.
+type carSettings struct {
+	Config CarConfig
+	Curve  TyreCurve
+	Forces sim.Hash
+}
+
+// describe works out the car's limits from its settings and its tyre.
+func (c *Car) describe() error {
+	config, e, tyre := &c.config, &c.engine, c.config.Tyre
+	settings, kind := carSettings{Config: *config}, carKind
+	if curve, ok := tyre.(TyreCurve); ok {
+		settings.Curve = curve
+	} else {
+		kind = ownTyreCarKind
+		for slip := 0.01; slip < 2; slip += slip {
+			settings.Forces = settings.Forces.Vec(tyre.Force(sim.Vec2{X: slip, Y: 0.05}, 1)).Vec(tyre.Force(sim.Vec2{Y: slip}, 1.5))
+		}
+	}
+	encoded, err := codec.Append(nil, &settings)
+	if err != nil {
+		return err
+	}
+
+	front, rear := &c.mounts[0], &c.mounts[2]
+	friction := min(config.Front.Grip, config.Rear.Grip)
+	driven := 1.0 // the share of the weight on the driven wheels, once it has moved back
+	if config.Drive == RearDrive {
+		driven = min(1, config.Front.Offset/max(config.wheelbase()-float64(friction*config.CentreHeight), 0.1))
+	}
+	revs := float64(config.ShiftAt * 0.92) // the middle of a gear's range
+	power := e.force[1] * torqueShare(revs) * revs * e.redline[1]
+	top := e.redline[len(config.Gears)]
+	for top > 2 && airDensity/2*config.DragArea*top*top*top > 1.1*power {
+		top--
+	}
+	c.spec = Spec{
+		Kind: kind, Settings: string(encoded),
+		Mass: config.Mass, Length: config.Length, Width: config.Width,
+		TopSpeed:   top,
+		Grip:       min(c.sideGrip(front, rear), c.sideGrip(rear, front)),
+		Traction:   min(e.force[1]/config.Mass, float64(friction*driven*sim.Gravity)),
+		Braking:    min(config.Brakes, float64(0.88*friction*sim.Gravity)),
+		Power:      float64(power),
+		TurnRadius: config.wheelbase() / c.lock,
+		Understeer: max(0, c.slipPerAcceleration(front)-c.slipPerAcceleration(rear)) / config.wheelbase(),
+	}
+	return c.spec.Validate()
+}
+
+// sideGrip returns the most that one axle can corner at, in m/s², once the roll has moved its load outwards.
+func (c *Car) sideGrip(m, other *mount) float64 {
+	// An axle takes the rolling moment in proportion to its stiffness in roll.
+	own := float64(m.stiffness * m.at.Y * m.at.Y)
+	share := own / (own + float64(other.stiffness*other.at.Y*other.at.Y))
+	transfer := share * c.config.Mass * c.config.CentreHeight / (2 * m.at.Y * m.rest) // for each m/s²
+	grip := 0.0
+	for range 3 {
+		moved, peak := min(1, float64(grip*transfer)), 0.0
+		for slip := (sim.Vec2{Y: 0.02}); slip.Y < 0.6; slip.Y += 0.02 {
+			peak = max(peak, c.config.Tyre.Force(slip, 1+moved).Y+c.config.Tyre.Force(slip, 1-moved).Y)
+		}
+		grip = float64(peak / 2 * m.side * m.grip * m.perRest * sim.Gravity)
+	}
+	return min(grip, sim.Gravity*m.at.Y/c.config.CentreHeight)
+}
+
+// slipPerAcceleration returns an axle's slip angle, in radians for each m/s² of brisk cornering.
+func (c *Car) slipPerAcceleration(m *mount) float64 {
+	const slip = 0.06
+	return slip / (m.cornering * c.config.Tyre.Force(sim.Vec2{Y: slip}, 1).Y * m.side * m.grip * m.perRest * sim.Gravity)
+}

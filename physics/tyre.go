@@ -1,0 +1,56 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/sim"
+)
+
+// Tyre turns slip into force. It has no state, and one may serve many cars at once.
+type Tyre interface {
+	// Force returns the force on the wheel, forwards and to the left, with the signs
+	// of the slip. Slip.X is the slip ratio, positive in wheelspin, and slip.Y the
+	// tangent of the slip angle, positive when the wheel slides to the right.
+	//
+	// The load and the force are in units of the wheel's load at rest, and a tyre
+	// peaks at about 1: the car scales that by its own grip and the surface's.
+	Force(slip sim.Vec2, load float64) sim.Vec2
+}
+
+// TyreCurve is a combined-slip [Tyre]. Both kinds of slip draw on one circle of
+// friction, so a locked or spinning wheel has little side force left.
+type TyreCurve struct {
+	PeakRatio float64 // the slip ratio that grips best
+	PeakAngle float64 // the tangent of the slip angle that grips best
+	Sliding   float64 // the share of the peak that is left in a full slide
+	// LoadLoss is the share of its friction that the tyre loses at twice its usual load.
+	LoadLoss float64
+}
+
+// DefaultTyreCurve returns a road tyre that peaks at 10% slip or 8°.
+func DefaultTyreCurve() TyreCurve {
+	return TyreCurve{PeakRatio: 0.1, PeakAngle: 0.14, Sliding: 0.8, LoadLoss: 0.08}
+}
+
+// Validate reports the first setting that is out of range.
+func (t TyreCurve) Validate() error {
+	return check.First("physics: TyreCurve",
+		check.Range("PeakRatio", t.PeakRatio, 0.03, 0.5),
+		check.Range("PeakAngle", t.PeakAngle, 0.05, 0.5),
+		check.Range("Sliding", t.Sliding, 0.3, 1),
+		check.Range("LoadLoss", t.LoadLoss, 0, 0.2),
+	)
+}
+
+// Force implements [Tyre].
+func (t TyreCurve) Force(slip sim.Vec2, load float64) sim.Vec2 {
+	slip = sim.Vec2{X: slip.X / t.PeakRatio, Y: slip.Y / t.PeakAngle}
+	// 2s/(1+s²) has the shape of Pacejka's formula, with its peak at s = 1 and no trigonometry.
+	square := slip.Dot(slip)
+	perSlip := 2 / (1 + square)
+	if square > 1 {
+		perSlip = sim.Lerp(perSlip, 1/math.Sqrt(square), t.Sliding)
+	}
+	return slip.Scale(perSlip * load * (1 - float64(t.LoadLoss*(load-1))))
+}

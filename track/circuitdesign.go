@@ -36,7 +36,7 @@ func newBrief(random *sim.Rand, length, wall float64) brief {
 	per := func(metres float64) int { return int(length/metres + random.Float64()) }
 	return brief{
 		length:        length,
-		startStraight: sim.Clamp(length*random.Between(0.11, 0.17), 100, 1200),
+		startStraight: sim.Clamp(float64(length*random.Between(0.11, 0.17)), 100, 1200),
 		tightest:      max(wall+2.5, 12.5),
 		gap:           wall + wall + 3,
 		sweeper:       1.3 * math.Sqrt(length),
@@ -54,7 +54,7 @@ func newBrief(random *sim.Rand, length, wall float64) brief {
 // design anneals a rectangle towards the brief. Only edits that leave a valid
 // circuit are kept, so running out of them costs only interest.
 func (b brief) design(random *sim.Rand) plan {
-	long, short := b.length/3, b.length/6
+	long, short := float64(b.length/3), float64(b.length/6)
 	current := plan{{}, {pos: sim.Vec2{X: long}}, {pos: sim.Vec2{X: long, Y: short}}, {pos: sim.Vec2{Y: short}}}
 	for i := range current {
 		current[i].wish = b.tightest
@@ -118,7 +118,7 @@ func (b brief) edit(p plan, random *sim.Rand) plan {
 		width := random.Between(b.gap, b.gap+stride)
 		return slices.Insert(p, i+1, beside(-width, stride, anyRadius()), beside(width, stride, anyRadius()))
 	case 2: // a chicane
-		return slices.Insert(p, i+1, beside(0, 0, tight), beside(tight*random.Between(0.5, 2), tight*random.Between(1, 2), tight))
+		return slices.Insert(p, i+1, beside(0, 0, tight), beside(float64(tight*random.Between(0.5, 2)), float64(tight*random.Between(1, 2)), tight))
 	case 3: // a hairpin in place of a corner
 		across := from.out.Add(p[i-1].out).Unit().Scale(tight)
 		return slices.Replace(p, i, i+1, corner{pos: from.pos.Sub(across), wish: tight}, corner{pos: from.pos.Add(across), wish: tight})

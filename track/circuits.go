@@ -54,7 +54,7 @@ func (g Circuits) Generate(seed uint64) (*Track, error) {
 	xs, ys := make([]float64, len(line)), make([]float64, len(line))
 	mirror := eitherWay(&random)
 	for i, p := range line {
-		xs[i], ys[i] = p.X, mirror*p.Y
+		xs[i], ys[i] = p.X, float64(mirror*p.Y)
 	}
 	blur(xs, easingPasses)
 	blur(ys, easingPasses)
@@ -96,7 +96,7 @@ func raiseHills(points []Waypoint, random *sim.Rand, length, gradient float64) {
 		waves      = 4
 		hillLength = 1500 // m of lap for each hill of the longest wave
 	)
-	crestRadius := sim.Clamp(1.5*length, 1200, 3000) // m
+	crestRadius := sim.Clamp(float64(1.5*length), 1200, 3000) // m
 	n := len(points)
 	heights, hills := make([]float64, n), 0
 	for wave := range waves {
@@ -114,7 +114,7 @@ func raiseHills(points []Waypoint, random *sim.Rand, length, gradient float64) {
 		scale = min(scale, gradient*step/max(math.Abs(out), 1e-12), step*step/crestRadius/max(math.Abs(out-in), 1e-12))
 	}
 	for i, height := range heights {
-		points[i].Height = scale * (height - heights[0])
+		points[i].Height = float64(scale * (height - heights[0]))
 	}
 }
 
@@ -133,6 +133,6 @@ func bankBends(points []Waypoint, steepest float64) {
 	}
 	blur(banks, passes)
 	for i, bank := range banks {
-		points[i].Bank = steepest * bank
+		points[i].Bank = float64(steepest * bank)
 	}
 }

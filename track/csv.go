@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/table"
 )
 
@@ -26,8 +25,8 @@ var csvFormat = table.Format{
 		inMetres("x posx xpos positionx xposition xcoord xcoordinate centrex centerx xref east easting"),
 		inMetres("y posy ypos positiony yposition ycoord ycoordinate centrey centery yref north northing"),
 		inMetres("width w wtr roadwidth trackwidth totalwidth"),
-		inMetres("right wtrright wright wr widthright rightwidth trackwidthright widthtotheright"),
-		inMetres("left wtrleft wleft wl widthleft leftwidth trackwidthleft widthtotheleft"),
+		inMetres("right r wtrright wright wr widthright rightwidth trackwidthright widthtotheright"),
+		inMetres("left l wtrleft wleft wl widthleft leftwidth trackwidthleft widthtotheleft"),
 		inMetres("height z h posz zpos positionz zposition zcoord zcoordinate elevation elev ele altitude alt"),
 	},
 }
@@ -56,8 +55,8 @@ func inMetres(names string) (spellings []string) {
 // height". A road with no width given is 12 m wide. The file may have commas,
 // semicolons, tabs or spaces, decimal commas, a title, comments and empty rows.
 //
-// An error in the file names its line and matches [sim.ErrInvalid], as does a
-// file of more than [MaxCSVBytes] or [MaxWaypoints].
+// An error in the file names its line and matches [sim.ErrInvalid]. A file of
+// more than [MaxCSVBytes] or [MaxWaypoints] is invalid too.
 func ReadCSV(r io.Reader) (Layout, error) {
 	points, err := readWaypoints(r)
 	if err != nil {
@@ -72,7 +71,8 @@ func readWaypoints(r io.Reader) ([]Waypoint, error) {
 		return nil, err
 	}
 	if len(file.Rows) == 0 {
-		return nil, check.Invalid("the file has no points; a track needs at least %d", minWaypoints)
+		last := table.Row{Line: max(file.Header.Line, 1)}
+		return nil, last.Invalid("too few points: the file has none, and a track needs %d", minWaypoints)
 	}
 	columns, err := csvColumns(file)
 	if err != nil {
@@ -85,8 +85,12 @@ func readWaypoints(r io.Reader) ([]Waypoint, error) {
 		}
 	}
 	if distinct := len(thin(points)); distinct < minWaypoints {
-		return nil, file.Rows[len(points)-1].Invalid("too few points: the file ends with %d that are a metre or more apart, and a track needs %d",
-			distinct, minWaypoints)
+		hint := ""
+		if len(points) > minWaypoints {
+			hint = "; x and y must be in metres, not degrees"
+		}
+		return nil, file.Rows[len(points)-1].Invalid("too few points: the file ends with %d a metre or more apart, and a track needs %d%s",
+			distinct, minWaypoints, hint)
 	}
 	return points, nil
 }
@@ -156,7 +160,7 @@ func readWaypoint(file *table.Table, row table.Row, columns []string) (Waypoint,
 		*field.value = value
 	}
 	if width > 0 && !slices.Contains(columns, "left") {
-		w.Left, w.Right = width/2, width/2
+		w.Left, w.Right = float64(width/2), float64(width/2)
 	}
 	return w, nil
 }

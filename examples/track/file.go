@@ -22,6 +22,11 @@ func showFile(app *cli.App, path, svg string, asJSON bool) error {
 		return err
 	}
 	defer file.Close()
+	if source, err := file.Stat(); err == nil {
+		if target, err := os.Stat(svg); err == nil && os.SameFile(source, target) {
+			return cli.Usagef("-svg would overwrite the track in %s", path)
+		}
+	}
 	layout, err := track.ReadCSV(file)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)

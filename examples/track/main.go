@@ -25,6 +25,7 @@ Examples:
 const (
 	racesPerDay = 3
 	maxDays     = 3660
+	maxMetres   = 1000 * maxDays // of -days times -length, which bounds memory
 )
 
 var generators = map[string]track.Generator{
@@ -60,6 +61,7 @@ func run(app *cli.App) error {
 	if !ok {
 		return cli.Usagef("-kind is %q; it must be %s", *kind, kinds)
 	}
+	mostDays := maxDays
 	if app.Given("length") {
 		circuits, ok := generator.(track.Circuits)
 		if !ok {
@@ -69,10 +71,10 @@ func run(app *cli.App) error {
 		if err := circuits.Validate(); err != nil {
 			return cli.Usagef("-length: %v", err)
 		}
-		generator = circuits
+		generator, mostDays = circuits, min(maxDays, int(maxMetres / *length))
 	}
-	if *days < 1 || *days > maxDays {
-		return cli.Usagef("-days is %d; it must be from 1 to %d", *days, maxDays)
+	if *days < 1 || *days > mostDays {
+		return cli.Usagef("-days is %d; it must be from 1 to %d", *days, mostDays)
 	}
 
 	var tracks []dailyTrack

@@ -4,7 +4,9 @@
 // line names, or by spaces where rows hold only numbers. They may be quoted, and
 // numbers may have a decimal comma. The text is UTF-8, or UTF-16 with a byte order
 // mark, with any line ending. Empty rows, comments that start with # and a title
-// are skipped. The header is optional, and may be a comment.
+// are skipped. The header is optional, and may be a comment. A row that starts with
+// a spreadsheet's error, such as #N/A, is data. A line holds at most 100 cells
+// and 16 KiB, and a cell cannot span lines.
 //
 // Errors in the text name their line and match [sim.ErrInvalid].
 package table

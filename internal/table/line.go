@@ -3,6 +3,7 @@ package table
 import (
 	"encoding/csv"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -15,6 +16,7 @@ import (
 
 const (
 	maxLineBytes = 1 << 14
+	maxColumns   = 100
 	maxPreamble  = 1000 // lines of title and comment above the data
 	sampleLines  = 2000 // that vote on the separator
 )
@@ -25,6 +27,10 @@ type line struct {
 	text    string // without a comment's #
 	comment bool
 }
+
+// failedFormula matches a row that starts with a spreadsheet's error, such as
+// #N/A or #DIV/0!, which would otherwise be lost as a comment.
+var failedFormula = regexp.MustCompile(`^\s*"?#(N/?[ABDV]|[¡¿]?[\p{Lu}/0]+[!?])"?([,;\t]| +[-#\d])`)
 
 func readLines(r io.Reader, format Format) ([]line, error) {
 	if r == nil {
@@ -51,13 +57,13 @@ func readLines(r io.Reader, format Format) ([]line, error) {
 			return nil, at.Invalid("this is not text; save the file as CSV in UTF-8")
 		case len(text) > maxLineBytes:
 			return nil, at.Invalid("the line is over %d bytes", maxLineBytes)
-		case strings.Trim(text, " \u00a0\t,;\"\x1a") == "":
+		case strings.Trim(text, " \u00a0\t,;\"\x1a") == "" || strings.HasPrefix(text, "```"):
 			continue
 		case len(lines) > 2*format.MaxRows+maxPreamble: // which leaves room for a comment on every row
 			return nil, at.Invalid("there are more than %d rows", format.MaxRows)
 		}
 		before, after, found := strings.Cut(text, "#")
-		if before = strings.TrimSpace(before); found && (before == "" || before == `"`) {
+		if before = strings.TrimSpace(before); found && (before == "" || before == `"`) && !failedFormula.MatchString(text) {
 			lines = append(lines, line{at.Line, before + after, true})
 		} else {
 			lines = append(lines, line{at.Line, text, false})
@@ -120,6 +126,9 @@ func (l line) split(separator rune) (Row, error) {
 		if cells[i] = strings.TrimSpace(cells[i]); cells[i] != "" {
 			used = i + 1
 		}
+	}
+	if used > maxColumns {
+		return row, row.Invalid("there are more than %d columns", maxColumns)
 	}
 	row.Cells = slices.Clone(cells[:used])
 	return row, nil

@@ -17,6 +17,9 @@ type Format struct {
 	Columns  [][]string
 	MaxBytes int
 	MaxRows  int // of data
+	// Text is set if cells hold names as well as numbers. A name must be in the
+	// file's encoding, and in quotes if it starts a row with #.
+	Text bool
 }
 
 // Row is one line of a table.
@@ -61,6 +64,11 @@ func Read(r io.Reader, format Format) (*Table, error) {
 		return nil, err
 	}
 	for _, l := range lines {
+		if format.Text {
+			if l, err = l.withNames(separator); err != nil {
+				return nil, err
+			}
+		}
 		if l.comment {
 			continue
 		}
@@ -81,6 +89,27 @@ func Read(r io.Reader, format Format) (*Table, error) {
 	}
 	t.mark = findMark(t.Rows, separator)
 	return t, nil
+}
+
+// withNames guards a line's names: it tells a name such as "#7" from a comment,
+// and refuses one whose letters were lost in decoding.
+func (l line) withNames(separator rune) (line, error) {
+	at := Row{Line: l.number}
+	if l.comment {
+		row, _ := l.split(separator) // a line that cannot be split is no row
+		name, quoted := strings.CutPrefix(l.text, `"`)
+		switch {
+		case len(row.Cells) < 2 || countNumbers(row.Cells[1:]) == 0 || strings.IndexFunc(name, unicode.IsSpace) == 0:
+			return l, nil
+		case !quoted:
+			return l, at.Invalid("%.40q could be a name or a comment; put a name in quotes, or a space after a comment's #", "#"+row.Cells[0])
+		}
+		l.text, l.comment = `"#`+name, false
+	}
+	if strings.ContainsRune(l.text, unicode.ReplacementChar) {
+		return l, at.Invalid("a character is not UTF-8; save the file as CSV in UTF-8")
+	}
+	return l, nil
 }
 
 // isTitle reports whether a row that no header follows can only be a title: one

@@ -5,6 +5,9 @@
 // [Rally] drives trucks on tile tracks, to a [Profile] that a studio can tune.
 // [Roster] names the drivers who fill a rally field, each with its [Level].
 //
+// [Circuit] drives any vehicle along a [Line], which is planned once for a track
+// in the [Club] or the [Pro] style.
+//
 // A driver belongs to one car in one race. Its randomness comes from a seed and
 // a seat number, so a race repeats exactly.
 package ai

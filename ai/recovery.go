@@ -1,13 +1,11 @@
 package ai
 
-import (
-	"math"
-
-	"github.com/racekit-go/racekit/sim"
-)
+import "github.com/racekit-go/racekit/sim"
 
 const (
-	pinnedSpeed  = 2.5 // m/s
+	// Below these speeds, in m/s, a vehicle may be pinned. A slow car pulling away uphill is not.
+	pinnedTruck, pinnedCar = 2.5, 0.7
+
 	pinnedTicks  = 40
 	reverseTicks = 40
 )
@@ -20,8 +18,8 @@ type recovery struct {
 }
 
 // reversing reports whether the driver should be in reverse at this tick.
-func (r *recovery) reversing(tick sim.Tick, speed float64) bool {
-	if tick < r.Until || tick != r.Driven+1 || math.Abs(speed) > pinnedSpeed {
+func (r *recovery) reversing(tick sim.Tick, slow bool) bool {
+	if tick < r.Until || tick != r.Driven+1 || !slow {
 		r.Moving = tick
 	}
 	if r.Driven = tick; tick-r.Moving >= pinnedTicks {

@@ -126,9 +126,7 @@ func (c *Car) Step(in Input, ground Ground) {
 	var e effort
 	var patches [4]Patch
 	c.suspend(&e, &patches, ground)
-	for i := range c.mounts {
-		c.roll(&e, i, &demand, before, steer, &patches[i])
-	}
+	c.roll(&e, &demand, before, steer, &patches)
 
 	// Drag is taken implicitly, so that it can never reverse the car.
 	perStep := float64(c.perMass * sim.Dt)

@@ -1,0 +1,123 @@
+// Circuit races four-wheel cars round a generated circuit, or one from a CSV file.
+package main
+
+import (
+	"os"
+	"strings"
+
+	"github.com/racekit-go/racekit/ai"
+	"github.com/racekit-go/racekit/examples/internal/cli"
+	"github.com/racekit-go/racekit/examples/internal/trackfile"
+	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/race"
+	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
+)
+
+const about = `Races AI cars with real tyres round a circuit, and waits for every one to finish.
+A track file has a waypoint a row, in metres: x, y, then optional widths and height.
+
+Example: circuit -track monza.csv -level pro -svg lap.svg`
+
+const maxLaps = 1000
+
+var (
+	levels  = map[string]ai.Style{"club": ai.Club(), "pro": ai.Pro()}
+	presets = map[string]physics.CarConfig{
+		"racer": physics.RacerCar(), "sports": physics.SportsCar(), "family": physics.FamilyCar(), "offroad": physics.OffRoadCar(),
+	}
+)
+
+func main() { cli.Main("circuit", run) }
+
+func run(app *cli.App) error {
+	file := app.String("track", "", "race on the centre line in this CSV `file` (default: a generated circuit)")
+	cars := app.Int("cars", 8, "the `number` of cars")
+	laps := app.Int("laps", 3, "the `number` of laps")
+	level := app.String("level", "club", "the drivers: `club` follows the centre line, and pro a racing line")
+	preset := app.String("car", "racer", "the car: `racer`, sports, family or offroad")
+	seed := app.Uint64("seed", 0, "the `number` that decides the generated circuit and the drivers' skills")
+	svg := app.String("svg", "", "draw the race, and the winner's best line and speed, in this `file`")
+	asJSON := app.Bool("json", false, "print JSON")
+	if err := app.Parse(about); err != nil {
+		return err
+	}
+	style, knownLevel := levels[strings.ToLower(*level)]
+	car, knownCar := presets[strings.ToLower(*preset)]
+	switch {
+	case !knownLevel:
+		return cli.Usagef("-level is %q; it must be club or pro", *level)
+	case !knownCar:
+		return cli.Usagef("-car is %q; it must be racer, sports, family or offroad", *preset)
+	case *laps < 1 || *laps > maxLaps:
+		return cli.Usagef("-laps is %d; it must be from 1 to %d", *laps, maxLaps)
+	}
+
+	road, err := openTrack(*file, *svg, *seed)
+	if err != nil {
+		return err
+	}
+	if most := min(race.MaxCars, road.GridSize()); *cars < 1 || *cars > most {
+		return cli.Usagef("-cars is %d; on this track it must be from 1 to %d", *cars, most)
+	}
+	entries, err := enter(road, car, style, style.Skills(*seed, *cars))
+	if err != nil {
+		return err
+	}
+	config := race.DefaultConfig()
+	config.Laps, config.FinishWindow, config.TimeLimit = *laps, 0, race.MaxDuration
+	r, err := race.New(config, road, entries)
+	if err != nil {
+		return err
+	}
+
+	m := newMeeting(r, *svg != "")
+	var events []race.Event
+	for r.Phase() != race.Over {
+		events = r.Step(events[:0])
+		if m.watch(events); m.view.Tick%sim.TickRate == 0 {
+			app.Progress("lap %d of %d", min(m.view.Cars[m.view.Order[0]].Laps+1, *laps), *laps)
+		}
+	}
+
+	if *svg != "" {
+		if err := os.WriteFile(*svg, m.picture(), 0o666); err != nil {
+			return err
+		}
+	}
+	if *asJSON {
+		return app.JSON(m.report())
+	}
+	m.print(app)
+	return nil
+}
+
+func openTrack(file, svg string, seed uint64) (*track.Track, error) {
+	if file != "" {
+		return trackfile.Load(file, svg)
+	}
+	return track.DefaultCircuits().Generate(seed)
+}
+
+// enter builds a car and a driver for each skill. All share one line.
+func enter(road *track.Track, config physics.CarConfig, style ai.Style, skills []float64) ([]race.Entry, error) {
+	var entries []race.Entry
+	var line *ai.Line
+	for seat, skill := range skills {
+		car, err := physics.NewCar(config)
+		if err != nil {
+			return nil, err
+		}
+		if line == nil {
+			if line, err = ai.NewLine(road, car.Spec(), style); err != nil {
+				return nil, err
+			}
+		}
+		driver, err := ai.NewCircuit(line, skill)
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, race.Entry{Name: ai.Roster(seat).Name, Vehicle: car, Driver: driver})
+	}
+	return entries, nil
+}

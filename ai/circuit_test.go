@@ -78,7 +78,10 @@ func pointMassLap(line *ai.Line, length float64) (seconds float64) {
 		step[i], bend[i] = next.Pos.Sub(p.Pos).Len(), math.Abs(p.Curvature)
 		speed[i] = min(math.Sqrt(grip/bend[i]), 100)
 	}
-	spare := func(i int) float64 { return math.Sqrt(max(grip*grip-math.Pow(speed[i]*speed[i]*bend[i], 2), 0)) }
+	spare := func(i int) float64 {
+		side := speed[i] * speed[i] * bend[i]
+		return math.Sqrt(max(grip*grip-side*side, 0))
+	}
 	for k := range 2 * n {
 		i, j := k%n, (k+1)%n
 		speed[j] = min(speed[j], math.Sqrt(speed[i]*speed[i]+2*step[i]*(min(spare(i), power/speed[i])-drag*speed[i]*speed[i])))

@@ -40,13 +40,13 @@ func (d *Circuit) readTraffic(c race.Cockpit, speed float64, here *LinePoint) ro
 		if !ok {
 			continue
 		}
-		clear, closing := math.Abs(rival.Gap)-float64((rival.Length+spec.Length)/2), speed-rival.Speed
+		space, closing := math.Abs(rival.Gap)-float64((rival.Length+spec.Length)/2), speed-rival.Speed
 		apart, across := float64((rival.Width+spec.Width)/2), own.Offset-rival.Offset
 		inLine := math.Abs(across) < apart+elbowRoom/2
-		level := clear < followGap || n < 0 && clear < followGap-float64(closing*lookBehind)
+		level := space < followGap || n < 0 && space < followGap-float64(closing*lookBehind)
 
 		switch {
-		case level && (math.Abs(across) > apart-elbowRoom || clear < 0):
+		case level && (math.Abs(across) > apart-elbowRoom || space < 0):
 			r.half = math.Copysign(1, across)
 			if across > 0 {
 				r.right = min(max(r.right, rival.Offset+apart+elbowRoom), left)
@@ -58,7 +58,7 @@ func (d *Circuit) readTraffic(c race.Cockpit, speed float64, here *LinePoint) ro
 			}
 		case n > 0:
 			stopping := max(closing, 0) * (speed + rival.Speed) / (2 * braking)
-			near := clear < float64(speed*strikingTime)+stopping+spec.Length
+			near := space < float64(speed*strikingTime)+stopping+spec.Length
 			if near && (straight || d.state.Half != 0 || rival.Speed < float64(here.Speed/2)) && (closing > -lift) {
 				r.half = d.passingSide(across, left-rival.Offset, rival.Offset-right, apart)
 				if rival.Speed < crawl && r.half > 0 { // it will not move over
@@ -76,7 +76,7 @@ func (d *Circuit) readTraffic(c race.Cockpit, speed float64, here *LinePoint) ro
 			if straight {
 				gap = straightGap
 			}
-			spare, pace := clear-followGap-float64(speed*gap), max(rival.Speed, 0)
+			spare, pace := space-followGap-float64(speed*gap), max(rival.Speed, 0)
 			follow := min(math.Sqrt(float64(pace*pace)+float64(2*braking*max(spare, 0))), pace+float64(2*spare))
 			if pace < slowest && r.half != 0 {
 				follow = max(follow, slowest) // keep moving, to steer round it

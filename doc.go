@@ -8,6 +8,7 @@
 //   - physics: vehicles and their contacts
 //   - race: one race, from the grid to the flag
 //   - ai: drivers for a race
+//   - drag: drag races, with lag-fair inputs
 //   - scoring: points, standings and penalties
 //
 // The folder examples has a small program for each mode.

@@ -18,12 +18,7 @@ const (
 )
 
 // String returns the level's name in lower case.
-func (l Level) String() string {
-	if l > Hard {
-		return "unknown"
-	}
-	return [...]string{"easy", "medium", "hard"}[l]
-}
+func (l Level) String() string { return check.Name(l, "easy", "medium", "hard") }
 
 // Profile returns the level's tuning. An unknown level's is not valid.
 func (l Level) Profile() Profile {

@@ -1,15 +1,12 @@
 package race
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/sim"
 )
-
-// ErrPhase refuses a command that does not apply at this stage of the race.
-var ErrPhase = errors.New("not at this stage of the race")
 
 // Control says who drives a car.
 type Control uint8
@@ -25,7 +22,7 @@ const (
 )
 
 // String returns the control's name in lower case.
-func (c Control) String() string { return nameOf(c, "computer", "manual", "parked") }
+func (c Control) String() string { return check.Name(c, "computer", "manual", "parked") }
 
 // SetInput gives a person's input, which holds until the next. It counts while
 // the car is under [Manual] control and racing.
@@ -91,7 +88,7 @@ func (r *Race) Respawn(car int) error {
 		return err
 	}
 	if r.state.Phase != Racing || !c.running() || c.Control == Parked {
-		return fmt.Errorf("race: respawning a car that is not racing: %w", ErrPhase)
+		return fmt.Errorf("race: respawning a car that is not racing: %w", sim.ErrPhase)
 	}
 	c.Respawning = true
 	return nil
@@ -105,7 +102,7 @@ func (r *Race) Retire(car int) error {
 		return err
 	}
 	if r.state.Phase == Over || !c.running() {
-		return fmt.Errorf("race: retiring a car whose race is over: %w", ErrPhase)
+		return fmt.Errorf("race: retiring a car whose race is over: %w", sim.ErrPhase)
 	}
 	c.Retired = true
 	return nil

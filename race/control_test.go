@@ -17,7 +17,7 @@ import (
 
 func TestARespawnedTruckStandsOnTheCentreLineAGhostForASecond(t *testing.T) {
 	r := rally(t, race.DefaultConfig(), daily(t)[0], 2, 1)
-	require.ErrorIs(t, r.Respawn(0), race.ErrPhase)
+	require.ErrorIs(t, r.Respawn(0), sim.ErrPhase)
 	step(r, 400)
 	before := view(r).Cars[0]
 	require.NoError(t, r.SetControl(0, race.Manual))

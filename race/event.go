@@ -3,6 +3,7 @@ package race
 import (
 	"time"
 
+	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/physics"
 )
 
@@ -24,7 +25,7 @@ const (
 
 // String returns the kind's name in lower case.
 func (k EventKind) String() string {
-	return nameOf(k, "green", "lap", "finished", "order", "contact", "respawned", "wrong way", "right way", "ended")
+	return check.Name(k, "green", "lap", "finished", "order", "contact", "respawned", "wrong way", "right way", "ended")
 }
 
 // NoCar is the Car of an event that concerns the whole race.

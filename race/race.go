@@ -21,7 +21,7 @@ const (
 )
 
 // String returns the phase's name in lower case.
-func (p Phase) String() string { return nameOf(p, "countdown", "racing", "over") }
+func (p Phase) String() string { return check.Name(p, "countdown", "racing", "over") }
 
 // Race is one race. Cars are numbered from 0 in the order of their entries.
 //
@@ -135,10 +135,3 @@ func (r *Race) release(events []Event) []Event {
 
 // clock returns the race time.
 func (r *Race) clock() time.Duration { return max(r.state.Tick-r.state.Green, 0).Duration() }
-
-func nameOf[T ~uint8](value T, names ...string) string {
-	if int(value) < len(names) {
-		return names[value]
-	}
-	return "unknown"
-}

@@ -180,7 +180,7 @@ func TestARetiredLeaderDoesNotHoldUpATimedRace(t *testing.T) {
 	g := newRig(t, config, 90, 20)
 	g.run(50 * time.Second)
 	require.NoError(t, g.Retire(0))
-	require.ErrorIs(t, g.Retire(0), race.ErrPhase)
+	require.ErrorIs(t, g.Retire(0), sim.ErrPhase)
 	assert.InDelta(t, 75.4, g.finish().Clock.Seconds(), 0.1)
 	results := g.Results()
 	assert.Equal(t, "AB", g.names(), "by distance")

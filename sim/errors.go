@@ -7,6 +7,10 @@ import "errors"
 var (
 	// ErrInvalid is a setting or an argument outside its allowed range.
 	ErrInvalid = errors.New("invalid value")
+	// ErrPhase is a command that does not apply at this stage of a race, a match or a room.
+	ErrPhase = errors.New("not at this stage")
+	// ErrDiverged is a recording whose inputs do not give its results.
+	ErrDiverged = errors.New("the inputs do not give the results")
 	// ErrCorrupt is stored data that is truncated, garbled or oversized.
 	ErrCorrupt = errors.New("damaged data")
 	// ErrVersion is stored data written by a later release.

@@ -42,3 +42,11 @@ func First(subject string, errs ...error) error {
 	}
 	return nil
 }
+
+// Name returns the name of one of a run of constants that starts at zero, or "unknown".
+func Name[T ~uint8](value T, names ...string) string {
+	if int(value) < len(names) {
+		return names[value]
+	}
+	return "unknown"
+}

@@ -1,0 +1,63 @@
+package drag
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/racekit-go/racekit/internal/check"
+)
+
+// Limits on a match.
+const (
+	MinLanes = 2
+	MaxLanes = 4
+	MaxRuns  = 99
+	// MaxPresses is for one lane in one run.
+	MaxPresses = 1000
+)
+
+// Config is the rules of a match.
+type Config struct {
+	Car  Car
+	Runs int
+	// Pause is between one run's result and the next staging.
+	Pause time.Duration
+	// RunLimit stops a car where it is, this long after the green.
+	RunLimit time.Duration
+	// FreeLag is how late a press may arrive and still count from when it was made.
+	FreeLag time.Duration
+	// ForfeitRuns is how many whole runs in a row a player may be away for. The last costs the seat.
+	ForfeitRuns int
+	// Silence abandons a match that has been held for this long.
+	Silence time.Duration
+
+	Tree Tree `codec:"-"`
+}
+
+// DefaultConfig returns the rules of a three-run match.
+func DefaultConfig() Config {
+	return Config{
+		Car: DefaultCar(), Runs: 3, Pause: 5 * time.Second, RunLimit: 20 * time.Second,
+		FreeLag: 300 * time.Millisecond, ForfeitRuns: 2, Silence: 5 * time.Minute, Tree: DefaultFullTree(),
+	}
+}
+
+// Validate reports the first setting that is out of range.
+func (c Config) Validate() error {
+	var tree error
+	if t, ok := c.Tree.(interface{ Validate() error }); ok {
+		tree = t.Validate()
+	}
+	return cmp.Or(c.validateRules(), check.First("drag: Config", check.That(c.Tree != nil, "Tree is nil")), tree)
+}
+
+func (c *Config) validateRules() error {
+	return cmp.Or(c.Car.Validate(), check.First("drag: Config",
+		check.Range("Runs", c.Runs, 1, MaxRuns),
+		millis("Pause", c.Pause, 0, time.Hour),
+		millis("RunLimit", c.RunLimit, time.Second, time.Minute),
+		millis("FreeLag", c.FreeLag, 0, 5*time.Second),
+		check.Range("ForfeitRuns", c.ForfeitRuns, 1, MaxRuns+1),
+		millis("Silence", c.Silence, time.Second, 24*time.Hour),
+	))
+}

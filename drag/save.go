@@ -1,0 +1,121 @@
+package drag
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/codec"
+	"github.com/racekit-go/racekit/sim"
+)
+
+var snapshotFormat = codec.Format{Name: "drag match", Version: 1, MaxSize: 2 * MaxLogBytes}
+
+type snapshot struct {
+	Config Config
+	State  state
+	Lights Lights
+	Lanes  []savedLane
+}
+
+type savedLane struct {
+	Now     time.Duration
+	Presses []Press
+	Driver  []byte
+}
+
+// AppendBinary saves the match, its seed and its drivers, with a version and a
+// checksum. It implements [sim.Stateful].
+func (m *Match) AppendBinary(b []byte) ([]byte, error) {
+	saved, err := m.take()
+	if err != nil {
+		return b, err
+	}
+	return codec.Seal(b, snapshotFormat, saved)
+}
+
+func (m *Match) take() (*snapshot, error) {
+	saved := &snapshot{Config: m.config, State: m.state, Lights: m.lanes[0].lights}
+	for i, lane := range m.lanes {
+		driver, err := m.drivers[i].AppendBinary(nil)
+		if err != nil {
+			return nil, fmt.Errorf("drag: saving lane %d: %w", i, err)
+		}
+		saved.Lanes = append(saved.Lanes, savedLane{lane.now, lane.presses, driver})
+	}
+	return saved, nil
+}
+
+// UnmarshalBinary continues a saved match. The receiver must have been built from the
+// same config and entries, with any seed, or the error matches [sim.ErrMismatch].
+func (m *Match) UnmarshalBinary(data []byte) error {
+	var saved snapshot
+	if err := codec.Open(data, snapshotFormat, &saved); err != nil {
+		return fmt.Errorf("drag: %w", err)
+	}
+	if difference := m.differenceFrom(&saved); difference != "" {
+		return fmt.Errorf("drag: %w: %s", sim.ErrMismatch, difference)
+	}
+	if err := saved.validate(); err != nil {
+		return codec.Corrupt(err)
+	}
+	before, err := m.take()
+	if err != nil {
+		return err
+	}
+	if err := m.restoreDrivers(&saved); err != nil {
+		_ = m.restoreDrivers(before) // they accept what they have just written
+		return err
+	}
+	m.state = saved.State
+	for i, lane := range m.lanes {
+		lane.replay(saved.Lights, saved.Lanes[i].Presses, saved.Lanes[i].Now)
+	}
+	return nil
+}
+
+func (m *Match) restoreDrivers(s *snapshot) error {
+	for i, driver := range m.drivers {
+		if err := driver.UnmarshalBinary(s.Lanes[i].Driver); err != nil {
+			return fmt.Errorf("drag: restoring lane %d: %w", i, err)
+		}
+	}
+	return nil
+}
+
+func (m *Match) differenceFrom(s *snapshot) string {
+	rules := m.config
+	if rules.Tree = nil; s.Config != rules {
+		return fmt.Sprintf("the Config was %+v", s.Config)
+	}
+	if len(s.State.Seats) != len(m.lanes) || len(s.Lanes) != len(m.lanes) {
+		return fmt.Sprintf("there were %d lanes, not %d", len(s.Lanes), len(m.lanes))
+	}
+	for i, seat := range s.State.Seats {
+		if own := &m.state.Seats[i]; seat.Name != own.Name || seat.Human != own.Human {
+			return fmt.Sprintf("lane %d had another entry", i)
+		}
+	}
+	return ""
+}
+
+// validate refuses whatever could make the match misbehave.
+func (s *snapshot) validate() error {
+	t, c := &s.State, &s.Config
+	longest, runs := [...]time.Duration{3 * latestGreen, c.Pause, c.Silence, 0}, c.Runs
+	if t.Phase < Over {
+		runs--
+	}
+	err := check.First("drag",
+		check.Range("the phase", uint8(t.Phase), 0, uint8(Over)),
+		millis("the time", t.Now, 0, longest[min(t.Phase, Over)]),
+		check.Range("the spare time", t.Spare, 0, time.Millisecond),
+		check.That(s.Lights == s.Lights.orderly(), "the lights are out of order"),
+		validateRuns(t.Runs, runs, len(s.Lanes)),
+	)
+	for i, lane := range s.Lanes {
+		err = cmp.Or(err, validatePresses(lane.Presses), millis("the end of a bot's cover", t.Seats[i].Since, 0, 3*latestGreen))
+	}
+	return err
+}

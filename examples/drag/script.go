@@ -1,0 +1,69 @@
+package main
+
+import (
+	"time"
+
+	"github.com/racekit-go/racekit/drag"
+	"github.com/racekit-go/racekit/examples/internal/cli"
+)
+
+// script is one way to drive a run.
+type script struct{ launch, shift, nitrous, reaction int }
+
+func (s script) show(app *cli.App, asJSON bool) error {
+	config := drag.DefaultConfig()
+	switch car := config.Car; {
+	case s.launch < car.IdleRPM || s.launch > car.LimiterRPM:
+		return cli.Usagef("-launch is %d; it must be from %d to %d", s.launch, car.IdleRPM, car.LimiterRPM)
+	case s.shift < car.IdleRPM || s.shift > car.LimiterRPM:
+		return cli.Usagef("-shift is %d; it must be from %d to %d", s.shift, car.IdleRPM, car.LimiterRPM)
+	case s.nitrous < 0 || s.nitrous > drag.Gears:
+		return cli.Usagef("-nitrous is %d; it must be a gear from 1 to %d, or 0", s.nitrous, drag.Gears)
+	case s.reaction < 0 || int64(s.reaction) >= config.RunLimit.Milliseconds():
+		return cli.Usagef("-reaction is %d; it must be from 0 to %d", s.reaction, config.RunLimit.Milliseconds()-1)
+	}
+	slip, err := s.drive(config)
+	if err != nil {
+		return err
+	}
+	if asJSON {
+		return app.JSON(timesOf(slip))
+	}
+	app.Printf("%s", slipTable([]string{"Script"}, []drag.Result{{Slip: slip}}))
+	return nil
+}
+
+// drive runs a lane by itself, as a client does to predict its own car.
+func (s script) drive(config drag.Config) (drag.Slip, error) {
+	const ms = time.Millisecond
+	lane, err := drag.NewLane(config)
+	if err != nil {
+		return drag.Slip{}, err
+	}
+	lights := config.Tree.Lights(0, 1)
+	lane.SetLights(lights)
+
+	revving := time.Duration((s.launch-config.Car.IdleRPM)/config.Car.RevRise) * ms
+	presses := []drag.Press{{At: lights.Green - revving, Action: drag.ThrottleDown}}
+	if s.reaction > 0 {
+		presses = append(presses,
+			drag.Press{At: lights.Green, Action: drag.ThrottleUp},
+			drag.Press{At: lights.Green + time.Duration(s.reaction)*ms, Action: drag.ThrottleDown})
+	}
+	for d := lane.Dash(); !d.Done; d, presses = lane.Dash(), presses[:0] {
+		switch {
+		case !d.Left || d.Shifting:
+		case d.Gear == s.nitrous && d.NitrousReady:
+			presses = append(presses, drag.Press{At: d.Now, Action: drag.Nitrous})
+		case d.Gear < drag.Gears && d.RPM >= s.shift:
+			presses = append(presses, drag.Press{At: d.Now, Action: drag.Shift})
+		}
+		for _, p := range presses {
+			if err := lane.Press(p); err != nil {
+				return drag.Slip{}, err
+			}
+		}
+		lane.AdvanceTo(d.Now + ms)
+	}
+	return lane.Slip(), nil
+}

@@ -62,7 +62,7 @@ func NewTruck(c TruckConfig) (*Truck, error) {
 		},
 	}
 	if c.Canisters > 0 {
-		t.spec.BoostSpeed = c.NitroSpeed
+		t.spec.BoostSpeed, t.spec.BoostTime = c.NitroSpeed, c.NitroTime
 	}
 	return t, nil
 }

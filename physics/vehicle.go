@@ -1,6 +1,8 @@
 package physics
 
 import (
+	"time"
+
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/sim"
 )
@@ -31,14 +33,15 @@ type Spec struct {
 	Mass          float64 // kg
 	Length, Width float64 // m
 
-	TopSpeed   float64 // m/s
-	BoostSpeed float64 // m/s on nitro; 0 without any
-	Grip       float64 // m/s² sideways
-	Traction   float64 // m/s² forwards, at low speed
-	Braking    float64 // m/s²
-	Power      float64 // W at the wheels
-	TurnRadius float64 // m, on full lock at low speed
-	TurnRate   float64 // rad/s that full lock asks for at most; 0 for no such limit
+	TopSpeed   float64       // m/s
+	BoostSpeed float64       // m/s on nitro; 0 without any
+	BoostTime  time.Duration // of one canister
+	Grip       float64       // m/s² sideways
+	Traction   float64       // m/s² forwards, at low speed
+	Braking    float64       // m/s²
+	Power      float64       // W at the wheels
+	TurnRadius float64       // m, on full lock at low speed
+	TurnRate   float64       // rad/s that full lock asks for at most; 0 for no such limit
 	// Understeer, in s²/m², divides the curvature that the steering asks for by 1 + Understeer × speed².
 	Understeer float64
 }
@@ -65,6 +68,7 @@ func (s *Spec) Validate() error {
 		check.Range("Width", s.Width, 0.5, 5),
 		check.Range("TopSpeed", s.TopSpeed, 0.1, maxSpeed),
 		check.Range("BoostSpeed", s.BoostSpeed, 0, maxSpeed),
+		check.Range("BoostTime", s.BoostTime, 0, time.Hour),
 		check.Range("Grip", s.Grip, 1e-4, 1000),
 		check.Range("Traction", s.Traction, 1e-4, 1000),
 		check.Range("Braking", s.Braking, 1e-4, 1000),

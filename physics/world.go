@@ -21,7 +21,7 @@ type World struct {
 type Actor struct {
 	Input Input
 	Ghost bool // others drive through it; walls still hold it
-	// Remote marks a vehicle that is simulated elsewhere. It coasts, and touches nothing.
+	// Remote marks a vehicle that is simulated elsewhere. It coasts, and touches only walls.
 	Remote bool
 	Bump   Bump
 
@@ -88,9 +88,6 @@ func (w *World) Step(hits []Hit) []Hit {
 	hits = w.collide(hits)
 	// Walls come last, so that no push from another car leaves a body inside one.
 	for _, a := range w.actors {
-		if a.Remote {
-			continue
-		}
 		if clearance, normal := a.ground.Wall(a.body.Pos); clearance < a.radius+wallMargin {
 			hits = a.meetWall(clearance, normal, hits)
 		}

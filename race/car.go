@@ -43,6 +43,8 @@ type carState struct {
 	Mark       float64  // the distance at which the car last made progress
 	Idle       sim.Tick // since then
 	Astray     sim.Tick // driven the wrong way, up to wrongWayTicks
+
+	Owner *owner // nil until the car has been Remote
 }
 
 // enter puts one more car on the grid.

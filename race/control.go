@@ -18,11 +18,13 @@ const (
 	Manual
 	// Parked holds it on the brake as a ghost, as when it waits on the grid for its driver.
 	Parked
+	// Remote leaves the car to be simulated by its owner, and moved by [Race.Report].
+	Remote
 	controlCount
 )
 
 // String returns the control's name in lower case.
-func (c Control) String() string { return check.Name(c, "computer", "manual", "parked") }
+func (c Control) String() string { return check.Name(c, "computer", "manual", "parked", "remote") }
 
 // SetInput gives a person's input, which holds until the next. It counts while
 // the car is under [Manual] control and racing.
@@ -52,6 +54,9 @@ func (r *Race) SetControl(car int, control Control) error {
 	}
 	if control != c.Control {
 		c.Control, c.Input = control, physics.Input{}
+		if control == Remote {
+			r.handOver(c)
+		}
 	}
 	return nil
 }
@@ -120,8 +125,10 @@ func (r *Race) chooseInputs() {
 	r.traffic.survey()
 	for _, c := range r.cars {
 		a := c.actor
-		a.Ghost, a.Bump = c.slot < 0, physics.BumpMomentum
+		a.Ghost, a.Remote, a.Bump = c.slot < 0, r.remote(c), physics.BumpMomentum
 		switch {
+		case a.Remote:
+			a.Input = physics.Input{}
 		case r.state.Phase == Countdown || c.Control == Parked || c.Retired || c.Finished && c.entry.Driver == nil:
 			a.Input = physics.Input{Brake: physics.Full}
 		case c.Control == Computer || c.Finished:

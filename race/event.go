@@ -21,11 +21,12 @@ const (
 	WrongWay                      // Car
 	RightWay                      // Car, which had been going the wrong way
 	Ended                         // the results are final
+	Shoved                        // Car, Hit, Shove: an owner hit it. Tell its own owner, if it has one.
 )
 
 // String returns the kind's name in lower case.
 func (k EventKind) String() string {
-	return check.Name(k, "green", "lap", "finished", "order", "contact", "respawned", "wrong way", "right way", "ended")
+	return check.Name(k, "green", "lap", "finished", "order", "contact", "respawned", "wrong way", "right way", "ended", "shoved")
 }
 
 // NoCar is the Car of an event that concerns the whole race.
@@ -39,6 +40,7 @@ type Event struct {
 	Lap     int           // laps completed
 	LapTime time.Duration
 	Hit     physics.Hit // its actors are car numbers
+	Shove   Shove       // its Car is the one that gave it
 }
 
 // noticeableHit is the closing speed, in m/s, below which cars are only leaning on each other.

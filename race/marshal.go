@@ -53,7 +53,9 @@ func (r *Race) respawnCars(events []Event) []Event {
 		spot.Offset = 0
 		c.place(spot)
 		c.Respawning, c.Ghost, c.Mark, c.Idle = false, r.ticks.ghost, c.distance(), 0
-		c.Respawns++
+		if c.Respawns++; c.Control == Remote {
+			r.handOver(c)
+		}
 		events = append(events, Event{Kind: Respawned, Car: c.number, Time: r.clock()})
 	}
 	return events

@@ -52,6 +52,10 @@ type state struct {
 
 	WinningLaps int // 0 until the race is won
 	WinningTime time.Duration
+
+	// These are nil until a car has been Remote.
+	Trails []trail
+	Shoves []delivery
 }
 
 // sameStretch is how far apart along the road, in metres, two cars can touch.
@@ -102,6 +106,7 @@ func (r *Race) Step(events []Event) []Event {
 		return events
 	}
 	events = r.release(events) // for a race with no countdown
+	events = r.followOwners(events)
 	events = r.respawnCars(events)
 	r.chooseInputs()
 	r.hits = r.world.Step(r.hits[:0])
@@ -130,6 +135,11 @@ func (r *Race) release(events []Event) []Event {
 		return events
 	}
 	r.state.Phase = Racing
+	for _, c := range r.cars {
+		if c.Control == Remote {
+			r.handOver(c)
+		}
+	}
 	return append(events, Event{Kind: Green, Car: NoCar, Time: r.clock()})
 }
 

@@ -128,6 +128,10 @@ func (r *Race) validate(s *snapshot) error {
 		check.Range("the tick", s.State.Tick, 0, maxTick),
 		check.Range("the tick of the green", s.State.Green, 0, maxTick),
 		check.That(len(sorted) == len(r.cars), "the order is not of every car"),
+		check.That(s.State.Trails == nil || len(s.State.Trails) == len(r.cars), "the trails are not of every car"),
+		check.That(!slices.ContainsFunc(s.State.Shoves, func(d delivery) bool {
+			return min(d.From, d.Car) < 0 || max(d.From, d.Car) >= len(r.cars) || d.Vel.Len() > 1000
+		}), "a shove is out of range"),
 	); err != nil {
 		return err
 	}
@@ -139,6 +143,8 @@ func (r *Race) validate(s *snapshot) error {
 			check.Range("its lap distance", c.Spot.Distance, 0, r.track.Length()),
 			check.Range("its lap", c.Lap, math.MinInt32/2, len(c.LapTimes)+1),
 			c.Input.Validate(),
+			check.That(c.Owner == nil && c.Control != Remote || c.Owner != nil && len(c.Owner.Gave) == len(r.cars) &&
+				s.State.Trails != nil && c.Owner.Body.Validate() == nil && c.Owner.Tick >= 0, "its owner's record is incomplete"),
 		); err != nil {
 			return err
 		}

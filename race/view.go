@@ -26,6 +26,7 @@ type View struct {
 type CarView struct {
 	Name, Class string
 	Control     Control
+	Handover    int // counts the times that the car was given to its owner to simulate
 
 	Body   physics.Body
 	Gauges physics.Gauges
@@ -60,6 +61,9 @@ func (r *Race) View(v *View) {
 			Place: i + 1, ClassPlace: r.classPlace(s.Order, i), Laps: max(c.Lap, 0), Distance: c.distance(),
 			BestLap: c.bestLap(), Respawns: c.Respawns,
 			Ghost: c.ghost(), WrongWay: c.Astray == wrongWayTicks, Finished: c.Finished, Retired: c.Retired, OffRoad: c.offRoad(),
+		}
+		if o := c.Owner; o != nil {
+			v.Cars[number].Handover, v.Cars[number].Gauges.Canisters = o.Handover, o.Canisters
 		}
 		if laps := len(c.LapTimes); laps > 0 {
 			v.Cars[number].LastLap = c.LapTimes[laps-1]

@@ -9,7 +9,8 @@
 //   - race: one race, from the grid to the flag
 //   - ai: drivers for a race
 //   - drag: drag races, with lag-fair inputs
-//   - scoring: points, standings and penalties
+//   - scoring: points, standings, penalties and the daily leaderboard
+//   - lobby: rooms, matchmaking and reconnects, with the games raceset and dragmatch
 //
 // The folder examples has a small program for each mode.
 package racekit

@@ -57,6 +57,7 @@ func (m *Match) SetAway(lane int, away bool) error {
 		return err
 	}
 	if seat.Away = away; away {
+		seat.Attended = seat.Attended && m.state.Now > 0
 		m.announce(Covered, lane)
 		return nil
 	}

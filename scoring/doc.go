@@ -7,7 +7,10 @@
 // for each class, and [Grid] gives the next race's starting order. [Penalize]
 // applies time penalties, place penalties and disqualifications to one race.
 //
-// Every function is pure: it keeps no state and leaves its arguments alone. To
+// A [Board] is a daily leaderboard over a [Store], such as those of the subpackages
+// memstore and boltstore.
+//
+// Every other function is pure: it keeps no state and leaves its arguments alone. To
 // correct a race, amend its results and work out the standings again.
 //
 // A series may have 1,000 races and 4,096 drivers, and a race may last 1,000

@@ -1,0 +1,116 @@
+package lobby
+
+import (
+	"fmt"
+
+	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/sim"
+)
+
+// Start asks for the game to begin: "race now". In a private room only the host may,
+// and may also once a game is over.
+func (r *Room) Start(t Ticket) error {
+	if _, err := r.seatOf(t); err != nil {
+		return err
+	}
+	s := &r.state
+	switch {
+	case s.Kind == Private && t.Seat != s.Host:
+		return fmt.Errorf("lobby: %w", ErrNotHost)
+	case s.Kind == Private && s.Phase == Finished:
+		r.reopen()
+	case s.Phase != Waiting:
+		return fmt.Errorf("lobby: starting a room that is %v: %w", s.Phase, sim.ErrPhase)
+	}
+	s.Asked, s.Active = true, s.Now
+	r.settle()
+	return nil
+}
+
+// SetSlot is the host marking a seat that no person has as [Open] or [Bot].
+func (r *Room) SetSlot(t Ticket, slot int, occupant Occupant) error {
+	if err := r.hosting(t); err != nil {
+		return err
+	}
+	s := &r.state
+	if err := check.First("lobby",
+		check.Range("the slot", slot, 0, len(s.Seats)-1),
+		check.That(occupant == Open || occupant == Bot, "a slot is Open or Bot"),
+	); err != nil {
+		return err
+	}
+	if s.Seats[slot].Occupant == Person {
+		return check.First("lobby", check.Invalid("a person has slot %d", slot))
+	}
+	s.Seats[slot].Occupant, s.Active = occupant, s.Now
+	r.announce(Changed, slot)
+	return nil
+}
+
+// SetListed is the host putting the room in [Lobby.Listed], or taking it out.
+func (r *Room) SetListed(t Ticket, listed bool) error {
+	if err := r.hosting(t); err != nil {
+		return err
+	}
+	r.state.Listed, r.state.Active = listed, r.state.Now
+	r.lobby.file(r)
+	r.announce(Changed, NoSeat)
+	return nil
+}
+
+// hosting requires the host of a waiting room.
+func (r *Room) hosting(t Ticket) error {
+	switch _, err := r.seatOf(t); {
+	case err != nil:
+		return err
+	case t.Seat != r.state.Host:
+		return fmt.Errorf("lobby: %w", ErrNotHost)
+	case r.state.Phase != Waiting:
+		return fmt.Errorf("lobby: arranging a room that is %v: %w", r.state.Phase, sim.ErrPhase)
+	}
+	return nil
+}
+
+// Do passes a player's command to the game.
+func (r *Room) Do(t Ticket, c Command) error {
+	switch _, err := r.seatOf(t); {
+	case err != nil:
+		return err
+	case c == nil:
+		return check.First("lobby", check.Invalid("the Command is nil"))
+	case c.HostOnly() && t.Seat != r.state.Host:
+		return fmt.Errorf("lobby: %w", ErrNotHost)
+	}
+	if err := r.game.Apply(t.Seat, c); err != nil {
+		return err
+	}
+	if r.state.Active = r.state.Now; c.HostOnly() {
+		r.announce(Changed, NoSeat)
+	}
+	return nil
+}
+
+// Player returns who has a ticket's seat.
+func (r *Room) Player(t Ticket) (Player, error) {
+	s, err := r.seatOf(t)
+	if err != nil {
+		return Player{}, err
+	}
+	return s.Player, nil
+}
+
+// SetName gives a ticket's player a saved name, to race under after [Lobby.PlayAgain]. This room's seat keeps its own.
+func (r *Room) SetName(t Ticket, name string) error {
+	s, err := r.seatOf(t)
+	if err != nil {
+		return err
+	}
+	if name == "" {
+		return ErrNameEmpty
+	}
+	p, err := Player{ID: s.Player.ID, Name: name}.clean()
+	if err == nil {
+		s.Player, r.state.Active = p, r.state.Now
+	}
+	return err
+}

@@ -1,0 +1,108 @@
+package lobby
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/racekit-go/racekit/internal/check"
+)
+
+// MaxSeats is the most that a mode can have.
+const MaxSeats = 128
+
+// Config is the rules of a lobby's rooms.
+type Config struct {
+	Modes []Mode
+	// Quick, Private and Rookie say when each kind of room starts.
+	Quick, Private, Rookie StartRule
+
+	// Grace is how long a seat is held for a player who drops while waiting.
+	Grace time.Duration
+	// HostAway is how long a host may be away before another player takes over.
+	HostAway time.Duration
+	// Idle closes a room that is waiting or finished when nothing is done for this long.
+	Idle time.Duration
+	// MaxCatchUp is the most time that one call of [Room.Advance] plays. The rest is lost.
+	MaxCatchUp time.Duration
+	MaxRooms   int
+	// Zone decides when one day's tracks give way to the next's.
+	Zone *time.Location
+}
+
+// DefaultConfig returns the rally rules, for the given modes.
+func DefaultConfig(modes ...Mode) Config {
+	return Config{
+		Modes: modes,
+		Quick: Timer{AfterArrival: 8 * time.Second, AfterOpening: 30 * time.Second}, Private: OnRequest{}, Rookie: Timer{},
+		Grace: 30 * time.Second, HostAway: 30 * time.Second, Idle: 30 * time.Minute,
+		MaxCatchUp: time.Second, MaxRooms: 100_000, Zone: time.UTC,
+	}
+}
+
+const longestTimer = 1000 * time.Hour
+
+// Validate reports the first setting that is out of range.
+func (c Config) Validate() error {
+	for i, m := range c.Modes {
+		repeated := slices.ContainsFunc(c.Modes[:i], func(other Mode) bool { return other.Name == m.Name })
+		if err := check.First(fmt.Sprintf("lobby: Mode %q", m.Name),
+			check.Range("the length of Name", len(m.Name), 1, 64),
+			check.That(!repeated, "another has its Name"),
+			check.Range("Seats", m.Seats, 1, MaxSeats),
+			check.Range("MinSeats", m.MinSeats, 0, m.Seats),
+			check.Range("Empty", m.Empty, time.Millisecond, longestTimer),
+			check.That(m.NewGame != nil, "NewGame is nil"),
+		); err != nil {
+			return err
+		}
+		if _, err := m.NewGame(); err != nil {
+			return fmt.Errorf("lobby: Mode %q: %w", m.Name, err)
+		}
+	}
+	return check.First("lobby: Config",
+		check.That(len(c.Modes) > 0, "there are no Modes"),
+		check.That(c.Quick != nil && c.Private != nil && c.Rookie != nil, "a StartRule is nil"),
+		check.Range("Grace", c.Grace, 0, longestTimer),
+		check.Range("HostAway", c.HostAway, 0, longestTimer),
+		check.Range("Idle", c.Idle, time.Second, longestTimer),
+		check.Range("MaxCatchUp", c.MaxCatchUp, 50*time.Millisecond, time.Hour),
+		check.Range("MaxRooms", c.MaxRooms, 1, 100_000_000),
+		check.That(c.Zone != nil, "Zone is nil"),
+	)
+}
+
+// Mode is a game that rooms can play. The game's package makes one.
+type Mode struct {
+	Name string
+	// A room has Seats, and bots make up the numbers to at least MinSeats.
+	Seats, MinSeats int
+	// Fill starts a private room's slots as bots, which give way to people who join.
+	Fill bool
+	// PrivateOnly refuses quick races.
+	PrivateOnly bool
+	// Rookies seats a rookie who asks for a quick race in a rookie room.
+	Rookies bool
+	// Ranked makes its quick rooms give [Room.Entries] for a leaderboard.
+	Ranked bool
+	// Empty closes a room that has had nobody connected for this long.
+	Empty time.Duration
+
+	// BotName names a room's nth bot, from 0. If it is nil, they are numbered.
+	BotName func(kind Kind, n int) string
+	// NewGame returns the game for one room, to start or to restore.
+	NewGame func() (Game, error)
+}
+
+// Kind is how players get into a room.
+type Kind uint8
+
+// The kinds of room.
+const (
+	Quick   Kind = iota // with strangers, and bots in every empty seat
+	Private             // by invite code, under a host
+	Rookie              // one new player, and bots
+)
+
+// String returns the kind's name in lower case.
+func (k Kind) String() string { return check.Name(k, "quick", "private", "rookie") }

@@ -1,0 +1,203 @@
+// Package dragmatch is the [lobby.Game] of a drag match.
+//
+// Leaving the room is resigning, and a bot covers for a player who drops. Players
+// send a [Press] through [lobby.Room.Do]. To draw it, take the room's Game as a [*Game].
+package dragmatch
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/racekit-go/racekit/ai"
+	"github.com/racekit-go/racekit/drag"
+	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/codec"
+	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/sim"
+)
+
+// Late tells a player that a press came too late to go where it was made, and lost Time.
+// The game's other events are the match's: each has the name of its [drag.EventKind], after "drag ".
+const Late lobby.EventKind = "late"
+
+// Mode returns a mode with four seats that plays drag matches. A config that is not
+// valid is refused by [lobby.New].
+func Mode(name string, config drag.Config) lobby.Mode {
+	return lobby.Mode{
+		Name: name, Seats: drag.MaxLanes, MinSeats: drag.MinLanes, Fill: true,
+		// A room with nobody in it lasts until its run is over and the match has been abandoned.
+		Empty:   2*time.Minute + config.Pause + config.Silence,
+		BotName: func(_ lobby.Kind, n int) string { return ai.Roster(n).Name },
+		NewGame: func() (lobby.Game, error) {
+			if err := config.Validate(); err != nil {
+				return nil, err
+			}
+			return &Game{config: &config}, nil
+		},
+	}
+}
+
+// Press is a player's command. See [drag.Match.Press].
+type Press struct {
+	Staging int
+	drag.Press
+}
+
+// HostOnly implements [lobby.Command].
+func (Press) HostOnly() bool { return false }
+
+// Game is one room's match. It implements [lobby.Game].
+type Game struct {
+	config *drag.Config
+	match  *drag.Match
+	state  state
+	events []drag.Event
+}
+
+type state struct {
+	Lanes   []lane
+	Pending []lobby.Event
+}
+
+type lane struct {
+	Seat  int
+	Name  string
+	Human bool
+}
+
+// Config returns the rules, which a client needs to predict its lane.
+func (g *Game) Config() drag.Config { return *g.config }
+
+// Match returns the match, or nil before the start. It is for reading: its view, standings and log.
+func (g *Game) Match() *drag.Match { return g.match }
+
+// Lane returns a seat's lane, or [drag.NoLane].
+func (g *Game) Lane(seat int) int {
+	return slices.IndexFunc(g.state.Lanes, func(l lane) bool { return l.Seat == seat })
+}
+
+func (g *Game) build(lanes []lane, seed uint64) (*drag.Match, error) {
+	entries := make([]drag.Entry, len(lanes))
+	for i, l := range lanes {
+		entries[i] = drag.Entry{Name: l.Name, Human: l.Human}
+	}
+	return drag.New(*g.config, seed, entries)
+}
+
+// Start implements [lobby.Game].
+func (g *Game) Start(field lobby.Field) error {
+	var lanes []lane
+	for i, seat := range field.Seats {
+		if seat.Occupant != lobby.Open {
+			lanes = append(lanes, lane{i, seat.Name, seat.Occupant == lobby.Person})
+		}
+	}
+	match, err := g.build(lanes, field.Seed)
+	if err != nil {
+		return err
+	}
+	g.match, g.state = match, state{Lanes: lanes}
+	for i, seat := range field.Seats {
+		g.SetPresence(i, seat.Presence)
+	}
+	return nil
+}
+
+// Apply implements [lobby.Game].
+func (g *Game) Apply(seat int, c lobby.Command) error {
+	press, ok := c.(Press)
+	switch {
+	case !ok:
+		return check.First("dragmatch", check.Invalid("%T is not one of its commands", c))
+	case g.match == nil:
+		return fmt.Errorf("dragmatch: a press before the start: %w", sim.ErrPhase)
+	}
+	lost, err := g.match.Press(g.Lane(seat), press.Staging, press.Press)
+	if lost > 0 {
+		g.state.Pending = append(g.state.Pending, lobby.Event{Kind: Late, To: seat, Seat: seat, Time: lost})
+	}
+	return err
+}
+
+// SetPresence implements [lobby.Game]. The match refuses it for a bot, or for a player who is already out.
+func (g *Game) SetPresence(seat int, p lobby.Presence) {
+	switch {
+	case g.match == nil:
+	case p == lobby.Left:
+		_ = g.match.Resign(g.Lane(seat))
+	default:
+		_ = g.match.SetAway(g.Lane(seat), p != lobby.Connected)
+	}
+}
+
+// SetHeld reruns a run that was on when the room lost its host.
+func (g *Game) SetHeld(held bool) {
+	if g.match != nil {
+		_ = g.match.SetHeld(held) // refused only once the match is over
+	}
+}
+
+// Advance implements [lobby.Game].
+func (g *Game) Advance(elapsed time.Duration, events []lobby.Event) ([]lobby.Event, error) {
+	events, g.state.Pending = append(events, g.state.Pending...), g.state.Pending[:0]
+	if g.match == nil {
+		return events, nil
+	}
+	g.events = g.match.Advance(elapsed, g.events[:0])
+	for _, e := range g.events {
+		event := lobby.Event{Kind: lobby.EventKind("drag " + e.Kind.String()), To: lobby.Everyone, Seat: lobby.NoSeat}
+		if e.Lane >= 0 && e.Lane < len(g.state.Lanes) {
+			event.Seat = g.state.Lanes[e.Lane].Seat
+		}
+		events = append(events, event)
+	}
+	return events, nil
+}
+
+// Scores implements [lobby.Game]. Those of an abandoned match are not earned, nor is a leaver's.
+func (g *Game) Scores() (scores []lobby.Score) {
+	if g.match == nil || g.match.Phase() != drag.Over {
+		return nil
+	}
+	rated := g.match.Log().Outcome != drag.Abandoned
+	for _, line := range g.match.Standings() {
+		scores = append(scores, lobby.Score{Seat: g.state.Lanes[line.Lane].Seat, Points: line.Points, Earned: rated && !line.Out})
+	}
+	return scores
+}
+
+type snapshot struct {
+	State state
+	Match []byte
+}
+
+// AppendBinary implements [sim.Stateful].
+func (g *Game) AppendBinary(b []byte) (_ []byte, err error) {
+	saved := snapshot{State: g.state}
+	if g.match != nil {
+		if saved.Match, err = g.match.AppendBinary(nil); err != nil {
+			return b, err
+		}
+	}
+	return codec.Append(b, &saved)
+}
+
+// UnmarshalBinary implements [sim.Stateful].
+func (g *Game) UnmarshalBinary(data []byte) (err error) {
+	var saved snapshot
+	if err := codec.Decode(data, &saved); err != nil {
+		return err
+	}
+	var match *drag.Match
+	if saved.Match != nil {
+		if match, err = g.build(saved.State.Lanes, 0); err != nil {
+			return codec.Corrupt(err)
+		}
+		if err := match.UnmarshalBinary(saved.Match); err != nil {
+			return err
+		}
+	}
+	g.match, g.state = match, saved.State
+	return nil
+}

@@ -1,0 +1,48 @@
+package lobby
+
+import (
+	"time"
+
+	"github.com/racekit-go/racekit/sim"
+)
+
+// Game is what a room plays. The room calls it, and never from two goroutines.
+// A game that also has a method SetHeld(bool) is told of [Room.Hold].
+type Game interface {
+	sim.Stateful
+	// Start begins play. A private room calls it again each time that it plays again.
+	Start(Field) error
+	// Apply carries out a player's command, or refuses it and changes nothing. It
+	// is called before Start too, so that a host can choose options.
+	Apply(seat int, c Command) error
+	// SetPresence tells of a player who drops, returns or leaves during play. A player
+	// who moves to a new connection is Connected twice in a row.
+	SetPresence(seat int, p Presence)
+	// Advance lets time pass during play, and appends what happened. An error closes the room.
+	Advance(elapsed time.Duration, events []Event) ([]Event, error)
+	// Scores is nil until play is over. It has one for each seat that played.
+	Scores() []Score
+}
+
+// Command is something that a player tells a [Game]. Each game has its own.
+type Command interface {
+	// HostOnly reports whether the room should refuse it from anyone but its host.
+	HostOnly() bool
+}
+
+// Field is who plays, and on what day.
+type Field struct {
+	Kind  Kind
+	Day   sim.Day
+	Seed  uint64 // a secret
+	Seats []Seat // by number; one that is Open stays empty
+}
+
+// Score is how one seat did.
+type Score struct {
+	Seat   int
+	Points int
+	Time   time.Duration
+	// Earned is false if the player did too little of the playing for it to be ranked.
+	Earned bool
+}

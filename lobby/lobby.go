@@ -1,0 +1,243 @@
+package lobby
+
+import (
+	"cmp"
+	"crypto/subtle"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"iter"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/names"
+	"github.com/racekit-go/racekit/scoring"
+	"github.com/racekit-go/racekit/sim"
+)
+
+// Lobby is the matchmaker and the directory of a number of rooms.
+type Lobby struct {
+	config Config
+	source io.Reader
+	now    time.Time
+
+	rooms                []*Room
+	byID, byCode, listed map[string]*Room
+	gathering            map[string][]*Room // each mode's waiting quick rooms
+	scratch              []byte             // for saving a game
+}
+
+// New returns an empty lobby. Its codes, tokens and seeds come from source, which
+// for real players must be crypto/rand's Reader.
+func New(config Config, source io.Reader, now time.Time) (*Lobby, error) {
+	if err := cmp.Or(config.Validate(), check.First("lobby", check.That(source != nil, "the random source is nil"))); err != nil {
+		return nil, err
+	}
+	config.Modes = slices.Clone(config.Modes)
+	return &Lobby{
+		config: config, source: source, now: now,
+		byID: map[string]*Room{}, byCode: map[string]*Room{}, listed: map[string]*Room{}, gathering: map[string][]*Room{},
+	}, nil
+}
+
+// SetTime tells the lobby the time, which dates games and results. It moves no room on.
+func (l *Lobby) SetTime(now time.Time) { l.now = now }
+
+// Today returns the day that a game which started now would have.
+func (l *Lobby) Today() sim.Day { return sim.DayOf(l.now.In(l.config.Zone)) }
+
+// Rooms returns every room. The loop may advance or close the one that it is at.
+func (l *Lobby) Rooms() iter.Seq[*Room] {
+	return func(yield func(*Room) bool) {
+		for i := len(l.rooms) - 1; i >= 0; i = min(i, len(l.rooms)) - 1 {
+			if !yield(l.rooms[i]) {
+				return
+			}
+		}
+	}
+}
+
+// Len returns the number of rooms.
+func (l *Lobby) Len() int { return len(l.rooms) }
+
+// Room returns the room with an id, or nil.
+func (l *Lobby) Room(id string) *Room { return l.byID[id] }
+
+// Listed returns the waiting private rooms that their hosts have listed, in order of id.
+func (l *Lobby) Listed() []*Room {
+	var rooms []*Room
+	for _, id := range slices.Sorted(maps.Keys(l.listed)) {
+		rooms = append(rooms, l.listed[id])
+	}
+	return rooms
+}
+
+// Quick seats a player in a mode's open quick room, or else in a new one. A rookie gets a rookie room.
+func (l *Lobby) Quick(mode string, p Player) (Ticket, error) {
+	m, err := l.mode(mode)
+	if err != nil {
+		return Ticket{}, err
+	}
+	if m.PrivateOnly {
+		return Ticket{}, check.First("lobby", check.Invalid("mode %q has only private rooms", mode))
+	}
+	if m.Rookies && p.Rookie && p.Name == "" {
+		return l.open(m, Rookie, p)
+	}
+	for _, r := range l.gathering[mode] {
+		if r.vacancy() != NoSeat {
+			return r.join(p)
+		}
+	}
+	return l.open(m, Quick, p)
+}
+
+// Host opens a private room, with the player as its host. The room's view has the invite code.
+func (l *Lobby) Host(mode string, p Player) (Ticket, error) {
+	m, err := l.mode(mode)
+	if err != nil {
+		return Ticket{}, err
+	}
+	return l.open(m, Private, p)
+}
+
+// Join seats a player in the private room with an invite code.
+func (l *Lobby) Join(code string, p Player) (Ticket, error) {
+	switch r := l.byCode[CleanCode(code)]; {
+	case r == nil:
+		return Ticket{}, fmt.Errorf("lobby: %w", ErrCode)
+	case r.state.Phase != Waiting:
+		return Ticket{}, fmt.Errorf("lobby: %w", ErrStarted)
+	case r.vacancy() == NoSeat:
+		return Ticket{}, fmt.Errorf("lobby: %w", ErrFull)
+	default:
+		return r.join(p)
+	}
+}
+
+// Reconnect gives a token's seat to a new connection. Any earlier ticket for it becomes stale.
+func (l *Lobby) Reconnect(token string) (Ticket, error) {
+	id, err := RoomOf(token)
+	if err != nil {
+		return Ticket{}, err
+	}
+	if r := l.byID[id]; r != nil {
+		for i := range r.state.Seats {
+			if subtle.ConstantTimeCompare([]byte(r.state.Seats[i].Token), []byte(token)) == 1 {
+				return r.reconnect(i), nil
+			}
+		}
+	}
+	return Ticket{}, fmt.Errorf("lobby: %w", ErrSeatLost)
+}
+
+// PlayAgain follows a finished game. From a quick or a rookie room, the player moves
+// to an ordinary quick room, with a new ticket. A private room's host takes it back
+// to waiting, and keeps the ticket.
+func (l *Lobby) PlayAgain(t Ticket) (Ticket, error) {
+	r := t.Room
+	s, err := r.seatOf(t)
+	switch {
+	case err != nil:
+		return Ticket{}, err
+	case r.state.Phase != Finished:
+		return Ticket{}, fmt.Errorf("lobby: playing again before the game is over: %w", sim.ErrPhase)
+	case r.state.Kind == Private && t.Seat != r.state.Host:
+		return Ticket{}, fmt.Errorf("lobby: %w", ErrNotHost)
+	case r.state.Kind == Private:
+		r.reopen()
+		return t, nil
+	}
+	next, err := l.Quick(r.mode.Name, s.Player)
+	if err != nil {
+		return Ticket{}, err
+	}
+	return next, r.Leave(t)
+}
+
+func (l *Lobby) mode(name string) (*Mode, error) {
+	for i := range l.config.Modes {
+		if l.config.Modes[i].Name == name {
+			return &l.config.Modes[i], nil
+		}
+	}
+	return nil, check.First("lobby", check.Invalid("there is no mode %.64q", name))
+}
+
+func (p Player) clean() (_ Player, err error) {
+	if p.Name != "" {
+		if p.Name, err = names.Clean(p.Name); err != nil {
+			return p, fmt.Errorf("lobby: %w", err)
+		}
+		p.Rookie = false
+	}
+	return p, check.First("lobby", check.Range("the length of the player's ID", len(p.ID), 0, scoring.MaxPlayerBytes))
+}
+
+// open makes a room for its first player.
+func (l *Lobby) open(m *Mode, kind Kind, p Player) (Ticket, error) {
+	if len(l.rooms) >= l.config.MaxRooms {
+		return Ticket{}, fmt.Errorf("lobby: %w", ErrTooManyRooms)
+	}
+	s := state{Mode: m.Name, Kind: kind, Host: NoSeat, Seats: make([]seat, m.Seats)}
+	var err error
+	if s.Secret, err = l.random(secretBytes); err == nil {
+		s.ID, err = l.unused(l.byID, hex.EncodeToString)
+	}
+	if err == nil && kind == Private {
+		s.Code, err = l.unused(l.byCode, spellCode)
+	}
+	if err != nil {
+		return Ticket{}, err
+	}
+	r := &Room{lobby: l, mode: m, state: s}
+	if r.game, err = m.NewGame(); err != nil {
+		return Ticket{}, fmt.Errorf("lobby: mode %q: %w", m.Name, err)
+	}
+	for i := range s.Seats {
+		r.vacate(i)
+	}
+	t, err := r.join(p)
+	if err == nil {
+		l.add(r)
+	}
+	return t, err
+}
+
+func (l *Lobby) add(r *Room) {
+	r.index, l.rooms = len(l.rooms), append(l.rooms, r)
+	if l.byID[r.state.ID] = r; r.state.Code != "" {
+		l.byCode[r.state.Code] = r
+	}
+	l.file(r)
+}
+
+// file brings the indexes up to date with a room's phase and listing.
+func (l *Lobby) file(r *Room) {
+	s := &r.state
+	if l.byID[s.ID] != r {
+		return
+	}
+	if delete(l.listed, s.ID); s.Listed && s.Phase == Waiting {
+		l.listed[s.ID] = r
+	}
+	open := slices.DeleteFunc(l.gathering[s.Mode], func(other *Room) bool { return other == r })
+	if s.Kind == Quick && s.Phase == Waiting {
+		open = append(open, r)
+	}
+	if l.gathering[s.Mode] = open; s.Phase == Closed {
+		delete(l.byCode, s.Code)
+	}
+}
+
+func (l *Lobby) remove(r *Room) {
+	if l.byID[r.state.ID] != r {
+		return
+	}
+	last := len(l.rooms) - 1
+	l.rooms[r.index], l.rooms[last].index = l.rooms[last], r.index
+	l.rooms[last], l.rooms = nil, l.rooms[:last]
+	delete(l.byID, r.state.ID)
+}

@@ -1,0 +1,106 @@
+package raceset
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/racekit-go/racekit/ai"
+	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/race"
+	"github.com/racekit-go/racekit/scoring"
+	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
+)
+
+// Authority says who simulates a person's car.
+type Authority uint8
+
+const (
+	// Server simulates it from the player's [Drive] commands.
+	Server Authority = iota
+	// Owner leaves it to the player's client, which sends a [Report].
+	Owner
+)
+
+// String returns the authority's name in lower case.
+func (a Authority) String() string { return check.Name(a, "server", "owner") }
+
+// Config is the rules of a set.
+type Config struct {
+	Races     int
+	Race      race.Config
+	Scoring   scoring.Config
+	Authority Authority
+	// Hosted makes every room private, with bots in its slots and [Options] for its host.
+	Hosted bool
+
+	// Banner is how long everything holds still after a race.
+	Banner time.Duration
+	// Break is the longest, from the end of a race, to wait for players to be [Back]
+	// from an advertisement. Zero is for a game that shows none.
+	Break time.Duration
+	// Standings is the countdown from the break to the next race.
+	Standings time.Duration
+	// RookieWindow stands for the race's FinishWindow in a rookie room.
+	RookieWindow time.Duration
+	// Cover is the level of the AI that drives for a player who is away.
+	Cover ai.Level
+	// BumpCutOver is the first day without the old bump rule, or zero if no day has it.
+	BumpCutOver sim.Day
+
+	Tracks     Tracks
+	NewVehicle func() (physics.Vehicle, error)
+	NewDriver  func(Assignment) (race.Driver, error)
+}
+
+// DefaultConfig returns three races in trucks, on the day's tile tracks.
+func DefaultConfig() Config {
+	return Config{
+		Races: 3, Race: race.DefaultConfig(), Scoring: scoring.DefaultConfig(),
+		Banner: 5 * time.Second, Break: 33500 * time.Millisecond, Standings: 5 * time.Second,
+		RookieWindow: 2 * time.Minute, Cover: ai.Medium,
+		Tracks:     Daily(track.DefaultTiles()),
+		NewVehicle: func() (physics.Vehicle, error) { return physics.NewTruck(physics.DefaultTruckConfig()) },
+		NewDriver:  rallyDriver,
+	}
+}
+
+// CircuitConfig returns one hosted race in a car, on the day's first circuit.
+func CircuitConfig(car physics.CarConfig) Config {
+	c := DefaultConfig()
+	c.Races, c.Hosted, c.Tracks, c.NewDriver = 1, true, Daily(track.DefaultCircuits()), circuitDrivers()
+	c.NewVehicle = func() (physics.Vehicle, error) { return physics.NewCar(car) }
+	return c
+}
+
+// Validate reports the first setting that is out of range.
+func (c Config) Validate() error {
+	return cmp.Or(c.Race.Validate(), c.Scoring.Validate(), check.First("raceset: Config",
+		check.Range("Races", c.Races, 1, 100),
+		check.Range("Authority", uint8(c.Authority), 0, uint8(Owner)),
+		check.Range("Banner", c.Banner, 0, time.Hour),
+		check.Range("Break", c.Break, 0, time.Hour),
+		check.Range("Standings", c.Standings, 0, time.Hour),
+		check.Range("RookieWindow", c.RookieWindow, 0, race.MaxDuration),
+		check.Range("Cover", uint8(c.Cover), 0, uint8(ai.Hard)),
+		check.That(c.Tracks != nil && c.NewVehicle != nil && c.NewDriver != nil, "Tracks, NewVehicle or NewDriver is nil"),
+	))
+}
+
+// Mode returns a mode with eight seats that plays sets. A config that is not valid
+// is refused by [lobby.New].
+func Mode(name string, config Config) lobby.Mode {
+	return lobby.Mode{
+		Name: name, Seats: 8, Empty: 30 * time.Second,
+		Fill: config.Hosted, PrivateOnly: config.Hosted, Rookies: !config.Hosted, Ranked: !config.Hosted,
+		BotName: func(kind lobby.Kind, n int) string { return botFor(kind, n).Name },
+		NewGame: func() (lobby.Game, error) {
+			if err := config.Validate(); err != nil {
+				return nil, err
+			}
+			return &Set{config: &config, state: state{Options: Options{Laps: config.Race.Laps, Pace: 1}}}, nil
+		},
+	}
+}

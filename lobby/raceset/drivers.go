@@ -1,0 +1,62 @@
+package raceset
+
+import (
+	"github.com/racekit-go/racekit/ai"
+	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/race"
+	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
+)
+
+// Assignment is what a driver is needed for.
+type Assignment struct {
+	Track *track.Track
+	Spec  physics.Spec
+	Level ai.Level
+	Pace  float64 // as the host chose, or 1
+	Seed  uint64  // of this race
+	Seat  int
+}
+
+// botFor returns a room's nth bot. A name always has its level, so a rookie meets only the easy names.
+func botFor(kind lobby.Kind, n int) ai.Character {
+	if kind != lobby.Rookie {
+		return ai.Roster(n)
+	}
+	for i := 0; ; i++ {
+		if c := ai.Roster(i); c.Level == ai.Easy {
+			if n--; n < 0 {
+				return c
+			}
+		}
+	}
+}
+
+func rallyDriver(a Assignment) (race.Driver, error) {
+	profile := a.Level.Profile()
+	if limit := float64(a.Pace * a.Spec.TopSpeed); a.Pace < 1 && (profile.SpeedLimit == 0 || limit < profile.SpeedLimit) {
+		profile.SpeedLimit = limit
+	}
+	return ai.NewRally(profile, a.Seed, a.Seat)
+}
+
+// circuitDrivers returns a maker of club drivers, who share each track's line.
+func circuitDrivers() func(Assignment) (race.Driver, error) {
+	type key struct {
+		track sim.Hash
+		spec  physics.Spec
+	}
+	lines := memo[key, *ai.Line]{size: 16}
+	return func(a Assignment) (race.Driver, error) {
+		style := ai.Club()
+		line, err := lines.get(key{a.Track.Hash(), a.Spec}, func() (*ai.Line, error) { return ai.NewLine(a.Track, a.Spec, style) })
+		if err != nil {
+			return nil, err
+		}
+		// Each level has a third of the range of skill.
+		random := sim.NewRand(a.Seed, "circuit skill", a.Seat)
+		skill := sim.Lerp(style.LeastSkill, 1, (float64(a.Level)+random.Float64())/3)
+		return ai.NewCircuit(line, float64(skill*a.Pace))
+	}
+}

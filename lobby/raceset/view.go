@@ -1,0 +1,72 @@
+package raceset
+
+import (
+	"time"
+
+	"github.com/racekit-go/racekit/ai"
+	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/race"
+	"github.com/racekit-go/racekit/scoring"
+)
+
+// View is a set at one moment. Nothing in it will change, but its results and
+// standings are shared with the set, and must be left as they are.
+type View struct {
+	Phase     Phase
+	Authority Authority
+	Hosted    bool
+	Options   Options
+	Number    int // of the race, from 1
+	Races     int
+	// TimeLeft is the most that is left of a banner, a break or the standings.
+	TimeLeft time.Duration
+	Drivers  []DriverView // by seat
+
+	Results   []scoring.Result // of the last race to end
+	Standings []scoring.Standing
+}
+
+// DriverView is one seat in a [View].
+type DriverView struct {
+	Car         int // in the race, or [race.NoCar] for an empty seat
+	Back, Ready bool
+	Countdown   time.Duration // left of its own
+}
+
+// View fills v, reusing its slice of drivers.
+func (s *Set) View(v *View) {
+	t := &s.state
+	*v = View{
+		Phase: t.Phase, Authority: s.config.Authority, Hosted: s.config.Hosted, Options: t.Options,
+		Number: t.Number, Races: s.config.Races, Drivers: v.Drivers[:0], Standings: s.standings,
+	}
+	if len(t.Results) > 0 {
+		v.Results = t.Results[len(t.Results)-1]
+	}
+	if t.Phase > Racing {
+		v.TimeLeft = max(t.Until-t.Tick, 0).Duration()
+	}
+	for i := range t.Drivers {
+		d := &t.Drivers[i]
+		v.Drivers = append(v.Drivers, DriverView{d.Car, d.Back, d.Ready, max(d.Release-t.Tick, 0).Duration()})
+	}
+}
+
+// Race returns the current race, or the last until the next is on the grid, or nil
+// before the first. It is for reading: its track, its view and its replay.
+func (s *Set) Race() *race.Race { return s.race }
+
+// RaceEvents appends the race's own events since the last call, such as laps, contacts
+// and the shoves that owners must be told of. Call it after each [lobby.Room.Advance].
+func (s *Set) RaceEvents(events []race.Event) []race.Event {
+	events, s.events = append(events, s.events...), s.events[:0]
+	return events
+}
+
+// Level returns how good a seat's bot is, or the AI that covers for its player. It is not for players to see.
+func (s *Set) Level(seat int) (level ai.Level, ok bool) {
+	if seat < 0 || seat >= len(s.state.Drivers) {
+		return 0, false
+	}
+	return s.state.Drivers[seat].Level, s.state.Drivers[seat].Occupant != lobby.Open
+}

@@ -1,0 +1,233 @@
+package lobby
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/names"
+	"github.com/racekit-go/racekit/scoring"
+	"github.com/racekit-go/racekit/sim"
+)
+
+// Phase is the stage that a room has reached.
+type Phase uint8
+
+// The phases.
+const (
+	Waiting Phase = iota
+	Playing
+	Finished // at the final standings
+	Closed
+)
+
+// String returns the phase's name in lower case.
+func (p Phase) String() string { return check.Name(p, "waiting", "playing", "finished", "closed") }
+
+// Room is a number of seats and the game that they play. The events that a command
+// causes come from the next [Room.Advance].
+type Room struct {
+	lobby *Lobby
+	index int // in the lobby's rooms
+	mode  *Mode
+	game  Game
+	state state
+	err   error
+	// due is the room's time at which a timer next runs out, or earlier.
+	due time.Duration
+}
+
+type state struct {
+	ID, Code, Mode string
+	Kind           Kind
+	Secret         []byte // that seeds come from
+	Phase          Phase
+	Listed, Asked  bool
+	Host           int
+	Seats          []seat
+	Serial         uint64 // the last epoch given out
+
+	// These are on the room's own clock, which stands still during a hold.
+	Now, Opened, Arrived, Active, Emptied time.Duration
+	Hold                                  time.Duration // left of it
+
+	Day     sim.Day
+	EndedAt int64 // Unix milliseconds
+	Pending []Event
+}
+
+const never = time.Duration(math.MaxInt64)
+
+// ID returns the room's id, which is no secret.
+func (r *Room) ID() string { return r.state.ID }
+
+// Phase returns the stage that the room has reached.
+func (r *Room) Phase() Phase { return r.state.Phase }
+
+// Game returns what the room plays, for its view. Give it commands only through [Room.Do].
+func (r *Room) Game() Game { return r.game }
+
+// Err returns the game's failure, if that is what closed the room.
+func (r *Room) Err() error { return r.err }
+
+// Advance lets time pass, and appends what happened to events. Timers run out at
+// their exact moments, however the time is divided between calls.
+func (r *Room) Advance(elapsed time.Duration, events []Event) []Event {
+	s := &r.state
+	elapsed = min(max(elapsed, 0), longestTimer)
+	if s.Hold > 0 && s.Phase != Closed {
+		held := min(elapsed, s.Hold)
+		if elapsed, s.Hold = elapsed-held, s.Hold-held; s.Hold == 0 {
+			r.release()
+		}
+	}
+	for budget := r.lobby.config.MaxCatchUp; s.Hold == 0 && s.Phase != Closed; {
+		step := min(elapsed, r.due-s.Now)
+		if s.Phase == Playing {
+			elapsed = min(elapsed, budget)
+			step = min(step, elapsed)
+			budget -= step
+			events = r.play(step, r.collect(events))
+		}
+		if s.Now, elapsed = s.Now+step, elapsed-step; s.Now >= r.due {
+			r.settle()
+		}
+		if elapsed == 0 {
+			break
+		}
+	}
+	if s.Phase == Closed {
+		r.lobby.remove(r)
+	}
+	return r.collect(events)
+}
+
+func (r *Room) collect(events []Event) []Event {
+	events, r.state.Pending = append(events, r.state.Pending...), r.state.Pending[:0]
+	return events
+}
+
+func (r *Room) play(step time.Duration, events []Event) []Event {
+	s := &r.state
+	events, err := r.game.Advance(step, events)
+	if err != nil {
+		r.fail(err)
+	} else if r.game.Scores() != nil {
+		s.Active, s.EndedAt, r.due = s.Now+step, r.lobby.now.UnixMilli(), s.Now
+		r.enter(Finished, Ended)
+		for i := range s.Seats {
+			if seat := &s.Seats[i]; seat.Rookie {
+				seat.Rookie, seat.Player.Rookie = false, false
+				r.tell(i, Graduated, i)
+			}
+		}
+	}
+	return events
+}
+
+func (r *Room) enter(phase Phase, kind EventKind) {
+	r.state.Phase = phase
+	r.lobby.file(r)
+	r.announce(kind, NoSeat)
+}
+
+func (r *Room) fail(err error) {
+	r.err = fmt.Errorf("lobby: mode %q: %w", r.mode.Name, err)
+	r.Close()
+}
+
+// Close ends the room at once, without a call to its game. Its next Advance gives the last events.
+func (r *Room) Close() {
+	if r.state.Phase != Closed {
+		r.enter(Closed, Shut)
+	}
+}
+
+// start fills the seats that bots are to have, and begins play.
+func (r *Room) start() {
+	s := &r.state
+	short := r.mode.MinSeats - r.count(func(s *seat) bool { return s.Occupant != Open })
+	field, bots := Field{Kind: s.Kind, Day: r.lobby.Today(), Seed: s.nextSeed()}, 0
+	for i := range s.Seats {
+		seat := &s.Seats[i]
+		if seat.Occupant == Open && (s.Kind != Private || short > 0) {
+			seat.Occupant, short = Bot, short-1
+		}
+		if seat.Occupant == Bot {
+			name := fmt.Sprint("Bot ", bots+1)
+			if r.mode.BotName != nil {
+				name = cmp.Or(r.mode.BotName(s.Kind, bots), name)
+			}
+			seat.Name, bots = names.Distinct(name, r.names()), bots+1
+		}
+		field.Seats = append(field.Seats, seat.Seat)
+	}
+	s.Day, s.Asked = field.Day, false
+	if err := r.game.Start(field); err != nil {
+		r.fail(err)
+		return
+	}
+	r.enter(Playing, Started)
+}
+
+// reopen takes a finished private room back to waiting.
+func (r *Room) reopen() {
+	s := &r.state
+	for i := range s.Seats {
+		switch seat := &s.Seats[i]; {
+		case seat.Occupant == Bot:
+			seat.Name = ""
+		case seat.Presence == Left:
+			r.vacate(i)
+		case seat.Presence == Dropped:
+			seat.Presence = Reconnecting
+		}
+	}
+	s.Opened, s.Arrived, s.Active = s.Now, s.Now, s.Now
+	r.enter(Waiting, Reopened)
+	r.settle()
+}
+
+// ranked reports whether the room's results go on a leaderboard.
+func (r *Room) ranked() bool { return r.mode.Ranked && r.state.Kind == Quick }
+
+// Entries returns the results to record on the mode's leaderboard: none unless the
+// room is a ranked one whose game is over. They are the same on every call.
+func (r *Room) Entries() []scoring.Entry {
+	s := &r.state
+	if !r.ranked() || s.Phase != Finished && (s.Phase != Closed || s.EndedAt == 0) {
+		return nil
+	}
+	var entries []scoring.Entry
+	for _, score := range r.game.Scores() {
+		if score.Seat < 0 || score.Seat >= len(s.Seats) {
+			continue
+		}
+		if p := s.Seats[score.Seat].Player; p.ID != "" && score.Earned {
+			entries = append(entries, scoring.Entry{
+				Day: s.Day, Player: p.ID, Name: p.Name, Points: score.Points, Time: score.Time, At: time.UnixMilli(s.EndedAt).UTC(),
+			})
+		}
+	}
+	return entries
+}
+
+func (r *Room) count(matches func(*seat) bool) (n int) {
+	for i := range r.state.Seats {
+		if matches(&r.state.Seats[i]) {
+			n++
+		}
+	}
+	return n
+}
+
+func (r *Room) names() []string {
+	taken := make([]string, len(r.state.Seats))
+	for i := range taken {
+		taken[i] = r.state.Seats[i].Name
+	}
+	return slices.DeleteFunc(taken, func(name string) bool { return name == "" })
+}

@@ -1,0 +1,88 @@
+package lobby
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/codec"
+	"github.com/racekit-go/racekit/sim"
+)
+
+// MaxCheckpointBytes is the largest saved room, any recording included.
+const MaxCheckpointBytes = 128 << 20
+
+var roomFormat = codec.Format{Name: "room", Version: 1, MaxSize: MaxCheckpointBytes}
+
+type checkpoint struct {
+	State state
+	Game  []byte
+}
+
+// AppendBinary saves the room and its game, in any phase, with a version and a
+// checksum. The result holds the players' tokens and the seed, so keep it secret.
+func (r *Room) AppendBinary(b []byte) ([]byte, error) {
+	l := r.lobby
+	game, err := r.game.AppendBinary(l.scratch[:0])
+	if err != nil {
+		return b, fmt.Errorf("lobby: saving the game: %w", err)
+	}
+	l.scratch = game
+	return codec.Seal(b, roomFormat, &checkpoint{r.state, game})
+}
+
+// Restore adds a saved room, which continues bit for bit. The lobby must have a
+// mode of the same name and settings. Its players get new tickets by
+// [Lobby.Reconnect]; call [Room.Hold] to give them time to.
+func (l *Lobby) Restore(data []byte) (*Room, error) {
+	var saved checkpoint
+	if err := codec.Open(data, roomFormat, &saved); err != nil {
+		return nil, fmt.Errorf("lobby: %w", err)
+	}
+	s := &saved.State
+	if err := s.validate(); err != nil {
+		return nil, codec.Corrupt(err)
+	}
+	m, err := l.mode(s.Mode)
+	switch {
+	case err != nil || m.Seats != len(s.Seats):
+		return nil, fmt.Errorf("lobby: %w: there is no mode %.64q with %d seats", sim.ErrMismatch, s.Mode, len(s.Seats))
+	case l.byID[s.ID] != nil || l.byCode[s.Code] != nil:
+		return nil, check.First("lobby", check.Invalid("there is already a room with the id or the code of %s", s.ID))
+	case len(l.rooms) >= l.config.MaxRooms:
+		return nil, fmt.Errorf("lobby: %w", ErrTooManyRooms)
+	}
+	r := &Room{lobby: l, mode: m, state: *s, due: s.Now}
+	if r.game, err = m.NewGame(); err == nil {
+		err = r.game.UnmarshalBinary(saved.Game)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("lobby: restoring the game: %w", err)
+	}
+	l.add(r)
+	return r, nil
+}
+
+// validate refuses whatever could make the room misbehave.
+func (s *state) validate() error {
+	const oldest = 100 * 365 * 24 * time.Hour
+	times := []time.Duration{s.Opened, s.Arrived, s.Active, s.Emptied}
+	for _, seat := range s.Seats {
+		if times = append(times, seat.Since); seat.Occupant > Person || seat.Presence > Left {
+			return check.Invalid("a seat's occupant or presence is unknown")
+		}
+	}
+	for _, t := range times {
+		if err := check.Range("a timer", t, 0, s.Now); err != nil {
+			return err
+		}
+	}
+	return check.First("lobby",
+		check.Range("the length of the id", len(s.ID), 2*idBytes, 2*idBytes),
+		check.Range("the kind", uint8(s.Kind), 0, uint8(Rookie)),
+		check.Range("the phase", uint8(s.Phase), 0, uint8(Closed)),
+		check.Range("the host", s.Host, NoSeat, len(s.Seats)-1),
+		check.Range("the room's age", s.Now, 0, oldest),
+		check.Range("the hold", s.Hold, 0, longestTimer),
+	)
+}

@@ -1,0 +1,81 @@
+package lobby
+
+import (
+	"time"
+
+	"github.com/racekit-go/racekit/internal/check"
+)
+
+// Occupant is who has a seat.
+type Occupant uint8
+
+// The occupants.
+const (
+	Open Occupant = iota
+	Bot
+	Person
+)
+
+// String returns the occupant's name in lower case.
+func (o Occupant) String() string { return check.Name(o, "open", "bot", "person") }
+
+// Presence says whether a person is there.
+type Presence uint8
+
+// The kinds of presence.
+const (
+	Connected Presence = iota
+	// Reconnecting is a player who dropped while waiting, and whose grace has not run out.
+	Reconnecting
+	// Dropped is one who is away from a game, and may return.
+	Dropped
+	// Left is one who has gone for good.
+	Left
+)
+
+// String returns the presence's name in lower case.
+func (p Presence) String() string {
+	return check.Name(p, "connected", "reconnecting", "dropped", "left")
+}
+
+// Seat is what everybody may know of one place in a room.
+type Seat struct {
+	Occupant Occupant
+	Name     string // unlike any other in the room; a bot has one from the start of play
+	Colour   int    // an index into the game's palette, unlike any other in the room
+	Presence Presence
+	Rookie   bool
+}
+
+// Player is someone who asks for a seat.
+type Player struct {
+	// ID is opaque, and need not be an account. A player without one is on no leaderboard.
+	ID string
+	// Name is one that the player has saved, or empty for "Player 1" and so on.
+	Name string
+	// Rookie is the client's word that it has neither finished a set nor saved a name.
+	Rookie bool
+}
+
+// Ticket is one connection's claim to a seat. Keep it on the server, and give the client only the Token.
+type Ticket struct {
+	Room  *Room
+	Seat  int
+	Token string
+	epoch uint64
+}
+
+type seat struct {
+	Seat
+	Player  Player
+	Token   string
+	Epoch   uint64        // of the connection; 0 for none
+	Arrival uint64        // orders the people by joining
+	Since   time.Duration // the room's time when the connection dropped
+	Awaited bool          // by a hold
+}
+
+func (s *seat) connected() bool { return s.Occupant == Person && s.Presence == Connected }
+
+// belongs reports whether a person has the seat, and is there or could return.
+func (s *seat) belongs() bool { return s.Occupant == Person && s.Presence != Left }

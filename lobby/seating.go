@@ -1,0 +1,130 @@
+package lobby
+
+import (
+	"encoding/hex"
+	"fmt"
+	"slices"
+
+	"github.com/racekit-go/racekit/internal/names"
+)
+
+// vacancy returns the seat that the next person would get, or NoSeat.
+func (r *Room) vacancy() int {
+	seats := r.state.Seats
+	i := slices.IndexFunc(seats, func(s seat) bool { return s.Occupant == Open })
+	if r.mode.Fill { // bots give way first, so that the field stays the size that the host chose
+		if bot := slices.IndexFunc(seats, func(s seat) bool { return s.Occupant == Bot }); bot >= 0 {
+			return bot
+		}
+	}
+	return i
+}
+
+func (r *Room) vacate(i int) {
+	r.state.Seats[i] = seat{Seat: Seat{Colour: i}}
+	if r.mode.Fill && r.state.Kind == Private {
+		r.state.Seats[i].Occupant = Bot
+	}
+}
+
+// join seats a player in a waiting room that has a vacancy.
+func (r *Room) join(p Player) (Ticket, error) {
+	p, err := p.clean()
+	if err != nil {
+		return Ticket{}, err
+	}
+	secret, err := r.lobby.random(secretBytes)
+	if err != nil {
+		return Ticket{}, err
+	}
+	s, i := &r.state, r.vacancy()
+	s.Seats[i] = seat{
+		Seat:   Seat{Occupant: Person, Name: r.nameFor(p), Colour: i, Rookie: p.Rookie},
+		Player: p, Token: s.ID + hex.EncodeToString(secret), Arrival: s.Serial,
+	}
+	s.Arrived = s.Now
+	r.announce(Joined, i)
+	return r.connect(i), nil
+}
+
+func (r *Room) nameFor(p Player) string {
+	taken := r.names()
+	for n := 1; p.Name == ""; n++ {
+		if name := fmt.Sprint("Player ", n); names.Distinct(name, taken) == name {
+			return name
+		}
+	}
+	return names.Distinct(p.Name, taken)
+}
+
+func (r *Room) reconnect(i int) Ticket {
+	r.setPresence(i, Connected)
+	r.announce(Reconnected, i)
+	return r.connect(i)
+}
+
+// connect gives a seat a new epoch.
+func (r *Room) connect(i int) Ticket {
+	s := &r.state
+	s.Serial++
+	s.Seats[i].Epoch, s.Seats[i].Awaited, s.Active = s.Serial, false, s.Now
+	t := Ticket{Room: r, Seat: i, Token: s.Seats[i].Token, epoch: s.Serial}
+	if s.Hold > 0 && r.count(func(s *seat) bool { return s.Awaited }) == 0 {
+		r.release()
+	}
+	r.settle()
+	return t
+}
+
+func (r *Room) setPresence(i int, p Presence) {
+	if r.state.Seats[i].Presence = p; r.state.Phase == Playing {
+		r.game.SetPresence(i, p)
+	}
+}
+
+// seatOf returns the seat of a ticket that is still good.
+func (r *Room) seatOf(t Ticket) (*seat, error) {
+	if r == nil || t.Room != r || r.state.Phase == Closed || t.Seat < 0 || t.Seat >= len(r.state.Seats) ||
+		t.epoch == 0 || r.state.Seats[t.Seat].Epoch != t.epoch {
+		return nil, fmt.Errorf("lobby: %w", ErrStale)
+	}
+	return &r.state.Seats[t.Seat], nil
+}
+
+// Drop says that a ticket's connection was lost. The player can return by [Lobby.Reconnect].
+func (r *Room) Drop(t Ticket) error {
+	if _, err := r.seatOf(t); err != nil {
+		return err
+	}
+	r.setPresence(t.Seat, r.disconnect(t.Seat))
+	r.announce(Disconnected, t.Seat)
+	r.settle()
+	return nil
+}
+
+// disconnect ends a seat's epoch, and returns the presence that its player now has.
+func (r *Room) disconnect(i int) Presence {
+	s := &r.state
+	s.Seats[i].Epoch, s.Seats[i].Since, s.Emptied = 0, s.Now, s.Now
+	if s.Phase == Waiting {
+		return Reconnecting
+	}
+	return Dropped
+}
+
+// Leave gives up a seat for good. In a game, it keeps its name and its points.
+func (r *Room) Leave(t Ticket) error {
+	seat, err := r.seatOf(t)
+	if err != nil {
+		return err
+	}
+	r.disconnect(t.Seat)
+	if seat.Token = ""; r.state.Phase == Waiting {
+		r.vacate(t.Seat)
+	} else {
+		r.setPresence(t.Seat, Left)
+	}
+	r.announce(Departed, t.Seat)
+	r.settle()
+	return nil
+}

@@ -1,0 +1,41 @@
+package lobby
+
+import (
+	"time"
+
+	"github.com/racekit-go/racekit/sim"
+)
+
+// View is what a room's players may know of it. It shares no memory with the room.
+type View struct {
+	ID, Mode string
+	Kind     Kind
+	Phase    Phase
+	Code     string // a private room's
+	Listed   bool
+	Ranked   bool
+	Held     bool          // standing still while its players reconnect
+	Joinable bool          // waiting, with a seat to spare
+	Host     int           // a seat, or NoSeat
+	StartsIn time.Duration // or zero if no timer is running
+	Day      sim.Day       // the game's, once it has started
+	Seats    []Seat
+}
+
+// View fills v, reusing its slice. The game has a view of its own.
+func (r *Room) View(v *View) {
+	s := &r.state
+	*v = View{
+		ID: s.ID, Mode: s.Mode, Kind: s.Kind, Phase: s.Phase, Code: s.Code, Listed: s.Listed, Ranked: r.ranked(),
+		Held: s.Hold > 0, Host: s.Host, Day: s.Day, Seats: v.Seats[:0],
+	}
+	for i := range s.Seats {
+		v.Seats = append(v.Seats, s.Seats[i].Seat)
+	}
+	if s.Phase == Waiting {
+		v.Joinable = s.Kind != Rookie && r.vacancy() != NoSeat
+		if left, due := r.startsIn(); due {
+			v.StartsIn = left
+		}
+	}
+}

@@ -1,0 +1,13 @@
+package memstore_test
+
+import (
+	"testing"
+
+	"github.com/racekit-go/racekit/scoring"
+	"github.com/racekit-go/racekit/scoring/memstore"
+	"github.com/racekit-go/racekit/scoring/storetest"
+)
+
+func TestConformance(t *testing.T) {
+	storetest.Run(t, func(*testing.T) scoring.Store { return new(memstore.Store) })
+}

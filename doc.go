@@ -11,6 +11,7 @@
 //   - drag: drag races, with lag-fair inputs
 //   - scoring: points, standings, penalties and the daily leaderboard
 //   - lobby: rooms, matchmaking and reconnects, with the games raceset and dragmatch
+//   - resume: restart grids, batch files and checkpoints
 //
 // The folder examples has a small program for each mode.
 package racekit

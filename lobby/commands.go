@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/racekit-go/racekit/internal/check"
@@ -72,7 +73,7 @@ func (r *Room) hosting(t Ticket) error {
 }
 
 // Do passes a player's command to the game.
-func (r *Room) Do(t Ticket, c Command) error {
+func (r *Room) Do(t Ticket, c Command) (err error) {
 	switch _, err := r.seatOf(t); {
 	case err != nil:
 		return err
@@ -81,6 +82,8 @@ func (r *Room) Do(t Ticket, c Command) error {
 	case c.HostOnly() && t.Seat != r.state.Host:
 		return fmt.Errorf("lobby: %w", ErrNotHost)
 	}
+	defer func() { err = cmp.Or(err, r.err) }()
+	defer r.contain()
 	if err := r.game.Apply(t.Seat, c); err != nil {
 		return err
 	}

@@ -6,7 +6,8 @@ import (
 	"github.com/racekit-go/racekit/sim"
 )
 
-// Game is what a room plays. The room calls it, and never from two goroutines.
+// Game is what a room plays. The room calls it, and never from two goroutines. A panic
+// in one of those calls closes that room alone; see [Room.Err].
 // A game that also has a method SetHeld(bool) is told of [Room.Hold].
 type Game interface {
 	sim.Stateful

@@ -13,6 +13,7 @@ func (r *Room) Hold(limit time.Duration) {
 	if s.Phase == Closed {
 		return
 	}
+	defer r.contain()
 	s.Hold = min(max(limit, 1), longestTimer)
 	for i := range s.Seats {
 		if seat := &s.Seats[i]; seat.connected() {
@@ -26,6 +27,7 @@ func (r *Room) Hold(limit time.Duration) {
 }
 
 func (r *Room) release() {
+	defer r.contain()
 	s := &r.state
 	s.Hold = 0
 	for i := range s.Seats {

@@ -200,7 +200,7 @@ func (l *Lobby) open(m *Mode, kind Kind, p Player) (Ticket, error) {
 		r.vacate(i)
 	}
 	t, err := r.join(p)
-	if err == nil {
+	if err = cmp.Or(err, r.err); err == nil {
 		l.add(r)
 	}
 	return t, err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -70,7 +71,7 @@ func (r *Room) Phase() Phase { return r.state.Phase }
 // Game returns what the room plays, for its view. Give it commands only through [Room.Do].
 func (r *Room) Game() Game { return r.game }
 
-// Err returns the game's failure, if that is what closed the room.
+// Err returns the game's error or panic, if that is what closed the room.
 func (r *Room) Err() error { return r.err }
 
 // Advance lets time pass, and appends what happened to events. Timers run out at
@@ -110,8 +111,16 @@ func (r *Room) collect(events []Event) []Event {
 	return events
 }
 
-func (r *Room) play(step time.Duration, events []Event) []Event {
-	s := &r.state
+// contain, when deferred, turns a panic in a studio's game or start rule into the end of this room.
+func (r *Room) contain() {
+	if cause := recover(); cause != nil {
+		r.fail(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
+	}
+}
+
+func (r *Room) play(step time.Duration, before []Event) (events []Event) {
+	defer r.contain()
+	s, events := &r.state, before
 	events, err := r.game.Advance(step, events)
 	if err != nil {
 		r.fail(err)

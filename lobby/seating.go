@@ -77,6 +77,7 @@ func (r *Room) connect(i int) Ticket {
 }
 
 func (r *Room) setPresence(i int, p Presence) {
+	defer r.contain()
 	if r.state.Seats[i].Presence = p; r.state.Phase == Playing {
 		r.game.SetPresence(i, p)
 	}

@@ -5,6 +5,7 @@ import "time"
 // settle applies every rule whose moment has come, and notes when the next is due.
 // Whatever changes a room's seats or phase ends by calling it.
 func (r *Room) settle() {
+	defer r.contain()
 	s, config := &r.state, &r.lobby.config
 	r.due = never
 	if s.Phase == Closed {

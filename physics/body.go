@@ -47,6 +47,14 @@ func (b *Body) Advance() {
 // Speed returns how fast the body moves along its facing, in m/s: negative in reverse.
 func (b *Body) Speed() float64 { return b.Vel.Dot(b.Facing) }
 
+// Lerp returns the motion a share of the way to another, for drawing between two ticks.
+func (b Body) Lerp(to Body, share float64) Body {
+	return Body{
+		Pos: b.Pos.Lerp(to.Pos, share), Facing: b.Facing.Lerp(to.Facing, share).Unit(),
+		Vel: b.Vel.Lerp(to.Vel, share), Spin: sim.Lerp(b.Spin, to.Spin, share),
+	}
+}
+
 // Validate reports the first value that no body could have.
 func (b *Body) Validate() error {
 	return check.First("physics: Body",

@@ -29,7 +29,7 @@ func (c *Car) describe() error {
 			settings.Forces = settings.Forces.Vec(tyre.Force(sim.Vec2{X: slip, Y: 0.05}, 1)).Vec(tyre.Force(sim.Vec2{Y: slip}, 1.5))
 		}
 	}
-	encoded, err := codec.Append(nil, &settings)
+	encoded, err := codec.AppendShort(nil, &settings)
 	if err != nil {
 		return err
 	}

@@ -45,7 +45,7 @@ func NewTruck(c TruckConfig) (*Truck, error) {
 	if err := c.Validate(); err != nil {
 		return nil, err
 	}
-	settings, err := codec.Append(nil, &c)
+	settings, err := codec.AppendShort(nil, &c)
 	if err != nil {
 		return nil, err
 	}

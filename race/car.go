@@ -19,6 +19,7 @@ type car struct {
 	body     *physics.Body
 	actor    *physics.Actor
 	ground   Ground
+	taped    physics.Input // the last to be recorded or played
 	// slot is the car's index among the solid cars, or -1 for a ghost.
 	slot int
 }
@@ -34,8 +35,12 @@ type carState struct {
 	Lap      int
 	LapTimes []time.Duration
 	LapStart time.Duration // the clock when the last timed lap ended
-	Finished bool
-	Retired  bool
+	BestLap  time.Duration
+	// Counted is the most laps that it has completed. A restart gave it Given of them,
+	// and those up to Untimed, which is the formation lap, have no time.
+	Counted, Given, Untimed int
+	Finished                bool
+	Retired                 bool
 
 	Ghost      sim.Tick // left as a ghost after a respawn
 	Respawning bool
@@ -107,12 +112,4 @@ func (c *car) offRoad() bool {
 	return c.Spot.Offset-reach > left || -c.Spot.Offset-reach > right
 }
 
-func (c *car) bestLap() time.Duration {
-	var best time.Duration
-	for _, lap := range c.LapTimes {
-		if best == 0 || lap < best {
-			best = lap
-		}
-	}
-	return best
-}
+func (c *car) laps() int { return max(c.Lap, c.Given) }

@@ -53,6 +53,7 @@ func (r *Race) SetControl(car int, control Control) error {
 		return err
 	}
 	if control != c.Control {
+		r.note(command{Kind: controlCommand, Car: car, Control: control})
 		c.Control, c.Input = control, physics.Input{}
 		if control == Remote {
 			r.handOver(c)
@@ -71,6 +72,7 @@ func (r *Race) SetDriver(car int, driver Driver) error {
 	if driver == nil {
 		return check.First("race", check.Invalid("the Driver is nil"))
 	}
+	r.note(command{Kind: driverCommand, Car: car})
 	c.entry.Driver = driver
 	return nil
 }
@@ -79,10 +81,15 @@ func (r *Race) SetDriver(car int, driver Driver) error {
 // such cars have finished. Clear it when a player leaves for good.
 func (r *Race) SetAwaited(car int, awaited bool) error {
 	c, err := r.car(car)
-	if err == nil {
-		c.Awaited = awaited
+	if err != nil || c.Awaited == awaited {
+		return err
 	}
-	return err
+	if c.Awaited = awaited; awaited {
+		r.note(command{Kind: awaitCommand, Car: car})
+	} else {
+		r.note(command{Kind: ignoreCommand, Car: car})
+	}
+	return nil
 }
 
 // Respawn puts the car back on the road at the next step: on the centre line,
@@ -95,6 +102,7 @@ func (r *Race) Respawn(car int) error {
 	if r.state.Phase != Racing || !c.running() || c.Control == Parked {
 		return fmt.Errorf("race: respawning a car that is not racing: %w", sim.ErrPhase)
 	}
+	r.note(command{Kind: respawnCommand, Car: car})
 	c.Respawning = true
 	return nil
 }
@@ -109,6 +117,7 @@ func (r *Race) Retire(car int) error {
 	if r.state.Phase == Over || !c.running() {
 		return fmt.Errorf("race: retiring a car whose race is over: %w", sim.ErrPhase)
 	}
+	r.note(command{Kind: retireCommand, Car: car})
 	c.Retired = true
 	return nil
 }
@@ -122,6 +131,10 @@ func (r *Race) car(number int) (*car, error) {
 
 // chooseInputs settles every car's input for this step before any of them moves.
 func (r *Race) chooseInputs() {
+	if r.state.Phase == Formation {
+		r.form()
+		return
+	}
 	r.traffic.survey()
 	for _, c := range r.cars {
 		a := c.actor

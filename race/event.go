@@ -13,7 +13,7 @@ type EventKind uint8
 // The kinds of event, with the fields that each sets beyond Time.
 const (
 	Green        EventKind = iota // the countdown is over
-	LapDone                       // Car, Lap, LapTime
+	LapDone                       // Car, Lap, LapTime, which is zero for a formation lap
 	Finished                      // Car, Lap
 	OrderChanged                  // the view has a new live order
 	Contact                       // Car, Hit

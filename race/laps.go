@@ -28,7 +28,7 @@ func (r *Race) followCars() {
 			c.Lap--
 		case moved < -half:
 			// A lap is timed once, however often the car backs over the line and returns.
-			if c.Lap++; c.Lap > len(c.LapTimes) && !c.Retired {
+			if c.Lap++; c.Lap > c.Counted && !c.Retired {
 				past := sim.Clamp(c.Spot.Distance/(moved+length), 0, 1)
 				r.crossings = append(r.crossings, crossing{c, r.clock() - time.Duration(past*float64(sim.Tick(1).Duration()))})
 			}
@@ -45,8 +45,12 @@ func (r *Race) countLaps(events []Event) []Event {
 	s := &r.state
 	for _, crossed := range r.crossings {
 		c := crossed.car
-		lapTime := crossed.time - c.LapStart
-		c.LapTimes, c.LapStart = append(c.LapTimes, lapTime), crossed.time
+		var lapTime time.Duration
+		if c.Lap > c.Untimed {
+			lapTime = crossed.time - c.LapStart
+			c.LapTimes, c.BestLap = append(c.LapTimes, lapTime), min(cmp.Or(c.BestLap, lapTime), lapTime)
+		}
+		c.Counted, c.LapStart = c.Lap, crossed.time
 		events = append(events, Event{Kind: LapDone, Car: c.number, Lap: c.Lap, Time: crossed.time, LapTime: lapTime})
 
 		timed := r.config.Duration > 0
@@ -64,6 +68,6 @@ func (r *Race) countLaps(events []Event) []Event {
 // leads reports whether the car is the first still in the race to have timed the lap that it just did.
 func (r *Race) leads(c *car) bool {
 	return !slices.ContainsFunc(r.cars, func(other *car) bool {
-		return other != c && !other.Retired && len(other.LapTimes) >= c.Lap && other.Lap >= c.Lap
+		return other != c && !other.Retired && other.Counted >= c.Lap && other.Lap >= c.Lap
 	})
 }

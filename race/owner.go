@@ -3,6 +3,7 @@ package race
 import (
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/racekit-go/racekit/internal/check"
@@ -111,6 +112,7 @@ func (r *Race) Report(car int, report Report) error {
 	if err := r.validateReport(c, &report); err != nil {
 		return err
 	}
+	r.note(command{Kind: reportCommand, Car: car, Report: &report})
 	if report.Tick < r.state.Tick-oldestReport { // too old to judge
 		r.handOver(c)
 		return nil
@@ -135,6 +137,9 @@ func (r *Race) validateReport(c *car, report *Report) error {
 		return err
 	}
 	for i, s := range report.Shoves {
+		if err := check.First("race: Report", check.Range("the size of a Shove", s.Vel.Len()+math.Abs(s.Until), 0, math.MaxFloat32)); err != nil {
+			return err
+		}
 		repeated := slices.ContainsFunc(report.Shoves[:i], func(t Shove) bool { return t.Car == s.Car })
 		if s.Car < 0 || s.Car >= len(r.cars) || s.Car == c.number || repeated {
 			return check.First("race: Report", check.Invalid("a Shove is for car %d, which is its own, unknown or repeated", s.Car))

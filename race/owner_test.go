@@ -146,6 +146,9 @@ func ownersRace(road *track.Track, cars bool, seed uint64) (*race.Race, []*playe
 	config := race.DefaultConfig()
 	config.Laps, config.Countdown = 5, 0
 	r := must(race.New(config, road, entries))
+	if seed == 1 { // one is replayed
+		_ = r.Record()
+	}
 	for i := range 6 {
 		if err := r.SetControl(i, race.Remote); err != nil {
 			panic(err)
@@ -242,7 +245,6 @@ func TestEachKindOfCheatIsRefusedAndItsOwnerPutRight(t *testing.T) {
 		"extra nitro":  {func(r *race.Report) { r.Canisters = -1 }, race.ErrSpeed},
 		"distant hit":  {func(r *race.Report) { r.Shoves = []race.Shove{{Car: 15, Vel: sim.Vec2{X: 1}}} }, race.ErrHit},
 		"huge hit":     {func(r *race.Report) { r.Shoves = []race.Shove{{Car: 2, Vel: sim.Vec2{X: 90}}} }, race.ErrHit},
-		"NaN hit":      {func(r *race.Report) { r.Shoves = []race.Shove{{Car: 2, Vel: sim.Vec2{X: math.NaN()}}} }, race.ErrHit},
 	} {
 		r, honest := pair(t)
 		report := honest(0, 3)
@@ -284,6 +286,9 @@ func TestAShoveIsPassedOnOnceEvenWhenBothSidesReportIt(t *testing.T) {
 	first, second := honest(0, 3), honest(1, 0)
 	push := sim.Vec2{X: 0.9}
 	first.Shoves, second.Shoves = []race.Shove{{Car: 1, Vel: push}, {Car: 2, Vel: push.Scale(20)}}, []race.Shove{{Car: 0, Vel: push.Scale(-1)}}
+	garbled := first
+	garbled.Shoves = []race.Shove{{Car: 2, Vel: sim.Vec2{X: math.NaN()}}}
+	require.ErrorIs(t, r.Report(0, garbled), sim.ErrInvalid)
 	require.NoError(t, r.Report(0, first))
 	require.NoError(t, r.Report(0, first))
 	require.NoError(t, r.Report(1, second))

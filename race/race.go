@@ -16,22 +16,27 @@ type Phase uint8
 // The phases.
 const (
 	Countdown Phase = iota // cars stand on the grid with the brake on
+	// Formation is a restarted race's lap behind a virtual pace car. The race itself
+	// drives the cars, as ghosts and in the order of the grid, and the clock stands still.
+	Formation
 	Racing
 	Over // nothing moves any more
 )
 
 // String returns the phase's name in lower case.
-func (p Phase) String() string { return check.Name(p, "countdown", "racing", "over") }
+func (p Phase) String() string { return check.Name(p, "countdown", "formation", "racing", "over") }
 
 // Race is one race. Cars are numbered from 0 in the order of their entries.
 //
 // It is not safe for concurrent use. A command that returns an error has changed nothing.
 type Race struct {
-	config Config
-	ticks  intervals
-	track  *track.Track
-	cars   []*car
-	state  state
+	config    Config
+	ticks     intervals
+	track     *track.Track
+	cars      []*car
+	state     state
+	tape      *tape // nil unless it is being recorded
+	commanded bool
 
 	// None of these carries anything from one step to the next.
 	world     physics.World
@@ -52,6 +57,10 @@ type state struct {
 
 	WinningLaps int // 0 until the race is won
 	WinningTime time.Duration
+
+	// These are zero unless the race was restarted.
+	Base      time.Duration // the clock at the green
+	PaceSpeed float64
 
 	// These are nil until a car has been Remote.
 	Trails []trail
@@ -95,16 +104,38 @@ func New(config Config, t *track.Track, entries []Entry) (*Race, error) {
 // Track returns the track that is being raced on.
 func (r *Race) Track() *track.Track { return r.track }
 
+// Tick returns how many steps the race has taken.
+func (r *Race) Tick() sim.Tick { return r.state.Tick }
+
+// Config returns the rules.
+func (r *Race) Config() Config { return r.config }
+
+// Specs returns each car's vehicle's, by number.
+func (r *Race) Specs() []physics.Spec {
+	specs := make([]physics.Spec, len(r.cars))
+	for i, c := range r.cars {
+		specs[i] = c.spec
+	}
+	return specs
+}
+
 // Phase returns the stage that the race has reached.
 func (r *Race) Phase() Phase { return r.state.Phase }
 
 // Step advances the race by one tick, and appends what happened to events.
 // Once the race is over it does nothing.
 func (r *Race) Step(events []Event) []Event {
-	s := &r.state
-	if s.Phase == Over {
+	if r.state.Phase == Over {
 		return events
 	}
+	if events = r.step(events); r.tape != nil {
+		r.tape.write(r)
+	}
+	return events
+}
+
+func (r *Race) step(events []Event) []Event {
+	s := &r.state
 	events = r.release(events) // for a race with no countdown
 	events = r.followOwners(events)
 	events = r.respawnCars(events)
@@ -114,6 +145,9 @@ func (r *Race) Step(events []Event) []Event {
 	r.followCars()
 	if s.Phase == Countdown {
 		return r.release(events)
+	}
+	if s.Phase == Formation {
+		return r.endFormation(events)
 	}
 	events = r.reportContacts(events)
 	events = r.countLaps(events)
@@ -134,6 +168,14 @@ func (r *Race) release(events []Event) []Event {
 	if r.state.Phase != Countdown || r.state.Tick < r.state.Green {
 		return events
 	}
+	if r.state.PaceSpeed > 0 {
+		r.state.Phase = Formation
+		return events
+	}
+	return r.green(events)
+}
+
+func (r *Race) green(events []Event) []Event {
 	r.state.Phase = Racing
 	for _, c := range r.cars {
 		if c.Control == Remote {
@@ -144,4 +186,9 @@ func (r *Race) release(events []Event) []Event {
 }
 
 // clock returns the race time.
-func (r *Race) clock() time.Duration { return max(r.state.Tick-r.state.Green, 0).Duration() }
+func (r *Race) clock() time.Duration {
+	if r.state.Phase < Racing {
+		return r.state.Base
+	}
+	return r.state.Base + (r.state.Tick - r.state.Green).Duration()
+}

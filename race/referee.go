@@ -69,7 +69,7 @@ func (r *Race) judge(c *car, report *Report) (track.Spot, allowance, error) {
 	for _, shove := range report.Shoves {
 		other := r.cars[shove.Car]
 		met, closing := r.encounter(c, other, report)
-		if size := shove.Vel.Len(); !met || !(size <= 2*hardestShare*(closing+closingMargin)) {
+		if size := shove.Vel.Len(); !met || size > 2*hardestShare*(closing+closingMargin) {
 			return o.Spot, left, fmt.Errorf("%w: a shove of %.1f m/s on car %d", ErrHit, size, shove.Car)
 		}
 		left.shove(report.Tick, shove.Vel.Len()*other.spec.Mass/spec.Mass)

@@ -11,13 +11,14 @@ import (
 	"github.com/racekit-go/racekit/sim"
 )
 
-var snapshotFormat = codec.Format{Name: "race", Version: 1, MaxSize: 64 << 20}
+var snapshotFormat = codec.Format{Name: "race", Version: 1, MaxSize: 96 << 20}
 
 type snapshot struct {
 	Config Config
 	Track  sim.Hash
 	State  state
 	Cars   []savedCar
+	Tape   *tape
 }
 
 type savedCar struct {
@@ -56,10 +57,11 @@ func (r *Race) UnmarshalBinary(data []byte) error {
 		_ = r.restorePlugins(&r.saved) // they accept what they have just written
 		return err
 	}
-	r.state = saved.State
+	r.state, r.tape, r.commanded = saved.State, saved.Tape, true
 	for i, c := range r.cars {
 		room := c.LapTimes[:0]
 		c.carState, c.actor.Input = saved.Cars[i].State, saved.Cars[i].Driven
+		c.taped = c.actor.Input
 		room = append(room, c.LapTimes...)
 		c.LapTimes = room
 		c.ground.settle(c.body.Pos, c.Spot)
@@ -69,7 +71,7 @@ func (r *Race) UnmarshalBinary(data []byte) error {
 
 // take fills a snapshot, which shares slices with the race.
 func (r *Race) take(s *snapshot) (err error) {
-	s.Config, s.Track, s.State = r.config, r.track.Hash(), r.state
+	s.Config, s.Track, s.State, s.Tape = r.config, r.track.Hash(), r.state, r.tape
 	s.Cars = slices.Grow(s.Cars[:0], len(r.cars))[:len(r.cars)]
 	for i, c := range r.cars {
 		saved := &s.Cars[i]
@@ -135,13 +137,18 @@ func (r *Race) validate(s *snapshot) error {
 	); err != nil {
 		return err
 	}
+	if s.Tape != nil {
+		if err := s.Tape.validate(len(r.cars)); err != nil {
+			return err
+		}
+	}
 	for i := range s.Cars {
 		c := &s.Cars[i].State
 		if err := check.First(fmt.Sprintf("race: car %d", i),
 			check.That(sorted[i] == i, "it is not in the order once"),
 			check.Range("its control", uint8(c.Control), 0, uint8(controlCount-1)),
 			check.Range("its lap distance", c.Spot.Distance, 0, r.track.Length()),
-			check.Range("its lap", c.Lap, math.MinInt32/2, len(c.LapTimes)+1),
+			check.Range("its lap", c.Lap, math.MinInt32/2, math.MaxInt32/2),
 			c.Input.Validate(),
 			check.That(c.Owner == nil && c.Control != Remote || c.Owner != nil && len(c.Owner.Gave) == len(r.cars) &&
 				s.State.Trails != nil && c.Owner.Body.Validate() == nil && c.Owner.Tick >= 0, "its owner's record is incomplete"),

@@ -32,7 +32,7 @@ func TestPinnedRallySet(t *testing.T) {
 		step(restored, math.MaxInt32)
 		hash = hash.Uint(uint64(restored.Hash())).Text(string(save(t, restored)))
 	}
-	assert.Equal(t, "2def65ee198dc04a", hash.String())
+	assert.Equal(t, "d3232b25d3a9924f", hash.String())
 }
 
 func TestARaceRestoredAtEveryTickEndsAsOneLeftAlone(t *testing.T) {

@@ -58,9 +58,9 @@ func (r *Race) View(v *View) {
 		v.Cars[number] = CarView{
 			Name: c.entry.Name, Class: c.entry.Class, Control: c.Control,
 			Body: *c.body, Gauges: c.entry.Vehicle.Gauges(), Input: c.actor.Input, Spot: c.Spot,
-			Place: i + 1, ClassPlace: r.classPlace(s.Order, i), Laps: max(c.Lap, 0), Distance: c.distance(),
-			BestLap: c.bestLap(), Respawns: c.Respawns,
-			Ghost: c.ghost(), WrongWay: c.Astray == wrongWayTicks, Finished: c.Finished, Retired: c.Retired, OffRoad: c.offRoad(),
+			Place: i + 1, ClassPlace: r.classPlace(s.Order, i), Laps: c.laps(), Distance: c.distance(),
+			BestLap: c.BestLap, Respawns: c.Respawns,
+			Ghost: c.ghost() || s.Phase == Formation, WrongWay: c.Astray == wrongWayTicks, Finished: c.Finished, Retired: c.Retired, OffRoad: c.offRoad(),
 		}
 		if o := c.Owner; o != nil {
 			v.Cars[number].Handover, v.Cars[number].Gauges.Canisters = o.Handover, o.Canisters
@@ -71,8 +71,17 @@ func (r *Race) View(v *View) {
 	}
 }
 
+// AppendVehicle appends the saved state of a car's vehicle, from which a client can predict it exactly.
+func (r *Race) AppendVehicle(b []byte, car int) ([]byte, error) {
+	c, err := r.car(car)
+	if err != nil {
+		return b, err
+	}
+	return c.entry.Vehicle.AppendBinary(b)
+}
+
 // LapTimes returns a copy of the time of each lap that a car has completed. The
-// first runs from the green.
+// first runs from the green. A restarted race has those since its formation lap.
 func (r *Race) LapTimes(car int) ([]time.Duration, error) {
 	c, err := r.car(car)
 	if err != nil {

@@ -166,7 +166,7 @@ func TestPinnedCircuits(t *testing.T) {
 			hash = hash.Vec(s.Pos).Float(s.Height).Float(s.Bank).Float(s.Curvature).Float(s.Kerb).Float(s.LeftWall).Float(s.RightWall)
 		}
 	}
-	assert.Equal(t, "9710976937b22bbc", hash.String())
+	assert.Equal(t, "4d5215d8ea1ea41f", hash.String())
 }
 
 func BenchmarkGenerateCircuit(b *testing.B) {

@@ -165,7 +165,7 @@ func TestPinnedTracks(t *testing.T) {
 			hash = hash.Float(s.Curvature).Vec(road.Point(spot)).Float(height).Vec(slope).Int(int(surface)).Float(clearance).Vec(normal)
 		}
 	}
-	assert.Equal(t, "e83a9f95ae2b9817", hash.String())
+	assert.Equal(t, "1fb4fe646e8b07f3", hash.String())
 }
 
 func BenchmarkGenerate(b *testing.B) {

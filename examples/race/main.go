@@ -32,6 +32,7 @@ type heat struct {
 	final   race.View
 	film    draw.Film
 	hash    sim.Hash
+	replay  *race.Replay
 }
 
 func main() { cli.Main("race", run) }
@@ -40,6 +41,7 @@ func run(app *cli.App) error {
 	day := app.Day("date", "the day whose tracks are raced, as `YYYY-MM-DD`")
 	seed := app.Uint64("seed", 0, "the `number` that decides the drivers' luck")
 	svg := app.String("svg", "", "draw the races, animated, in this `file`")
+	record := app.String("record", "", "save the replay of race 1 in this `file`")
 	asJSON := app.Bool("json", false, "print JSON")
 	if err := app.Parse(about); err != nil {
 		return err
@@ -69,6 +71,15 @@ func run(app *cli.App) error {
 		grid = scoring.Grid(s.standings)
 	}
 
+	if *record != "" {
+		data, err := s.heats[0].replay.AppendBinary(nil)
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(*record, data, 0o666); err != nil {
+			return err
+		}
+	}
 	if *svg != "" {
 		if err := os.WriteFile(*svg, s.picture(), 0o666); err != nil {
 			return err
@@ -99,6 +110,9 @@ func runHeat(road *track.Track, grid, seats []string, seed uint64) (heat, error)
 	if err != nil {
 		return heat{}, err
 	}
+	if err := r.Record(); err != nil {
+		return heat{}, err
+	}
 
 	// A server would take one step every sixtieth of a second, and send on the events.
 	h := heat{track: road}
@@ -109,5 +123,6 @@ func runHeat(road *track.Track, grid, seats []string, seed uint64) (heat, error)
 		h.film.Shoot(&h.final)
 	}
 	h.results, h.hash = r.Results(), r.Hash()
-	return h, nil
+	h.replay, err = r.Replay()
+	return h, err
 }

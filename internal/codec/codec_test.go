@@ -187,3 +187,10 @@ func FuzzDecode(f *testing.F) {
 		require.Equal(t, first, second)
 	})
 }
+
+func TestAFingerprintSurvivesANewField(t *testing.T) {
+	type before struct{ Laps int }
+	type after struct{ Laps, Stops int }
+	require.Equal(t, codec.Fingerprint(&before{3}), codec.Fingerprint(&after{3, 0}))
+	require.NotEqual(t, codec.Fingerprint(&before{3}), codec.Fingerprint(&after{3, 1}))
+}

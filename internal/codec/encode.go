@@ -22,7 +22,13 @@ var (
 
 // Append appends the encoding of *v to b, and allocates nothing when b has
 // room. Errors match [sim.ErrInvalid], and come with b at its first length.
-func Append[T any](b []byte, v *T) ([]byte, error) {
+func Append[T any](b []byte, v *T) ([]byte, error) { return encode(b, v, false) }
+
+// AppendShort is [Append] without the zero fields at the end of each struct, so a
+// value's encoding stays the same when its type gains a field. It may lose the sign of a zero.
+func AppendShort[T any](b []byte, v *T) ([]byte, error) { return encode(b, v, true) }
+
+func encode[T any](b []byte, v *T, short bool) ([]byte, error) {
 	r := rootOf(reflect.TypeFor[T]())
 	if r.err != nil {
 		return b, r.err
@@ -35,7 +41,7 @@ func Append[T any](b []byte, v *T) ([]byte, error) {
 	shallow := r.copies.Get().(*T)
 	*shallow = *v
 	e := encoders.Get().(*encoder)
-	e.out = b
+	e.out, e.short = b, short
 	err := e.value(r.plan, reflect.ValueOf(shallow).Elem(), 0)
 	out := e.out
 
@@ -49,7 +55,7 @@ func Append[T any](b []byte, v *T) ([]byte, error) {
 	return out, nil
 }
 
-// Fingerprint returns the 64-bit FNV-1a hash of the encoding of *v, which is
+// Fingerprint returns the 64-bit FNV-1a hash of the short encoding of *v, which is
 // the same on every platform. It tells settings apart; it does not resist
 // forgery. A value that [Append] refuses hashes as the reason for the refusal.
 //
@@ -59,7 +65,7 @@ func Fingerprint[T any](v *T) uint64 {
 	if err := rootOf(reflect.TypeFor[T]()).err; err != nil {
 		panic(err)
 	}
-	b, err := Append(nil, v)
+	b, err := AppendShort(nil, v)
 	if err != nil {
 		b = []byte(err.Error())
 	}
@@ -82,8 +88,9 @@ func (s *sink) WriteByte(c byte) error {
 }
 
 type encoder struct {
-	out  sink
-	pack *msgpack.Encoder
+	out   sink
+	short bool
+	pack  *msgpack.Encoder
 }
 
 var encoders = sync.Pool{New: func() any {
@@ -128,10 +135,14 @@ func (e *encoder) value(p *plan, v reflect.Value, depth int) error {
 }
 
 func (e *encoder) fields(p *plan, v reflect.Value, depth int) error {
-	if err := e.pack.EncodeArrayLen(len(p.fields)); err != nil {
+	fields := p.fields
+	for e.short && len(fields) > 0 && v.Field(fields[len(fields)-1].index).IsZero() {
+		fields = fields[:len(fields)-1]
+	}
+	if err := e.pack.EncodeArrayLen(len(fields)); err != nil {
 		return err
 	}
-	for _, f := range p.fields {
+	for _, f := range fields {
 		if err := e.value(f.plan, v.Field(f.index), depth); err != nil {
 			return atField(f.name, err)
 		}

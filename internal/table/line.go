@@ -8,10 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
-	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/textfile"
 )
 
 const (
@@ -33,24 +30,14 @@ type line struct {
 var failedFormula = regexp.MustCompile(`^\s*"?#(N/?[ABDV]|[¡¿]?[\p{Lu}/0]+[!?])"?([,;\t]| +[-#\d])`)
 
 func readLines(r io.Reader, format Format) ([]line, error) {
-	if r == nil {
-		return nil, check.Invalid("the Reader is nil")
-	}
-	raw, err := io.ReadAll(io.LimitReader(r, int64(format.MaxBytes)+1))
+	decoded, err := textfile.Read(r, format.MaxBytes)
 	if err != nil {
 		return nil, err
-	}
-	if len(raw) > format.MaxBytes {
-		return nil, check.Invalid("the file is over %d bytes", format.MaxBytes)
-	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw)
-	if err != nil {
-		return nil, check.Invalid("the file is not text: %v", err)
 	}
 
 	var lines []line
 	at := Row{}
-	for text := range strings.SplitSeq(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded)), "\n") {
+	for text := range strings.SplitSeq(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(decoded), "\n") {
 		at.Line++
 		switch {
 		case strings.ContainsRune(text, 0):

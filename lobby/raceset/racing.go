@@ -66,6 +66,9 @@ func (s *Set) startRace() (err error) {
 	if s.race, err = s.buildRace(); err != nil {
 		return err
 	}
+	if s.config.Record {
+		_ = s.race.Record() // it is new
+	}
 	s.enter(Countdown)
 	for _, seat := range t.Grid {
 		d := &t.Drivers[seat]

@@ -68,8 +68,8 @@ func Run(name string, run func(*App) error, args []string, stdout, stderr io.Wri
 }
 
 // Parse reads the command line, which must have one argument for each operand
-// named, before or after the flags; Arg returns them. For -h it prints about and
-// the flags. Return its error from run, whatever it is.
+// named, unless that is in brackets, before or after the flags; Arg returns them.
+// For -h it prints about and the flags. Return its error from run, whatever it is.
 func (a *App) Parse(about string, operands ...string) error {
 	var given []string
 	for rest := a.args; ; rest = a.Args()[1:] {
@@ -89,7 +89,7 @@ func (a *App) Parse(about string, operands ...string) error {
 	switch {
 	case len(given) > len(operands):
 		return Usagef("unexpected argument %q", given[len(operands)])
-	case len(given) < len(operands):
+	case len(given) < len(operands) && !strings.HasPrefix(operands[len(given)], "["):
 		return Usagef("missing %s", operands[len(given)])
 	}
 	return a.FlagSet.Parse(append([]string{"--"}, given...))

@@ -1,0 +1,133 @@
+package race
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/sim"
+)
+
+const (
+	queueGap  = 5    // m from one car to the next in the order, which is in the other lane
+	queueLane = 1.6  // m from the centre line
+	widestGap = 14   // m at which a car slows for the one behind,
+	leastPace = 4    // but to no less than this, in m/s
+	catchUp   = 1.3  // times the pace car's speed, for a car that has dropped back
+	paceGrip  = 0.35 // of a car's own, used in bends and in braking
+	paceAhead = 200  // m that the pilot looks for bends at most,
+	paceStep  = 6    // and m between looks
+)
+
+// Restart is what an interrupted race gives back to its cars. Package resume works it out.
+type Restart struct {
+	Clock     time.Duration   // race time at the green
+	Laps      []int           // by car, before the formation lap adds one
+	BestLaps  []time.Duration // by car, or nil
+	PaceSpeed float64         // m/s on the straights
+}
+
+// Restart gives back laps and race time, which it does once and only while the cars
+// stand on the grid. The countdown then leads to a [Formation] lap.
+func (r *Race) Restart(restart Restart) error {
+	if r.state.Phase != Countdown || r.state.PaceSpeed > 0 {
+		return fmt.Errorf("race: laps are given back once, while the cars stand on the grid: %w", sim.ErrPhase)
+	}
+	cars := len(r.cars)
+	err := cmp.Or(
+		check.Range("Clock", restart.Clock, 0, r.config.TimeLimit-1),
+		check.Range("PaceSpeed", restart.PaceSpeed, 5, 100),
+		check.That(len(restart.Laps) == cars && (restart.BestLaps == nil || len(restart.BestLaps) == cars), "Laps and BestLaps are not one for each car"),
+	)
+	for _, laps := range restart.Laps {
+		err = cmp.Or(err, check.Range("a car's Laps", laps, 0, cmp.Or(r.config.Laps, 100*MaxLaps)-1))
+	}
+	for _, best := range restart.BestLaps {
+		err = cmp.Or(err, check.Range("a best lap", best, 0, 2*MaxDuration))
+	}
+	if err != nil {
+		return check.First("race: Restart", err)
+	}
+
+	r.note(command{Kind: restartCommand, Restart: &restart})
+	r.state.Base, r.state.PaceSpeed = restart.Clock, restart.PaceSpeed
+	for i, c := range r.cars {
+		c.Given, c.Counted, c.Untimed, c.LapStart = restart.Laps[i], restart.Laps[i], restart.Laps[i]+1, restart.Clock
+		if c.Lap += c.Given; restart.BestLaps != nil {
+			c.BestLap = restart.BestLaps[i]
+		}
+		c.Mark = c.distance()
+	}
+	r.classify(r.state.Order)
+	return nil
+}
+
+// form chooses every car's input for a step of the formation lap. Each follows the
+// one before it on the grid, and the first follows the pace car's speed.
+func (r *Race) form() {
+	var ahead *car
+	for i, c := range r.cars {
+		c.actor.Ghost, c.actor.Remote, c.actor.Input = true, false, physics.Input{Brake: physics.Full}
+		if c.Retired {
+			continue
+		}
+		speed := r.state.PaceSpeed
+		if ahead != nil {
+			gap := ahead.formed() - c.formed() - queueGap
+			speed = min(float64(speed*catchUp), ahead.body.Speed()+gap)
+		}
+		if next := slices.IndexFunc(r.cars[i+1:], (*car).running); next >= 0 {
+			behind := r.cars[i+1+next]
+			speed = min(speed, max(behind.body.Speed()+widestGap-(c.formed()-behind.formed()), leastPace))
+		}
+		c.actor.Input, ahead = c.pilot(speed), c
+	}
+}
+
+// formed returns how far round the formation lap the car is.
+func (c *car) formed() float64 {
+	return c.distance() - float64(float64(c.Given)*c.ground.track.Length())
+}
+
+// pilot drives gently down the car's side of the road, at no more than a speed.
+func (c *car) pilot(limit float64) physics.Input {
+	t, speed := c.ground.track, c.body.Speed()
+	gently := float64(min(c.spec.Grip, c.spec.Braking) * paceGrip)
+	for ahead := 0.0; ahead <= min(speed*speed/gently, paceAhead); ahead += paceStep {
+		s := t.Section(c.Spot.Distance + ahead)
+		grip := float64(gently * s.Surface.Friction())
+		limit = min(limit, math.Sqrt(grip/(math.Abs(s.Curvature)+1e-9)+float64(grip*ahead)))
+	}
+	left, right := t.Edges(c.Spot)
+	lane := sim.Clamp(min(left, right)-c.spec.Width, 0, queueLane)
+	lane = math.Copysign(lane, t.GridSlot(c.number).Offset)
+
+	// Pure pursuit: the arc that reaches a point of the lane.
+	aim := t.Point(t.SpotAt(c.Spot.Distance+5+float64(0.3*max(speed, 0)), lane)).Sub(c.body.Pos).Unrotate(c.body.Facing)
+	bend := 2 * aim.Y * (1 + float64(c.spec.Understeer*speed*speed)) / (aim.Dot(aim) + 1e-9)
+	in := physics.Input{Steer: physics.Axis(-bend / c.spec.Lock(speed))}
+	if limit > max(speed, 0) {
+		in.Throttle = physics.Axis(min(float64((limit-speed)*0.5), float64(paceGrip*2*c.spec.Grip)/c.spec.Traction))
+	} else {
+		in.Brake = physics.Axis(float64((speed-limit)*0.3) + 0.05)
+	}
+	return in
+}
+
+// endFormation waves the green once the first car of the queue is back at the line.
+func (r *Race) endFormation(events []Event) []Event {
+	for i := range r.crossings {
+		r.crossings[i].time = r.state.Base
+	}
+	// No lap takes as long as this at a walking pace: the queue is stuck, and may as well race.
+	stuck := float64(r.state.Tick-r.state.Green) > float64(r.track.Length()*sim.TickRate)
+	if len(r.crossings) == 0 && !stuck && !r.isOver() {
+		return events
+	}
+	r.state.Green = r.state.Tick
+	return r.countLaps(r.green(events))
+}

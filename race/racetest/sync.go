@@ -1,0 +1,70 @@
+// Package racetest checks that a studio's own Vehicle or Driver is fit for
+// checkpoints, prediction and replays.
+package racetest
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/race"
+	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
+)
+
+// overrun is how many ticks the second race runs on before it is rewound.
+const overrun = 3
+
+// Sync runs a race for some ticks, or to its end. A second race, from another call of
+// entries, is rewound to the first's saved state before every tick and takes that tick again.
+//
+// The two differ if a vehicle or a driver keeps state that it does not save, or reads
+// anything from outside the race. The error then names the first tick and the car,
+// and matches [sim.ErrDiverged]. To check other CPUs too, compare the hash between them.
+func Sync(config race.Config, t *track.Track, entries func() []race.Entry, ticks sim.Tick) (sim.Hash, error) {
+	straight, rewound := entries(), entries()
+	first, err := race.New(config, t, straight)
+	second, secondErr := race.New(config, t, rewound)
+	if err := errors.Join(err, secondErr); err != nil {
+		return 0, err
+	}
+	var saved []byte
+	for tick := sim.Tick(1); tick <= ticks && first.Phase() != race.Over; tick++ {
+		if saved, err = first.AppendBinary(saved[:0]); err == nil {
+			err = second.UnmarshalBinary(saved)
+		}
+		if err != nil {
+			return 0, fmt.Errorf("racetest: before tick %d: %w", tick, err)
+		}
+		first.Step(nil)
+		second.Step(nil)
+		for car, a := range straight {
+			if part := difference(a, rewound[car]); part != "" {
+				return 0, fmt.Errorf("racetest: %w: the first tick that differs is %d, in the %s of car %d", sim.ErrDiverged, tick, part, car)
+			}
+		}
+		for range overrun {
+			second.Step(nil)
+		}
+	}
+	return first.Hash(), nil
+}
+
+func difference(a, b race.Entry) string {
+	switch {
+	case a.Driver != nil && !sameState(a.Driver, b.Driver):
+		return "Driver"
+	case !sameState(a.Vehicle, b.Vehicle) || !sameMotion(a.Vehicle, b.Vehicle):
+		return "Vehicle, or the input from the Driver,"
+	}
+	return ""
+}
+
+func sameMotion(a, b physics.Vehicle) bool { return *a.Body() == *b.Body() && a.Gauges() == b.Gauges() }
+
+func sameState(a, b sim.Stateful) bool {
+	first, err := a.AppendBinary(nil)
+	second, secondErr := b.AppendBinary(nil)
+	return err == nil && secondErr == nil && bytes.Equal(first, second)
+}

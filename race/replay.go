@@ -1,0 +1,158 @@
+package race
+
+import (
+	"bytes"
+	"cmp"
+	"compress/flate"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/codec"
+	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/scoring"
+	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
+)
+
+// ErrUnverifiable is a replay with an owner-simulated car, whose motion is its owner's word.
+var ErrUnverifiable = errors.New("a race with owner-simulated cars can be replayed but not verified")
+
+// MaxReplayBytes is the largest replay that is read.
+const MaxReplayBytes = 128 << 20
+
+const (
+	// rulesVersion names how cars move and races are run. A change to either is a new version beside this one.
+	rulesVersion  = 1
+	maxInputBytes = 256 << 20 // once unpacked
+)
+
+var replayFormat = codec.Format{Name: "replay", Version: 1, MaxSize: MaxReplayBytes}
+
+// Garage builds a vehicle from the Kind and Settings of its Spec. Wherever one is
+// asked for, nil stands for [physics.Build], which knows racekit's own.
+type Garage func(kind, settings string) (physics.Vehicle, error)
+
+// Replay is a race as its track, its settings, and every input and command. It
+// needs none of the race's drivers. It never changes once it has been made or read.
+type Replay struct {
+	data  replayData
+	track *track.Track
+}
+
+type replayData struct {
+	Rules   int
+	Config  Config
+	Layout  track.Layout
+	Entries []recordedEntry
+	Tape    tape // with its Inputs deflated, where it is stored
+	Hash    sim.Hash
+	Results []scoring.Result
+}
+
+type recordedEntry struct {
+	Name, Class, Kind, Settings string
+	Human                       bool
+}
+
+// Replay returns the race so far. It needs a call to [Race.Record] at the start.
+func (r *Race) Replay() (*Replay, error) {
+	if r.tape == nil {
+		return nil, fmt.Errorf("race: it is not being recorded: %w", sim.ErrPhase)
+	}
+	p := &Replay{track: r.track, data: replayData{
+		Rules: rulesVersion, Config: r.config, Layout: r.track.Layout(), Tape: *r.tape, Hash: r.Hash(), Results: r.Results(),
+	}}
+	for _, c := range r.cars {
+		p.data.Entries = append(p.data.Entries, recordedEntry{c.entry.Name, c.entry.Class, c.spec.Kind, c.spec.Settings, c.entry.Human})
+	}
+	return p, nil
+}
+
+// Ticks returns how many steps the replay has.
+func (p *Replay) Ticks() sim.Tick { return sim.Tick(len(p.data.Tape.Checks) / 2) }
+
+// Hash returns the [Race.Hash] that the replay claims to end with.
+func (p *Replay) Hash() sim.Hash { return p.data.Hash }
+
+// Results returns those that the replay claims.
+func (p *Replay) Results() []scoring.Result { return slices.Clone(p.data.Results) }
+
+// Verify runs the race again from its inputs. If the cars go otherwise than they did,
+// the error names the first tick that differs, and matches [sim.ErrDiverged].
+// It shows that the results follow from the inputs and commands, not who gave them.
+func (p *Replay) Verify(garage Garage) error {
+	if slices.ContainsFunc(p.data.Tape.Commands, func(c command) bool { return c.Control == Remote }) {
+		return fmt.Errorf("race: %w", ErrUnverifiable)
+	}
+	player, err := p.Play(garage)
+	if err != nil {
+		return err
+	}
+	var events []Event
+	for !player.Done() {
+		if events, err = player.Step(events[:0]); err != nil {
+			return err
+		}
+	}
+	if r := player.race; r.Hash() != p.data.Hash || !slices.Equal(r.Results(), p.data.Results) {
+		return fmt.Errorf("race: %w: at tick %d, the last, the hash or the results differ", sim.ErrDiverged, p.Ticks())
+	}
+	return nil
+}
+
+// AppendBinary writes the replay with a version and a checksum.
+func (p *Replay) AppendBinary(b []byte) ([]byte, error) {
+	if err := check.First("race", check.Range("the size of the replay's inputs", len(p.data.Tape.Inputs), 0, maxInputBytes)); err != nil {
+		return b, err
+	}
+	var packed bytes.Buffer
+	w, err := flate.NewWriter(&packed, flate.DefaultCompression)
+	if err != nil {
+		return b, err
+	}
+	_, err = w.Write(p.data.Tape.Inputs)
+	if err = cmp.Or(err, w.Close()); err != nil {
+		return b, err
+	}
+	stored := p.data
+	stored.Tape.Inputs = packed.Bytes()
+	return codec.Seal(b, replayFormat, &stored)
+}
+
+// UnmarshalBinary reads a replay. It does not verify it.
+func (p *Replay) UnmarshalBinary(data []byte) error {
+	var read replayData
+	if err := codec.Open(data, replayFormat, &read); err != nil {
+		return fmt.Errorf("race: %w", err)
+	}
+	if read.Rules > rulesVersion {
+		return fmt.Errorf("race: %w: the replay has rules version %d, and this release runs up to %d", sim.ErrVersion, read.Rules, rulesVersion)
+	}
+	cars, t := len(read.Entries), &read.Tape
+	if err := cmp.Or(read.Config.Validate(), t.validate(cars)); err != nil {
+		return codec.Corrupt(err)
+	}
+	most := min(int64(len(t.Checks)/2)*int64(cars)*5, maxInputBytes)
+	inputs, err := io.ReadAll(io.LimitReader(flate.NewReader(bytes.NewReader(t.Inputs)), most+1))
+	if err = cmp.Or(err, check.That(int64(len(inputs)) <= most, "it has more inputs than ticks")); err != nil {
+		return codec.Corrupt(err)
+	}
+	road, err := track.New(read.Layout)
+	if err != nil {
+		return codec.Corrupt(err)
+	}
+	t.Inputs = inputs
+	p.data, p.track = read, road
+	return nil
+}
+
+func (t *tape) validate(cars int) error {
+	return check.First("race: the recording",
+		check.Range("the number of cars", cars, 1, MaxCars),
+		check.That(len(t.Drivers) == cars && len(t.Checks)%2 == 0, "it is incomplete"),
+		check.That(slices.IsSortedFunc(t.Commands, func(a, b command) int { return cmp.Compare(a.Tick, b.Tick) }), "its commands are out of order"),
+	)
+}

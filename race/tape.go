@@ -1,0 +1,127 @@
+package race
+
+import (
+	"encoding/binary"
+	"fmt"
+	"slices"
+
+	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/sim"
+)
+
+// tape is a race's recording.
+type tape struct {
+	// Inputs has, for each tick and car, a byte whose bits say which of the steering,
+	// throttle, brake and handbrake changed and whether nitro is pressed. A byte for
+	// the difference in each that changed follows it.
+	Inputs []byte
+	// Checks has two bytes for each tick, from a hash of the cars after it.
+	Checks   []byte
+	Commands []command
+	Drivers  []bool // which cars were entered with one
+}
+
+const nitroBit = 1 << 4
+
+type commandKind uint8
+
+const (
+	controlCommand commandKind = iota
+	driverCommand
+	awaitCommand
+	ignoreCommand
+	respawnCommand
+	retireCommand
+	reportCommand
+	restartCommand
+)
+
+// command is a call that changed a race, made before the step from its tick.
+type command struct {
+	Tick    sim.Tick
+	Kind    commandKind
+	Car     int
+	Control Control
+	Report  *Report
+	Restart *Restart
+}
+
+// Record makes the race keep a recording, for [Race.Replay]. Call it before any step
+// or command. The recording is saved with the race, and grows by about 200 bytes a
+// second for each car, which is the only allocation that a step makes.
+func (r *Race) Record() error {
+	if r.state.Tick > 0 || r.commanded {
+		return fmt.Errorf("race: a recording starts before any step or command: %w", sim.ErrPhase)
+	}
+	r.tape = &tape{}
+	for _, c := range r.cars {
+		r.tape.Drivers = append(r.tape.Drivers, c.entry.Driver != nil)
+	}
+	return nil
+}
+
+func (r *Race) note(c command) {
+	if r.commanded = true; r.tape == nil || r.state.Phase == Over {
+		return
+	}
+	kept := command{Tick: r.state.Tick, Kind: c.Kind, Car: c.Car, Control: c.Control}
+	if c.Report != nil {
+		report := *c.Report
+		report.Shoves, kept.Report = slices.Clone(report.Shoves), &report
+	}
+	if c.Restart != nil {
+		kept.Restart = &Restart{c.Restart.Clock, slices.Clone(c.Restart.Laps), slices.Clone(c.Restart.BestLaps), c.Restart.PaceSpeed}
+	}
+	r.tape.Commands = append(r.tape.Commands, kept)
+}
+
+func controlsOf(in *physics.Input) [4]*int8 {
+	return [...]*int8{&in.Steer, &in.Throttle, &in.Brake, &in.Handbrake}
+}
+
+// write adds the step that has just been taken.
+func (t *tape) write(r *Race) {
+	for _, c := range r.cars {
+		mask := len(t.Inputs)
+		t.Inputs = append(t.Inputs, 0)
+		for bit, control := range controlsOf(&c.actor.Input) {
+			if change := *control - *controlsOf(&c.taped)[bit]; change != 0 {
+				t.Inputs[mask] |= 1 << bit
+				t.Inputs = append(t.Inputs, byte(change))
+			}
+		}
+		if c.taped = c.actor.Input; c.taped.Nitro {
+			t.Inputs[mask] |= nitroBit
+		}
+	}
+	t.Checks = binary.BigEndian.AppendUint16(t.Checks, r.check())
+}
+
+// readInput applies one car's changes at the head of data, and returns how many bytes they took, or 0 if it ends too soon.
+func readInput(data []byte, in *physics.Input) int {
+	if len(data) == 0 {
+		return 0
+	}
+	size := 1
+	for bit, control := range controlsOf(in) {
+		if data[0]&(1<<bit) == 0 {
+			continue
+		}
+		if size == len(data) {
+			return 0
+		}
+		*control += int8(data[size])
+		size++
+	}
+	in.Nitro = data[0]&nitroBit != 0
+	return size
+}
+
+// check is a short hash of where the cars are, which costs far less than [Race.Hash].
+func (r *Race) check() uint16 {
+	var h sim.Hash
+	for _, c := range r.cars {
+		h = h.Vec(c.body.Pos).Float(c.body.Spin)
+	}
+	return uint16(h >> 24)
+}

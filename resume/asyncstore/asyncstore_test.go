@@ -1,0 +1,70 @@
+package asyncstore_test
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/racekit-go/racekit/resume/asyncstore"
+	"github.com/racekit-go/racekit/resume/memstore"
+)
+
+// slow takes a second over each save, and fails the first few.
+type slow struct {
+	memstore.Store
+	failures atomic.Int32
+}
+
+func (s *slow) Save(ctx context.Context, key string, data []byte) error {
+	if time.Sleep(time.Second); s.failures.Add(-1) >= 0 {
+		return errors.New("the disk is full")
+	}
+	return s.Store.Save(ctx, key, data)
+}
+
+func TestSavingNeverWaitsAndTheNewestAlwaysLands(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		store, start := new(slow), time.Now()
+		store.failures.Store(3)
+		var reported atomic.Int32
+		saver := asyncstore.New(store, func(string, error) { reported.Add(1) })
+		for n := range byte(100) {
+			saver.Save("kept", []byte{n})
+			saver.Save("closed", []byte{n})
+			synctest.Wait()
+		}
+		var seen [][]byte
+		saver.Then("closed", func(ctx context.Context) (err error) {
+			seen, err = store.Load(ctx, "closed")
+			return err
+		})
+		saver.Delete("closed")
+		assert.Zero(t, time.Since(start))
+
+		require.NoError(t, saver.Close(t.Context()))
+		kept, _ := store.Load(t.Context(), "kept")
+		keys, _ := store.Keys(t.Context())
+		assert.Equal(t, [][]byte{{99}}, kept)
+		assert.Equal(t, kept, seen)
+		assert.Equal(t, []string{"kept"}, keys)
+		assert.EqualValues(t, 3, reported.Load())
+	})
+}
+
+func TestCloseGivesUpOnAStoreThatNeverWorks(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		store := new(slow)
+		store.failures.Store(1000)
+		saver := asyncstore.New(store, nil)
+		saver.Save("a", nil)
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
+		assert.ErrorIs(t, saver.Close(ctx), context.DeadlineExceeded)
+	})
+}

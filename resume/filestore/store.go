@@ -1,0 +1,139 @@
+package filestore
+
+import (
+	"cmp"
+	"context"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/resume"
+)
+
+const (
+	kept               = 3
+	suffix             = ".checkpoint"
+	maxCheckpointBytes = 128 << 20
+)
+
+// Store is a [resume.Store] that keeps three checkpoints a key, of up to 128 MiB. Each key
+// has a folder, named in hexadecimal, of numbered files. It is for one process at a time.
+type Store struct {
+	root  string
+	locks [64]sync.Mutex // shared out among the keys
+}
+
+// Open returns the store in a folder, which it creates if need be.
+func Open(folder string) (*Store, error) {
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return nil, fmt.Errorf("filestore: %w", err)
+	}
+	return &Store{root: folder}, nil
+}
+
+// with calls do with a key's folder and its checkpoints' numbers, the newest first.
+func (s *Store) with(ctx context.Context, key string, do func(folder string, numbers []int64) error) error {
+	if err := cmp.Or(ctx.Err(), check.Range("the length of the key", len(key), 1, resume.MaxKeyBytes)); err != nil {
+		return fmt.Errorf("filestore: %w", err)
+	}
+	lock := &s.locks[crc32.ChecksumIEEE([]byte(key))%uint32(len(s.locks))]
+	lock.Lock()
+	defer lock.Unlock()
+	folder := filepath.Join(s.root, hex.EncodeToString([]byte(key)))
+	files, err := os.ReadDir(folder)
+	var numbers []int64
+	for _, file := range slices.Backward(files) {
+		if n, err := strconv.ParseInt(strings.TrimSuffix(file.Name(), suffix), 10, 64); err == nil && file.Name() == fileName(n) {
+			numbers = append(numbers, n)
+		}
+	}
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
+		err = do(folder, numbers)
+	}
+	return check.First("filestore", err)
+}
+
+func fileName(n int64) string { return fmt.Sprintf("%016d%s", n, suffix) }
+
+// Save implements [resume.Store].
+func (s *Store) Save(ctx context.Context, key string, data []byte) error {
+	return s.with(ctx, key, func(folder string, numbers []int64) error {
+		if err := check.Range("the size of the checkpoint", len(data), 0, maxCheckpointBytes); err != nil {
+			return err
+		}
+		next := int64(1)
+		if len(numbers) > 0 {
+			next = numbers[0] + 1
+		} else if err := cmp.Or(os.MkdirAll(folder, 0o700), syncFolder(s.root)); err != nil {
+			return err
+		}
+		if err := writeFile(folder, fileName(next), data, 0o600); err != nil {
+			return err
+		}
+		return remove(folder, numbers[min(len(numbers), kept-1):])
+	})
+}
+
+// remove goes from the oldest, so that a crash part-way never leaves an old checkpoint as the newest.
+func remove(folder string, numbers []int64) error {
+	for _, n := range slices.Backward(numbers) {
+		if err := os.Remove(filepath.Join(folder, fileName(n))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Load implements [resume.Store]. A file that cannot be read is given as empty, so
+// that it counts as damaged and does not hide the others.
+func (s *Store) Load(ctx context.Context, key string) (all [][]byte, err error) {
+	err = s.with(ctx, key, func(folder string, numbers []int64) error {
+		var unread []error
+		for _, n := range numbers[:min(len(numbers), kept)] {
+			data, err := readFile(filepath.Join(folder, fileName(n)), maxCheckpointBytes)
+			if all = append(all, data); err != nil {
+				unread = append(unread, err)
+			}
+		}
+		if len(unread) < len(all) {
+			return nil
+		}
+		return errors.Join(unread...)
+	})
+	return all, err
+}
+
+// Keys implements [resume.Store].
+func (s *Store) Keys(ctx context.Context) (keys []string, err error) {
+	folders, err := os.ReadDir(s.root)
+	for _, folder := range folders {
+		if key, notOurs := hex.DecodeString(folder.Name()); notOurs == nil && folder.IsDir() && len(key) <= resume.MaxKeyBytes {
+			err = errors.Join(err, s.with(ctx, string(key), func(_ string, numbers []int64) error {
+				if len(numbers) > 0 {
+					keys = append(keys, string(key))
+				}
+				return nil
+			}))
+		}
+	}
+	return keys, err
+}
+
+// Delete implements [resume.Store].
+func (s *Store) Delete(ctx context.Context, key string) error {
+	return s.with(ctx, key, func(folder string, numbers []int64) error {
+		if err := remove(folder, numbers); err != nil {
+			return err
+		}
+		return cmp.Or(os.RemoveAll(folder), syncFolder(s.root))
+	})
+}

@@ -1,0 +1,133 @@
+package resume
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/racekit-go/racekit/internal/check"
+)
+
+// Limits on a field.
+const (
+	MaxCars = 1000
+	MaxLaps = 100_000
+	maxName = 256 // bytes
+)
+
+// Car is where one car is as the overall leader reaches the line, before that lap is
+// counted. The leader's Fraction is therefore 1.
+type Car struct {
+	Name  string // unique in the field
+	Class string
+	// Laps is how many it has completed. A car that has yet to reach the start line
+	// may have -1, and counts as standing on that line.
+	Laps     int
+	Fraction float64 // of its current lap, from 0 to 1
+	Retired  bool
+}
+
+// Slot is one place on a restart grid.
+type Slot struct {
+	Name, Class string
+	Laps        int // to give back, before the formation lap adds one
+	Retired     bool
+}
+
+// Builder turns a field into a restart grid, pole first, with every car in it once.
+type Builder interface {
+	Grid(field []Car) ([]Slot, error)
+}
+
+// ByClass is the [Builder] that keeps each class together, and every car as many
+// whole laps behind its class leader as it was. The order of the field makes no difference.
+//
+// Classes go in the order of their leaders. Within one, the grid runs backwards round
+// the track from its leader. Cars level on the road go by more laps, and then by name.
+// A retired car leads no class that has another running: it goes to the back of its
+// class, and keeps the laps that it drove.
+type ByClass struct{}
+
+// Grid implements [Builder].
+func (ByClass) Grid(field []Car) ([]Slot, error) {
+	if err := validateField(field); err != nil {
+		return nil, err
+	}
+	cars := slices.Clone(field)
+	for i := range cars {
+		if cars[i].Laps < 0 {
+			cars[i].Laps, cars[i].Fraction = 0, 0
+		}
+	}
+	slices.SortFunc(cars, byRacePosition)
+	var classes [][]Car
+	index := map[string]int{}
+	for _, car := range cars {
+		if _, seen := index[car.Class]; !seen {
+			index[car.Class], classes = len(classes), append(classes, nil)
+		}
+		classes[index[car.Class]] = append(classes[index[car.Class]], car)
+	}
+
+	grid := make([]Slot, 0, len(cars))
+	for _, class := range classes {
+		grid = lineUp(grid, class)
+	}
+	return grid, nil
+}
+
+func byRacePosition(a, b Car) int {
+	return cmp.Or(cmp.Compare(count(a.Retired), count(b.Retired)), cmp.Compare(b.Laps, a.Laps), cmp.Compare(b.Fraction, a.Fraction), cmp.Compare(a.Name, b.Name))
+}
+
+// lineUp appends a class, which is in race position. Fractions are compared, and distances
+// never subtracted, because that would misround a gap of exactly one lap.
+func lineUp(grid []Slot, class []Car) []Slot {
+	leader, running := class[0], class
+	if i := slices.IndexFunc(class, func(c Car) bool { return c.Retired }); i >= 0 {
+		running = class[:i]
+	}
+	// A car further round the lap than its leader is moved round to the back, which completes that lap.
+	gains := func(c Car) int { return count(!c.Retired && c.Fraction > leader.Fraction) }
+	slices.SortStableFunc(running, func(a, b Car) int {
+		return cmp.Or(cmp.Compare(gains(a), gains(b)), cmp.Compare(b.Fraction, a.Fraction))
+	})
+	for _, car := range class {
+		grid = append(grid, Slot{car.Name, car.Class, car.Laps + gains(car), car.Retired})
+	}
+	return grid
+}
+
+func count(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+func validateField(field []Car) error {
+	if err := check.First("resume", check.Range("the number of cars", len(field), 1, MaxCars)); err != nil {
+		return err
+	}
+	seen := make(map[string]bool, len(field))
+	for i, car := range field {
+		if err := car.validate(seen); err != nil {
+			return fmt.Errorf("resume: car %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+// validate also adds the car's name to those seen.
+func (c Car) validate(seen map[string]bool) error {
+	if seen[c.Name] {
+		return check.Invalid("the name %.40q is there twice", c.Name)
+	}
+	seen[c.Name] = true
+	return cmp.Or(
+		check.Range("the length of the name", len(c.Name), 1, maxName),
+		check.Range("the length of the class", len(c.Class), 0, maxName),
+		check.Range("laps", c.Laps, -1, MaxLaps),
+		check.Range("fraction", c.Fraction, 0, 1),
+	)
+}

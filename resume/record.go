@@ -1,0 +1,143 @@
+package resume
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/codec"
+	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/race"
+	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
+)
+
+// MaxRecordBytes is the largest record that is read.
+const MaxRecordBytes = 2 << 20
+
+var recordFormat = codec.Format{Name: "lap record", Version: 1, MaxSize: MaxRecordBytes}
+
+// Record is a race as its leader reached the line.
+type Record struct {
+	Lap      int // that the leader was completing, from 1
+	Clock    time.Duration
+	Settings Settings
+	Field    []Car
+	BestLaps []time.Duration // in the order of the field, or nil
+	Grid     []Slot
+}
+
+// Settings is the fingerprint of what must be the same to resume a race.
+type Settings struct{ Rules, Track, Cars sim.Hash }
+
+// settingsOf takes the cars in any order.
+func settingsOf(config race.Config, t *track.Track, field []Car, specs []physics.Spec) Settings {
+	s := Settings{Rules: sim.Hash(codec.Fingerprint(&config)), Track: t.Hash()}
+	for i, car := range field {
+		s.Cars += sim.Hash(0).Text(car.Name).Text(car.Class).Text(specs[i].Kind).Text(specs[i].Settings)
+	}
+	return s
+}
+
+// AppendBinary writes the record with a version and a checksum.
+func (r *Record) AppendBinary(b []byte) ([]byte, error) {
+	if err := r.validate(); err != nil {
+		return b, err
+	}
+	return codec.Seal(b, recordFormat, r)
+}
+
+// UnmarshalBinary reads a record.
+func (r *Record) UnmarshalBinary(data []byte) error {
+	var read Record
+	if err := codec.Open(data, recordFormat, &read); err != nil {
+		return fmt.Errorf("resume: %w", err)
+	}
+	if err := read.validate(); err != nil {
+		return codec.Corrupt(err)
+	}
+	*r = read
+	return nil
+}
+
+func (r *Record) validate() error {
+	if err := validateField(r.Field); err != nil {
+		return err
+	}
+	unplaced := make(map[string]bool, len(r.Field))
+	for _, car := range r.Field {
+		unplaced[car.Name] = true
+	}
+	for _, slot := range r.Grid {
+		delete(unplaced, slot.Name)
+	}
+	return check.First("resume: Record",
+		check.Range("Lap", r.Lap, 1, MaxLaps),
+		check.That(r.Clock >= 0, "Clock is negative"),
+		check.That(len(r.Grid) == len(r.Field) && len(unplaced) == 0, "the Grid is not the Field, each car once"),
+		check.That(r.BestLaps == nil || len(r.BestLaps) == len(r.Field), "BestLaps is not one for each car"),
+	)
+}
+
+// Recorder makes a race's records. The zero Recorder uses [ByClass]. It keeps nothing
+// from one step to the next, so one can serve any number of races in turn.
+type Recorder struct {
+	Builder Builder
+	view    race.View
+}
+
+// Observe takes the events of the step that a race has just made. If the leader,
+// whoever that now is, crossed the line with laps still to run, it returns the record.
+func (rec *Recorder) Observe(r *race.Race, events []race.Event) (*Record, error) {
+	// Crossings are in order, so the first of the most laps is the only one that could be the leader's.
+	var crossing *race.Event
+	for i := range events {
+		if e := &events[i]; e.Kind == race.LapDone && (crossing == nil || e.Lap > crossing.Lap) {
+			crossing = e
+		}
+	}
+	if crossing == nil || r == nil {
+		return nil, nil
+	}
+	r.View(&rec.view)
+	cars, length := rec.view.Cars, r.Track().Length()
+	if slices.ContainsFunc(cars, func(c race.CarView) bool { return c.Finished }) || !leads(cars, crossing, events) {
+		return nil, nil
+	}
+
+	// The step ended a little after the crossing, so everyone is moved back by the leader's overshoot.
+	record := &Record{Lap: crossing.Lap, Clock: crossing.Time}
+	for i, c := range cars {
+		laps := (c.Distance - cars[crossing.Car].Distance) / length
+		car := Car{Name: c.Name, Class: c.Class, Laps: crossing.Lap - 1, Fraction: 1, Retired: c.Retired}
+		if i != crossing.Car {
+			whole := math.Floor(laps)
+			car.Laps, car.Fraction = crossing.Lap+int(whole), min(laps-whole, math.Nextafter(1, 0))
+		}
+		if car.Laps >= crossing.Lap && !c.Retired { // it crossed just after the leader, but faster
+			car.Laps, car.Fraction = crossing.Lap-1, math.Nextafter(1, 0)
+		}
+		car.Laps = max(car.Laps, -1)
+		record.Field, record.BestLaps = append(record.Field, car), append(record.BestLaps, c.BestLap)
+	}
+	record.Settings = settingsOf(r.Config(), r.Track(), record.Field, r.Specs())
+	var err error
+	if record.Grid, err = cmp.Or(rec.Builder, Builder(ByClass{})).Grid(record.Field); err != nil {
+		return nil, err
+	}
+	return record, record.validate()
+}
+
+// leads reports whether no running car had completed that lap before this step.
+func leads(cars []race.CarView, crossing *race.Event, events []race.Event) bool {
+	for i := range cars {
+		crossedNow := func(e race.Event) bool { return e.Kind == race.LapDone && e.Car == i && e.Lap == crossing.Lap }
+		if !cars[i].Retired && cars[i].Laps >= crossing.Lap && !slices.ContainsFunc(events, crossedNow) {
+			return false
+		}
+	}
+	return true
+}

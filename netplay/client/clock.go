@@ -1,0 +1,47 @@
+package client
+
+import (
+	"slices"
+	"time"
+)
+
+// clock follows the times in the server's messages, as they would read had each come
+// as promptly as the quickest. The server's own is half a round trip ahead of it.
+type clock struct {
+	offset, last time.Duration
+	set          bool
+}
+
+func (c *clock) observe(local, remote time.Duration) {
+	// A little lateness is jitter, and is followed slowly. More means that the server stood still.
+	const jump, patience = 250 * time.Millisecond, 16
+	if sample := remote - local; !c.set || sample > c.offset || sample < c.offset-jump {
+		c.offset = sample
+	} else {
+		c.offset += (sample - c.offset) / patience
+	}
+	c.last, c.set = remote, true
+}
+
+// read stops a little past the last message, as the server may have stopped too.
+func (c *clock) read(local, overrun time.Duration) time.Duration {
+	return min(local+c.offset, c.last+overrun)
+}
+
+// roundTrips are the last few.
+type roundTrips struct {
+	times [8]time.Duration
+	count int
+}
+
+func (r *roundTrips) add(trip time.Duration) {
+	r.times[r.count%len(r.times)] = min(max(trip, 0), time.Second)
+	r.count++
+}
+
+func (r *roundTrips) spread() (least, median time.Duration) {
+	times := r.times
+	seen := times[:min(max(r.count, 1), len(times))]
+	slices.Sort(seen)
+	return seen[0], seen[len(seen)/2]
+}

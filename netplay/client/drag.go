@@ -1,0 +1,79 @@
+package client
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/racekit-go/racekit/drag"
+	"github.com/racekit-go/racekit/internal/codec"
+	"github.com/racekit-go/racekit/netplay/wire"
+	"github.com/racekit-go/racekit/sim"
+)
+
+const (
+	// The tree is shown a tick behind the clock, so that no press reaches the server before its moment.
+	treeLag = time.Second/sim.TickRate + time.Millisecond
+	// A press that the server has not shown after this long was refused, or moved.
+	unconfirmedTime = time.Second
+	// dragOverrun keeps the tree going through a stall that the server would forgive.
+	dragOverrun = 400 * time.Millisecond
+)
+
+// dragging is a drag run as the client knows it, with the player's lane run ahead.
+type dragging struct {
+	strip       *wire.Strip
+	lane        *drag.Lane
+	clock       clock
+	shown       time.Duration
+	unconfirmed []wire.Press
+}
+
+func millis(ms int32) time.Duration { return time.Duration(ms) * time.Millisecond }
+
+func (d *dragging) receive(now time.Duration, strip *wire.Strip, match *wire.Match) {
+	if d.lane == nil {
+		var config drag.Config
+		if codec.Decode(match.Physics, &config) != nil {
+			return
+		}
+		if d.lane, _ = drag.NewLane(config); d.lane == nil {
+			return
+		}
+	}
+	if d.strip == nil || strip.Staging != d.strip.Staging {
+		*d = dragging{lane: d.lane}
+	}
+	d.strip = strip
+	d.clock.observe(now, millis(strip.Now))
+	d.unconfirmed = slices.DeleteFunc(d.unconfirmed, func(p wire.Press) bool {
+		return slices.Contains(strip.Presses, p) || millis(strip.Now-p.At) > unconfirmedTime
+	})
+	d.lane.Stage()
+	if l := strip.Lights; len(l) == 4 {
+		d.lane.SetLights(drag.Lights{Ambers: [3]time.Duration{millis(l[0]), millis(l[1]), millis(l[2])}, Green: millis(l[3])})
+	}
+	for _, p := range slices.Concat(strip.Presses, d.unconfirmed) {
+		_ = d.lane.Press(drag.Press{At: millis(p.At), Action: drag.Action(p.Action), Gear: p.Gear}) // as the server would refuse it
+	}
+}
+
+// dash never goes back in time.
+func (d *dragging) dash(now time.Duration) drag.Dash {
+	d.shown = max(d.shown, d.clock.read(now, dragOverrun)-treeLag).Truncate(time.Millisecond)
+	d.lane.AdvanceTo(d.shown)
+	return d.lane.Dash()
+}
+
+func (d *dragging) press(now time.Duration, action drag.Action, gear int) (wire.Press, error) {
+	if d.strip == nil {
+		return wire.Press{}, fmt.Errorf("client: no drag run is on: %w", sim.ErrPhase)
+	}
+	at := d.dash(now).Now
+	if err := d.lane.Press(drag.Press{At: at, Action: action, Gear: gear}); err != nil {
+		return wire.Press{}, err
+	}
+	p := wire.Press{Staging: d.strip.Staging, At: int32(at.Milliseconds()), Action: uint8(action), Gear: gear}
+	d.unconfirmed = append(d.unconfirmed, p)
+	return p, nil
+}

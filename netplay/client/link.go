@@ -1,0 +1,221 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math/rand/v2"
+	"sync"
+	"time"
+
+	"github.com/racekit-go/racekit/netplay"
+	"github.com/racekit-go/racekit/netplay/wire"
+	"github.com/racekit-go/racekit/sim"
+)
+
+const (
+	firstRetry, lastRetry = 100 * time.Millisecond, time.Second
+	// A ping goes when nothing else has for keepAlive, and at least every pingInterval.
+	keepAlive, pingInterval = 100 * time.Millisecond, 500 * time.Millisecond
+	maxUnsent               = 256
+)
+
+// link is one connection.
+type link struct {
+	drop                context.CancelFunc
+	unsent              chan []byte
+	heard, sent, pinged time.Duration
+	redirect            string
+	worked              bool
+}
+
+func (c *Client) keepConnected(ctx context.Context) {
+	urls, wait := c.config.URLs, firstRetry
+	for url, next := urls[0], 1; ctx.Err() == nil; {
+		l := c.connect(ctx, url)
+		if l.worked {
+			wait = firstRetry
+		}
+		if url = l.redirect; url == "" {
+			url, next = urls[next%len(urls)], next+1
+		} else if wait == firstRetry {
+			wait *= 2
+			continue
+		}
+		select { // at a random moment, so that a restarted host is not met by everyone at once
+		case <-time.After(wait/2 + rand.N(wait/2)):
+		case <-ctx.Done():
+		}
+		wait = min(2*wait, lastRetry)
+	}
+}
+
+// connect runs one connection to its end.
+func (c *Client) connect(ctx context.Context, url string) *link {
+	ctx, drop := context.WithCancel(ctx)
+	defer drop()
+	l := &link{drop: drop, unsent: make(chan []byte, maxUnsent)}
+	giveUp := time.AfterFunc(c.config.Timeout, drop)
+	conn, err := c.config.Dial(ctx, url)
+	if giveUp.Stop(); err != nil {
+		return l
+	}
+
+	c.mu.Lock()
+	c.link, l.heard = l, c.now()
+	_ = c.send(&wire.Request{Hello: &wire.Hello{Version: wire.Version, Player: c.config.Player, Predict: true}})
+	if c.join != nil {
+		_ = c.send(&wire.Request{Join: c.join})
+	}
+	c.mu.Unlock()
+
+	var helpers sync.WaitGroup
+	helpers.Go(func() { l.write(ctx, conn) })
+	helpers.Go(func() { c.read(conn, l) })
+	<-ctx.Done()
+	c.mu.Lock()
+	c.link, c.seated = nil, false
+	c.mu.Unlock()
+	// The writer closes it once a last command, such as leaving, has gone.
+	defer time.AfterFunc(keepAlive, func() { _ = conn.Close() }).Stop()
+	helpers.Wait()
+	return l
+}
+
+func (l *link) write(ctx context.Context, conn netplay.Conn) {
+	defer conn.Close()
+	defer l.drop()
+	for ctx.Err() == nil || len(l.unsent) > 0 {
+		select {
+		case data := <-l.unsent:
+			if conn.Write(data) != nil {
+				return
+			}
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (c *Client) read(conn netplay.Conn, l *link) {
+	defer l.drop()
+	for {
+		var m wire.Message
+		if data, err := conn.Read(); err != nil || m.Decode(data) != nil {
+			return
+		}
+		c.mu.Lock()
+		if c.link == l {
+			l.heard = c.now()
+			c.receive(&m)
+		}
+		c.mu.Unlock()
+	}
+}
+
+func (c *Client) send(r *wire.Request) error {
+	if c.link == nil || c.err != nil {
+		return cmp.Or(c.err, ErrOffline)
+	}
+	data, err := r.Append(nil, c.config.Encoding)
+	if err != nil {
+		return err
+	}
+	select {
+	case c.link.unsent <- data:
+		c.link.sent = c.now()
+		return nil
+	default:
+		c.link.drop()
+		return ErrOffline
+	}
+}
+
+func (c *Client) keepTime(ctx context.Context) {
+	ticker := time.NewTicker(time.Second / sim.TickRate)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		c.mu.Lock()
+		c.tick(c.now())
+		c.mu.Unlock()
+	}
+}
+
+func (c *Client) tick(now time.Duration) {
+	l := c.link
+	if l == nil {
+		return
+	}
+	if now-l.heard > c.config.Timeout {
+		l.drop()
+		return
+	}
+	if c.race != nil && c.seated {
+		if r := c.race.advance(now, c.input, &c.trips); r != nil {
+			_ = c.send(r)
+		}
+	}
+	if playing := c.state != nil && c.state.Phase == "playing"; playing && now-l.sent >= keepAlive || now-l.pinged >= pingInterval {
+		l.pinged = now
+		_ = c.send(&wire.Request{Ping: &wire.Ping{Sent: now.Milliseconds()}})
+	}
+}
+
+func (c *Client) receive(m *wire.Message) {
+	const maxNotices = 256
+	now := c.now()
+	switch {
+	case m.Pong != nil:
+		c.trips.add(now - time.Duration(m.Pong.Sent)*time.Millisecond)
+	case m.Welcome != nil:
+		c.link.worked = c.join == nil
+	case m.Seated != nil && c.join != nil:
+		c.unseat()
+		c.join, c.seat, c.seated, c.link.worked = &wire.Join{Way: wire.JoinToken, Token: m.Seated.Token}, m.Seated.Seat, true, true
+		c.answer(nil)
+	case m.Error != nil && c.refused(m.Error):
+	case m.Event != nil || m.Error != nil || m.Board != nil || m.Rooms != nil:
+		c.notices = append(c.notices[max(len(c.notices)+1-maxNotices, 0):], *m)
+	case !c.seated:
+	case m.State != nil:
+		if c.state = m.State; m.State.Phase == "waiting" {
+			c.race, c.drag = nil, dragging{}
+		}
+	case m.Course != nil:
+		c.race = newRacing(m.Course, c.seat, &c.config)
+	case m.Strip != nil && c.state != nil && c.state.Match != nil:
+		c.drag.receive(now, m.Strip, c.state.Match)
+	case m.Custom != nil:
+		c.custom = m.Custom
+	case c.race != nil:
+		c.race.receive(now, m)
+	}
+}
+
+// refused reports whether it has dealt with an error in full.
+func (c *Client) refused(e *wire.Error) bool {
+	joining := e.Request == "join" && c.join != nil
+	switch {
+	case errors.Is(e, wire.ErrReplaced), errors.Is(e, wire.ErrDenied), errors.Is(e, wire.ErrVersion):
+		c.end(errors.Join(ErrClosed, e))
+	case joining && errors.Is(e, wire.ErrRedirect):
+		c.link.redirect, c.join.Redirected = e.URL, true
+		c.link.drop()
+	case e.Fatal:
+	case joining && c.join.Way == wire.JoinToken && (errors.Is(e, wire.ErrUnavailable) || errors.Is(e, wire.ErrInternal)):
+		c.link.drop() // its room may be between hosts
+	case joining && c.joined != nil:
+		c.unseat()
+		c.answer(e)
+	case joining || e.Request == "" && (e.Code == "seat_lost" || errors.Is(e, wire.ErrInternal)) && c.joined == nil:
+		c.unseat()
+		return false
+	default:
+		return false
+	}
+	return true
+}

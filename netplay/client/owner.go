@@ -1,0 +1,48 @@
+package client
+
+import (
+	"github.com/racekit-go/racekit/netplay/wire"
+	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/race"
+	"github.com/racekit-go/racekit/sim"
+)
+
+// owner simulates the player's car for the server.
+type owner struct {
+	*race.OwnCar
+	vehicle  physics.Vehicle
+	drawn    race.View
+	reported sim.Tick
+}
+
+func (o *owner) follow(v *race.View, car int) {
+	if o.Follow(v.Tick, &v.Cars[car]) {
+		o.reported = v.Tick
+	}
+}
+
+// advance takes the ticks up to a target, but stops at each report that is due.
+func (o *owner) advance(target float64, in physics.Input, course int) (_ *wire.Request, stepped bool) {
+	const longestReport = 2 * sendTicks
+	for o.Tick() < min(sim.Tick(target), o.reported+longestReport) {
+		o.Step(in, &o.drawn)
+		stepped = true
+	}
+	if o.Tick() < o.reported+sendTicks {
+		return nil, stepped
+	}
+	r := o.Report()
+	report := &wire.Report{Course: course, Handover: r.Handover, Tick: int64(r.Tick), Body: wire.BodyOf(&r.Body), Nitro: r.Canisters}
+	for _, shove := range r.Shoves {
+		report.Shoves = append(report.Shoves, wire.ShoveOf(shove))
+	}
+	o.reported = r.Tick
+	return &wire.Request{Report: report}, stepped
+}
+
+func (o *owner) show(car *race.CarView) sim.Tick {
+	canisters := car.Gauges.Canisters // a new vehicle does not know of those used before a reconnect
+	car.Body, car.Gauges, car.Spot = *o.vehicle.Body(), o.vehicle.Gauges(), o.Spot()
+	car.Gauges.Canisters = min(car.Gauges.Canisters, canisters)
+	return o.Tick()
+}

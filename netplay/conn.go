@@ -1,0 +1,69 @@
+package netplay
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"sync"
+)
+
+// ErrTooLarge is how a [Conn] may refuse a message that is over its limit. It can still be written to.
+var ErrTooLarge = errors.New("the message is too large")
+
+// Conn carries whole messages, reliably and in order. One goroutine may read while
+// another writes, and any may close.
+type Conn interface {
+	// Read waits for a message, which is valid until the next Read.
+	Read() ([]byte, error)
+	// Write sends a message, and keeps no reference to it.
+	Write(message []byte) error
+	// Close makes any Read or Write fail, at both ends. What was written before still arrives if it can.
+	Close() error
+}
+
+// Pipe returns the two ends of a connection in memory. Each holds 64 unread messages before its writer waits.
+func Pipe() (Conn, Conn) {
+	const buffered = 64
+	up, down, closed := make(chan []byte, buffered), make(chan []byte, buffered), make(chan struct{})
+	stop := sync.OnceFunc(func() { close(closed) })
+	return &pipe{up, down, closed, stop}, &pipe{down, up, closed, stop}
+}
+
+type pipe struct {
+	in, out chan []byte
+	closed  chan struct{}
+	stop    func()
+}
+
+func (p *pipe) Read() ([]byte, error) {
+	select {
+	case message := <-p.in:
+		return message, nil
+	case <-p.closed:
+	}
+	select {
+	case message := <-p.in:
+		return message, nil
+	default:
+		return nil, io.EOF
+	}
+}
+
+func (p *pipe) Write(message []byte) error {
+	select {
+	case <-p.closed:
+		return io.ErrClosedPipe
+	default:
+	}
+	select {
+	case p.out <- bytes.Clone(message):
+		return nil
+	case <-p.closed:
+		return io.ErrClosedPipe
+	}
+}
+
+func (p *pipe) Close() error {
+	p.stop()
+	return nil
+}

@@ -1,0 +1,92 @@
+package host
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/netplay/wire"
+	"github.com/racekit-go/racekit/resume"
+	"github.com/racekit-go/racekit/scoring"
+)
+
+// Config is a host's settings.
+type Config struct {
+	Lobby lobby.Config
+	// Authenticate returns the id of the player who said hello, given the context of their
+	// connection. An error turns them away. If it is nil, the hello's Player is their id.
+	Authenticate func(context.Context, wire.Hello) (player string, err error)
+	// Boards has the leaderboard of each ranked mode that is to have one.
+	Boards map[string]*scoring.Board
+	Logger *slog.Logger
+
+	// Checkpoints, if it is set, is where rooms are saved: after every event, and every
+	// CheckpointInterval of play. A result is recorded only once it has been saved there.
+	Checkpoints        resume.Store
+	CheckpointInterval time.Duration
+	// ReconnectTime is how long a restored room stands still for its players.
+	ReconnectTime time.Duration
+	// UserData, if it is set, is the folder whose ResumeRace.json can have each race's laps saved.
+	UserData string
+	// Cluster, if it is set, shares the rooms with other hosts, and decides which this one restores.
+	Cluster Cluster
+
+	MaxConnections int
+	// Rate is the requests a second that a client may keep up, with a burst of three seconds' worth.
+	// A join, and a question about the leaderboard or the directory, counts as ten.
+	Rate int
+	// Guesses is the wrong invite codes that one address may try in a minute.
+	Guesses int
+	// Silence closes a connection that has sent nothing for this long.
+	Silence time.Duration
+	// MaxQueue drops a client for which so many messages are waiting.
+	MaxQueue int
+}
+
+// DefaultConfig returns a host of the given modes, which stores nothing.
+func DefaultConfig(modes ...lobby.Mode) Config {
+	c := Config{
+		Lobby: lobby.DefaultConfig(modes...), Logger: slog.Default(),
+		CheckpointInterval: 2 * time.Second, ReconnectTime: 15 * time.Second,
+		MaxConnections: 20_000, Rate: 100, Guesses: 10, Silence: 10 * time.Second, MaxQueue: 256,
+	}
+	c.Lobby.MaxRooms = 2000
+	return c
+}
+
+// Validate reports the first setting that is out of range.
+func (c Config) Validate() error {
+	if err := c.Lobby.Validate(); err != nil {
+		return err
+	}
+	return check.First("host: Config",
+		check.That(c.Logger != nil, "Logger is nil"),
+		check.Range("CheckpointInterval", c.CheckpointInterval, 50*time.Millisecond, time.Hour),
+		check.Range("ReconnectTime", c.ReconnectTime, 0, time.Hour),
+		check.That(c.Cluster == nil || c.Checkpoints != nil, "a Cluster needs Checkpoints"),
+		check.Range("MaxConnections", c.MaxConnections, 1, 10_000_000),
+		check.Range("Rate", c.Rate, 30, 1_000_000),
+		check.Range("Guesses", c.Guesses, 1, 1_000_000),
+		check.Range("Silence", c.Silence, time.Second, time.Hour),
+		check.Range("MaxQueue", c.MaxQueue, 64, 1_000_000),
+	)
+}
+
+// Cluster is what a host asks of the others that it shares rooms with. It is called from many goroutines.
+type Cluster interface {
+	// Route returns the URL of the host that should take a join, or "" for this one.
+	Route(ctx context.Context, join wire.Join) (url string, err error)
+	// Claim makes this host the owner of a room that it has just opened. If it fails, the room closes.
+	Claim(ctx context.Context, room Summary) error
+	// Listed returns every host's listed rooms.
+	Listed(ctx context.Context) ([]wire.Listing, error)
+}
+
+// Summary is what a cluster needs to know of a room.
+type Summary struct {
+	ID, Mode, Code string
+	Gathering      bool         // a quick room that can be joined
+	Listing        wire.Listing // zero unless it is listed and can be joined
+}

@@ -1,0 +1,174 @@
+// Package host runs many rooms for clients on any [netplay.Conn].
+//
+//	h, err := host.New(host.DefaultConfig(raceset.Mode("rally", raceset.DefaultConfig())))
+//	http.Handle("/play", ws.Handler{Serve: h.Serve})
+//	err = h.Run(ctx)
+//
+// One goroutine ticks every room, and each connection has one to read and one to
+// write. No client, disk or store can make the tick wait.
+package host
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/netplay/session"
+	"github.com/racekit-go/racekit/netplay/wire"
+	"github.com/racekit-go/racekit/resume/asyncstore"
+	"github.com/racekit-go/racekit/sim"
+)
+
+// flushTime is how long a host that is stopping waits for its stores.
+const flushTime = 10 * time.Second
+
+// Host is a lobby online. It is safe for concurrent use.
+type Host struct {
+	config  Config
+	saver   *asyncstore.Saver
+	journal *journal
+	ready   chan struct{} // closed once saved rooms are back
+	serving sync.WaitGroup
+
+	mu               sync.Mutex // guards all below, the lobby and its rooms
+	lobby            *lobby.Lobby
+	rooms            map[*lobby.Room]*room
+	peers            map[*peer]struct{}
+	guesses          map[string]int // this minute's, by address
+	counters         Counters
+	started, stopped bool
+	tick             sim.Tick
+	events           []lobby.Event
+	scratch          []byte
+}
+
+// New returns a host, which does nothing until [Host.Run].
+func New(config Config) (*Host, error) {
+	if err := config.Validate(); err != nil {
+		return nil, err
+	}
+	l, err := lobby.New(config.Lobby, rand.Reader, time.Now())
+	if err != nil {
+		return nil, err
+	}
+	h := &Host{config: config, lobby: l, ready: make(chan struct{}), rooms: map[*lobby.Room]*room{}, peers: map[*peer]struct{}{}, guesses: map[string]int{}}
+	if h.journal, err = newJournal(config.UserData, config.Logger); err != nil {
+		return nil, err
+	}
+	h.saver = asyncstore.New(config.Checkpoints, h.saveFailed)
+	return h, nil
+}
+
+// Run restores the saved rooms, and ticks until ctx is done. It then saves every room as
+// it stands, tells the clients to come back, and waits for them to go. A host runs once.
+func (h *Host) Run(ctx context.Context) error {
+	h.mu.Lock()
+	again := h.started
+	h.started = true
+	h.mu.Unlock()
+	if again {
+		return fmt.Errorf("host: it has been run already: %w", sim.ErrPhase)
+	}
+	stopJournal := h.journal.start()
+	err := h.restoreAll(ctx)
+	if err != nil {
+		h.stop()
+	}
+	close(h.ready)
+	if err == nil {
+		h.loop(ctx)
+		h.stop()
+	}
+	h.serving.Wait()
+	stopJournal()
+	flush, cancel := context.WithTimeout(context.WithoutCancel(ctx), flushTime)
+	defer cancel()
+	return errors.Join(err, h.saver.Close(flush))
+}
+
+func (h *Host) loop(ctx context.Context) {
+	timer := time.NewTimer(session.Tick)
+	defer timer.Stop()
+	for due := time.Now().Add(session.Tick); ; timer.Reset(time.Until(due)) {
+		select {
+		case <-ctx.Done():
+			return
+		case <-timer.C:
+		}
+		h.mu.Lock()
+		now := time.Now()
+		late := max(now.Sub(due), 0)
+		ticks := 1 + late/session.Tick
+		h.counters.Lateness[min(late/time.Millisecond, time.Duration(len(h.counters.Lateness)-1))]++
+		h.advance(now, ticks*session.Tick)
+		h.mu.Unlock()
+		due = due.Add(ticks * session.Tick)
+	}
+}
+
+func (h *Host) advance(now time.Time, elapsed time.Duration) {
+	h.lobby.SetTime(now)
+	for r := range h.lobby.Rooms() {
+		h.advanceRoom(h.room(r), elapsed)
+	}
+	if h.tick++; h.tick%sim.TickRate == 0 {
+		for p := range h.peers {
+			if now.Sub(p.heard) > h.config.Silence {
+				p.out.close(p.client.Encoding, wire.ErrSilent)
+			}
+		}
+	}
+	if h.tick%(60*sim.TickRate) == 0 {
+		h.guesses = map[string]int{}
+	}
+}
+
+func (h *Host) stop() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.stopped = true
+	for r := range h.lobby.Rooms() {
+		if room := h.room(r); r.Phase() == lobby.Closed {
+			h.advanceRoom(room, 0)
+		} else {
+			h.save(room)
+			h.forget(room)
+		}
+	}
+	for p := range h.peers {
+		p.out.close(p.client.Encoding, wire.ErrUnavailable)
+	}
+}
+
+// Counters are a host's figures, for metrics. Those that are not of the present only grow.
+type Counters struct {
+	Rooms, Playing, Connections int // at present
+
+	RequestsIn, BytesIn   int64
+	MessagesOut, BytesOut int64 // queued, whether or not a newer one then replaced them
+	Refusals              int64 // of requests
+	Ejections             int64 // connections closed for being malformed, flooding, silent or slow
+	Failures              int64 // rooms closed by an error or a panic
+	Checkpoints           int64
+	StoreErrors           int64
+	// Lateness counts the ticks by how many whole milliseconds late they began. The last counts all later ones too.
+	Lateness [101]int64
+}
+
+// Counters returns the figures so far.
+func (h *Host) Counters() Counters {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	c := h.counters
+	c.Rooms, c.Connections = h.lobby.Len(), len(h.peers)
+	for r := range h.lobby.Rooms() {
+		if r.Phase() == lobby.Playing {
+			c.Playing++
+		}
+	}
+	return c
+}

@@ -1,0 +1,136 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/netplay/wire"
+	"github.com/racekit-go/racekit/sim"
+)
+
+// maxGuessers bounds the addresses that are remembered. Past it, codes are refused for the rest of the minute.
+const maxGuessers = 100_000
+
+func (p *peer) join(ctx context.Context, j *wire.Join) error {
+	h := p.host
+	if err := p.locked(func() error { return p.mayJoin(j) }); err != nil {
+		return err
+	}
+	err := p.route(ctx, j)
+	if err == nil {
+		err = p.seat(ctx, func(l *lobby.Lobby) (lobby.Ticket, error) {
+			player := lobby.Player{ID: p.player, Name: j.Name, Rookie: j.Rookie}
+			switch j.Way {
+			case wire.JoinQuick:
+				return l.Quick(j.Mode, player)
+			case wire.JoinHost:
+				return l.Host(j.Mode, player)
+			case wire.JoinCode:
+				return l.Join(j.Code, player)
+			case wire.JoinToken:
+				return l.Reconnect(j.Token)
+			}
+			return lobby.Ticket{}, check.Invalid("there is no way %.32q to join", j.Way)
+		})
+	}
+	if j.Way == wire.JoinCode && !errors.Is(err, lobby.ErrCode) {
+		h.mu.Lock()
+		h.guesses[p.address] = max(h.guesses[p.address]-1, 0)
+		h.mu.Unlock()
+	}
+	return err
+}
+
+// mayJoin counts a code as a wrong guess until it proves right, so that many at once gain nothing.
+func (p *peer) mayJoin(j *wire.Join) error {
+	switch h := p.host; {
+	case p.client.Session() != nil:
+		return fmt.Errorf("%w: leave the room before joining another", sim.ErrPhase)
+	case j.Way != wire.JoinCode:
+	case h.guesses[p.address] >= h.config.Guesses || len(h.guesses) >= maxGuessers:
+		return wire.ErrGuesses
+	default:
+		h.guesses[p.address]++
+	}
+	return nil
+}
+
+func (p *peer) route(ctx context.Context, j *wire.Join) error {
+	if p.host.config.Cluster == nil {
+		return nil
+	}
+	url, err := p.host.config.Cluster.Route(ctx, *j)
+	if err != nil || url == "" {
+		return err
+	}
+	redirect := wire.ErrorOf(wire.ErrRedirect)
+	redirect.URL = url
+	return redirect
+}
+
+// seat gives the client the ticket that ask returns. In a cluster, it first sees that the room is claimed.
+func (p *peer) seat(ctx context.Context, ask func(*lobby.Lobby) (lobby.Ticket, error)) error {
+	h := p.host
+	var ticket lobby.Ticket
+	var r *room
+	var claim *Summary
+	attach := func() error {
+		if !r.owned || ticket.Room.Phase() == lobby.Closed {
+			return wire.ErrUnavailable
+		}
+		if ticket != p.client.Ticket() { // a private room's host plays again on the same one
+			r.Attach(&p.client, ticket)
+		}
+		return nil
+	}
+	var claimed chan struct{}
+	if err := p.locked(func() (err error) {
+		if h.stopped {
+			return wire.ErrUnavailable
+		}
+		if ticket, err = ask(h.lobby); err != nil {
+			return err
+		}
+		if r = h.room(ticket.Room); r.owned {
+			return attach()
+		}
+		if r.claimed == nil {
+			summary := summarise(ticket.Room)
+			r.claimed, claim = make(chan struct{}), &summary
+		}
+		claimed = r.claimed
+		return nil
+	}); err != nil || claimed == nil {
+		return err
+	}
+
+	if claim != nil {
+		if err := h.claim(ctx, r, *claim); err != nil {
+			return err
+		}
+	}
+	<-claimed
+	return p.locked(attach)
+}
+
+func (h *Host) claim(ctx context.Context, r *room, summary Summary) (err error) {
+	defer func() {
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		if r.owned = err == nil && r.Room().Phase() != lobby.Closed; r.owned {
+			h.save(r)
+		} else {
+			h.forget(r)
+		}
+		close(r.claimed)
+	}()
+	defer contain(&err)
+	return h.config.Cluster.Claim(ctx, summary)
+}
+
+func (p *peer) playAgain(ctx context.Context, _ *wire.Command) error {
+	return p.seat(ctx, func(l *lobby.Lobby) (lobby.Ticket, error) { return l.PlayAgain(p.client.Ticket()) })
+}

@@ -1,0 +1,105 @@
+package host
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/racekit-go/racekit/netplay"
+	"github.com/racekit-go/racekit/netplay/session"
+	"github.com/racekit-go/racekit/netplay/wire"
+)
+
+// farewellTime is how long a client has to take its last messages.
+const farewellTime = time.Second
+
+// outbox is the bounded queue between the tick and one connection's writer.
+type outbox struct {
+	conn  netplay.Conn
+	limit int
+	wake  chan struct{}
+
+	mu     sync.Mutex
+	queue  []outgoing
+	closed bool
+	reason *wire.Error
+	cutOff *time.Timer
+}
+
+type outgoing struct {
+	data   []byte
+	stream session.Stream
+}
+
+// add queues a message in place of any older one of its stream, and reports whether there was room.
+func (o *outbox) add(data []byte, stream session.Stream) bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.closed {
+		return true
+	}
+	if stream != session.Reliable {
+		o.queue = slices.DeleteFunc(o.queue, func(old outgoing) bool { return old.stream == stream })
+	}
+	if len(o.queue) >= o.limit {
+		return false
+	}
+	o.queue = append(o.queue, outgoing{data, stream})
+	o.signal()
+	return true
+}
+
+func (o *outbox) signal() {
+	select {
+	case o.wake <- struct{}{}:
+	default:
+	}
+}
+
+// close ends the connection once what is queued has gone, with any reason last.
+func (o *outbox) close(encoding wire.Encoding, reason error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.closed {
+		return
+	}
+	if o.closed = true; reason != nil {
+		o.reason = wire.ErrorOf(reason)
+		o.reason.Fatal = true
+		data, _ := (&wire.Message{Error: o.reason}).Append(nil, encoding) // every message can be encoded
+		o.queue = append(o.queue, outgoing{data: data})
+	}
+	o.cutOff = time.AfterFunc(farewellTime, func() { _ = o.conn.Close() })
+	o.signal()
+}
+
+func (o *outbox) isClosed() bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.closed
+}
+
+// write runs until the outbox is closed and empty. Messages leave the queue one at a
+// time, so that those behind a stalled one can still be replaced.
+func (o *outbox) write() {
+	for broken := false; ; {
+		o.mu.Lock()
+		if len(o.queue) == 0 {
+			closed := o.closed
+			o.mu.Unlock()
+			if closed {
+				o.cutOff.Stop()
+				_ = o.conn.Close()
+				return
+			}
+			<-o.wake
+			continue
+		}
+		next := o.queue[0]
+		o.queue = slices.Delete(o.queue, 0, 1)
+		o.mu.Unlock()
+		if !broken && o.conn.Write(next.data) != nil {
+			broken, _ = true, o.conn.Close()
+		}
+	}
+}

@@ -1,0 +1,76 @@
+package session
+
+import (
+	"github.com/racekit-go/racekit/drag"
+	"github.com/racekit-go/racekit/internal/codec"
+	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/netplay/wire"
+)
+
+func (s *Session) matchState() *wire.Match {
+	config := s.match.Config()
+	car := &config.Car
+	state := &wire.Match{Phase: "waiting", Runs: config.Runs, Outcome: drag.Undecided.String(), Dial: wire.Dial{
+		Idle: car.IdleRPM, LaunchLow: car.LaunchLow, LaunchHigh: car.LaunchHigh, ShiftLight: car.ShiftLight, Limiter: car.LimiterRPM, Rise: car.RevRise, Fall: car.RevFall,
+	}}
+	match, v := s.match.Match(), &s.strip
+	if s.view.Phase == lobby.Waiting {
+		return state
+	}
+	match.View(v)
+	state.Phase, state.Run, state.TimeLeft, state.Outcome = v.Phase.String(), v.Run, v.TimeLeft.Milliseconds(), v.Outcome.String()
+	state.Physics, _ = codec.Append(nil, &config) // it is all integers
+	state.Lanes = make([]wire.Lane, len(v.Lanes))
+	log := match.Log()
+	for _, line := range log.Standings {
+		state.Lanes[line.Lane] = wire.Lane{Place: line.Place, Points: line.Points, Out: line.Out}
+	}
+	for seat := range s.view.Seats {
+		if lane := s.match.Lane(seat); lane != drag.NoLane {
+			state.Lanes[lane].Seat = seat
+		}
+	}
+	if len(log.Runs) > 0 {
+		for _, r := range log.Runs[len(log.Runs)-1].Lanes {
+			state.Lanes[r.Lane].Slip = slipOf(&r)
+		}
+	}
+	return state
+}
+
+func slipOf(r *drag.Result) *wire.Slip {
+	s := &r.Slip
+	return &wire.Slip{
+		Place: r.Place, Points: r.Points, Left: s.Left, Reaction: s.Reaction.Milliseconds(), Feet60: s.Feet60.Milliseconds(), Feet330: s.Feet330.Milliseconds(),
+		Eighth: s.Eighth.Milliseconds(), EighthSpeed: wire.Scaled(s.EighthSpeed, 100), Feet1000: s.Feet1000.Milliseconds(),
+		ET: s.ET.Milliseconds(), TrapSpeed: wire.Scaled(s.TrapSpeed, 100), Margin: r.Margin.Milliseconds(),
+	}
+}
+
+func (s *Session) sendStrip() {
+	v := &s.strip
+	s.match.Match().View(v)
+	strip := wire.Strip{Staging: v.Staging}
+	for i := range v.Lanes {
+		d := &v.Lanes[i].Dash
+		strip.Lanes = append(strip.Lanes, wire.Dash{
+			RPM: d.RPM, Gear: d.Gear, Speed: wire.Scaled(d.Speed, 100), Distance: wire.Scaled(d.Distance, 100),
+			Flags: bits(d.Left, d.Done, d.Bogging, d.Spinning, d.Shifting, d.ShiftLight, d.NitrousReady, d.NitrousLeft > 0),
+		})
+		if strip.Now = max(strip.Now, int32(d.Now.Milliseconds())); d.Lights.Green > 0 && strip.Lights == nil {
+			for _, lamp := range append(d.Lights.Ambers[:], d.Lights.Green) {
+				strip.Lights = append(strip.Lights, int32(lamp.Milliseconds()))
+			}
+		}
+	}
+	s.sendWhere(Frames, &wire.Message{Strip: &strip}, func(c *Client) bool { return !c.Predict })
+	for _, c := range s.clients {
+		if c.Predict {
+			strip.Presses = strip.Presses[:0]
+			for _, p := range v.Lanes[s.match.Lane(c.ticket.Seat)].Presses {
+				strip.Presses = append(strip.Presses, wire.Press{Staging: v.Staging, At: int32(p.At.Milliseconds()), Action: uint8(p.Action), Gear: p.Gear})
+			}
+			s.send(c.ticket.Seat, Frames, &wire.Message{Strip: &strip})
+		}
+	}
+}

@@ -1,0 +1,165 @@
+package session
+
+import (
+	"slices"
+
+	"github.com/racekit-go/racekit/internal/codec"
+	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/lobby/raceset"
+	"github.com/racekit-go/racekit/netplay/internal/physicsdata"
+	"github.com/racekit-go/racekit/netplay/wire"
+	"github.com/racekit-go/racekit/race"
+	"github.com/racekit-go/racekit/sim"
+)
+
+// ownFrames is how many frames go by between those with a predicting client's exact state.
+const ownFrames = 4
+
+// setFeed is what a session keeps for a set of races.
+type setFeed struct {
+	game   *raceset.Set
+	view   raceset.View // as of the last state
+	race   *race.Race
+	course int
+	framed sim.Tick // the race's tick in the last frame
+
+	raceView   race.View
+	events     []race.Event
+	cars       []wire.Car
+	state, own []byte
+}
+
+func (f *setFeed) driving() bool {
+	return f.view.Authority == raceset.Server && f.race.Phase() != race.Over
+}
+
+func (f *setFeed) seatOf(car int) int {
+	return slices.IndexFunc(f.view.Drivers, func(d raceset.DriverView) bool { return d.Car == car })
+}
+
+// sendCourse gives each client the race that is on, if it has not had it.
+func (s *Session) sendCourse() {
+	f := s.set
+	if r := f.game.Race(); r != f.race {
+		f.race, f.course = r, f.course+1
+	}
+	lacks := func(c *Client) bool { return c.course != f.course }
+	if !slices.ContainsFunc(s.clients, lacks) {
+		return
+	}
+	f.game.View(&f.view)
+	f.race.View(&f.raceView)
+	course := f.describe()
+	s.sendWhere(Reliable, &wire.Message{Course: course}, func(c *Client) bool { return lacks(c) && !c.Predict })
+	course.Physics = f.physics()
+	s.sendWhere(Reliable, &wire.Message{Course: course}, func(c *Client) bool { return lacks(c) && c.Predict })
+	s.sendWhere(Orders, &wire.Message{Order: &wire.Order{Course: f.course, Cars: f.raceView.Order}}, lacks)
+	for _, c := range s.clients {
+		if lacks(c) {
+			c.course, c.inputs = f.course, inputs{}
+		}
+	}
+	f.framed = -1
+}
+
+func (f *setFeed) describe() *wire.Course {
+	t, config := f.race.Track(), f.race.Config()
+	cm := func(metres float64) int32 { return wire.Scaled(metres, 100) }
+	course := &wire.Course{
+		ID: f.course, Owner: f.view.Authority == raceset.Owner, Green: int64(sim.Ticks(config.Countdown)), Laps: config.Laps,
+		Length: cm(t.Length()), Verge: t.Layout().Outside.String(),
+	}
+	for car, spec := range f.race.Specs() {
+		course.Cars = append(course.Cars, wire.Entrant{Seat: f.seatOf(car), Kind: spec.Kind, Length: cm(spec.Length), Width: cm(spec.Width)})
+	}
+	for _, s := range t.Sections() {
+		course.Sections = append(course.Sections, wire.Section{
+			X: cm(s.Pos.X), Y: cm(s.Pos.Y), Heading: wire.Scaled(s.Direction.Angle(), 1000), Left: cm(s.Left), Right: cm(s.Right),
+			LeftWall: cm(s.LeftWall), RightWall: cm(s.RightWall), Surface: s.Surface.String(), Kerb: cm(s.Kerb), Height: cm(s.Height), Bank: wire.Scaled(s.Bank, 1000),
+		})
+	}
+	return course
+}
+
+func (f *setFeed) physics() []byte {
+	data := physicsdata.Course{Layout: f.race.Track().Layout()}
+	for _, spec := range f.race.Specs() {
+		data.Vehicles = append(data.Vehicles, physicsdata.Vehicle{Kind: spec.Kind, Settings: spec.Settings})
+	}
+	encoded, _ := codec.Append(nil, &data) // a track's layout is finite
+	return encoded
+}
+
+// sendRace sends the race's events, and a frame if one is due.
+func (s *Session) sendRace() {
+	f := s.set
+	if f.race == nil {
+		return
+	}
+	if f.events = f.game.RaceEvents(f.events[:0]); s.Observe != nil && len(f.events) > 0 {
+		s.Observe(f.race, f.events)
+	}
+	for i := range f.events {
+		switch e := &f.events[i]; e.Kind {
+		case race.OrderChanged, race.Ended:
+			f.race.View(&f.raceView)
+			s.send(lobby.Everyone, Orders, &wire.Message{Order: &wire.Order{Course: f.course, Cars: f.raceView.Order}})
+		case race.LapDone:
+			s.tell(e, e.LapTime.Milliseconds())
+		case race.Finished, race.Respawned:
+			s.tell(e, e.Time.Milliseconds())
+		case race.Shoved:
+			shove := wire.ShoveOf(e.Shove)
+			s.send(f.seatOf(e.Car), Reliable, &wire.Message{Shove: &shove})
+		}
+	}
+	if tick := f.race.Tick(); tick != f.framed && (f.framed < 0 || tick%frameTicks == 0 || f.race.Phase() == race.Over) {
+		f.framed, s.told = tick, s.tick
+		s.sendFrame()
+	}
+}
+
+func (s *Session) tell(e *race.Event, time int64) {
+	seat := s.set.seatOf(e.Car)
+	s.send(seat, Reliable, &wire.Message{Event: &wire.Event{Kind: e.Kind.String(), Seat: seat, Time: time}})
+}
+
+func (s *Session) sendFrame() {
+	f, v := s.set, &s.set.raceView
+	f.race.View(v)
+	f.cars = f.cars[:0]
+	for i := range v.Cars {
+		c := &v.Cars[i]
+		f.cars = append(f.cars, wire.Car{
+			Body: wire.BodyOf(&c.Body), Distance: wire.Scaled(c.Distance-0.5, 1), Nitro: c.Gauges.Canisters, Handover: c.Handover,
+			Gear: c.Gauges.Gear, Revs: wire.Scaled(c.Gauges.RPM, 0.01),
+			Flags: bits(c.Ghost, c.Finished, c.WrongWay, c.Gauges.Boosting, c.Control == race.Computer || c.Finished, c.Control == race.Parked),
+		})
+	}
+	frame := wire.Frame{Course: f.course, Tick: int64(v.Tick), Cars: f.cars, TimeLeft: v.TimeLeft.Milliseconds()}
+	exact := func(c *Client) bool { return c.Predict && f.driving() && v.Tick%(frameTicks*ownFrames) == 0 }
+	s.sendWhere(Frames, &wire.Message{Frame: &frame}, func(c *Client) bool { return !exact(c) })
+	for _, c := range s.clients {
+		if seat := c.ticket.Seat; exact(c) && f.takeOwn(f.view.Drivers[seat].Car) == nil {
+			frame.Own = &wire.Own{Vehicle: f.own}
+			s.send(seat, Frames, &wire.Message{Frame: &frame})
+		}
+	}
+}
+
+func (f *setFeed) takeOwn(car int) (err error) {
+	if f.state, err = f.race.AppendVehicle(f.state[:0], car); err == nil {
+		f.own, err = codec.Append(f.own[:0], &physicsdata.Own{Spot: f.raceView.Cars[car].Spot, State: f.state})
+	}
+	return err
+}
+
+// bits packs flags, the lowest first.
+func bits(flags ...bool) (all int) {
+	for i, set := range flags {
+		if set {
+			all |= 1 << i
+		}
+	}
+	return all
+}

@@ -1,0 +1,269 @@
+// Package session speaks one room as wire messages. It has no goroutine, clock or
+// socket, so it is all that another game server needs in order to run racekit's rooms
+// for racekit's clients. Package host is built on it.
+package session
+
+import (
+	"cmp"
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"github.com/racekit-go/racekit/drag"
+	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/lobby/dragmatch"
+	"github.com/racekit-go/racekit/lobby/raceset"
+	"github.com/racekit-go/racekit/netplay/wire"
+	"github.com/racekit-go/racekit/race"
+	"github.com/racekit-go/racekit/sim"
+)
+
+// Tick is how often to advance a session.
+const Tick = time.Second/sim.TickRate + 1
+
+const (
+	frameTicks = 3 // between frames
+	// heartbeatTicks is the longest that a client hears nothing, so that it can answer even if its timers are asleep.
+	heartbeatTicks = 2 * sim.TickRate
+
+	// A player who is silent for this long during play has dropped, until heard from again.
+	quietInRace, quietInDrag = 2 * time.Second, 460 * time.Millisecond
+)
+
+// Stream says which unsent message a newer one may replace.
+type Stream uint8
+
+// The streams.
+const (
+	Reliable Stream = iota // nothing replaces it
+	Frames
+	Orders
+	States
+)
+
+// Outlet takes one client's messages. Its methods must not wait, or call the session.
+type Outlet interface {
+	// Send is given data that it may keep but not change.
+	Send(data []byte, s Stream)
+	// Detached says that the session has finished with the client, and why, if that was not its own doing.
+	Detached(reason error)
+}
+
+// Client is one connection. Set its first three fields, and then leave them.
+type Client struct {
+	Outlet   Outlet
+	Encoding wire.Encoding
+	Predict  bool
+
+	session  *Session
+	ticket   lobby.Ticket
+	heard    sim.Tick
+	quiet    bool // dropped for its silence
+	returned bool // from that, so its held input is to be given again
+	course   int  // the last that it was sent
+	inputs   inputs
+}
+
+// Session returns the one that the client is attached to, or nil.
+func (c *Client) Session() *Session { return c.session }
+
+// Ticket returns the client's claim to its seat.
+func (c *Client) Ticket() lobby.Ticket { return c.ticket }
+
+// Send gives the client a message of its own.
+func (c *Client) Send(m *wire.Message) {
+	if data, err := m.Append(nil, c.Encoding); err == nil { // every message can be encoded
+		c.Outlet.Send(data, Reliable)
+	}
+}
+
+// Custom is a studio's own [lobby.Game] that can be played over the wire.
+type Custom interface {
+	// Decode reads a request's Custom part.
+	Decode(data []byte) (lobby.Command, error)
+	// AppendView appends what a seat is to be sent, 20 times a second during play.
+	AppendView(b []byte, seat int) []byte
+}
+
+// Session is a room and its clients. Like the room, it is for one goroutine at a time.
+// A panic in a studio's plug-in closes the room, and goes no further.
+type Session struct {
+	// Observe, if it is set, is given each step of a set's race that had events.
+	Observe func(*race.Race, []race.Event)
+
+	lobby   *lobby.Lobby
+	room    *lobby.Room
+	clients []*Client
+	set     *setFeed
+	match   *dragmatch.Game
+	err     error
+
+	tick, told sim.Tick // the session's own count, and when it last sent the state
+	spare      time.Duration
+	changed    bool
+	view       lobby.View
+	strip      drag.View
+	scratch    []byte
+}
+
+// New returns the session of one of a lobby's rooms.
+func New(l *lobby.Lobby, room *lobby.Room) *Session {
+	s := &Session{lobby: l, room: room, changed: true}
+	switch game := room.Game().(type) {
+	case *raceset.Set:
+		s.set = &setFeed{game: game}
+	case *dragmatch.Game:
+		s.match = game
+	}
+	return s
+}
+
+// Room returns the room.
+func (s *Session) Room() *lobby.Room { return s.room }
+
+// Err returns the failure that closed the room, if one did.
+func (s *Session) Err() error { return cmp.Or(s.room.Err(), s.err) }
+
+// Guard calls do, which may use the room. If a plug-in panics in it, the room closes.
+func (s *Session) Guard(do func()) {
+	defer s.contain()
+	do()
+}
+
+func (s *Session) contain() {
+	if cause := recover(); cause != nil {
+		s.err = fmt.Errorf("session: panic: %v\n%s", cause, debug.Stack())
+		s.room.Close()
+	}
+}
+
+// Attach gives a client the seat of a new ticket, in place of any other client that had it.
+func (s *Session) Attach(c *Client, t lobby.Ticket) {
+	if c.session != nil {
+		c.session.Detach(c)
+	}
+	if i := slices.IndexFunc(s.clients, func(old *Client) bool { return old.ticket.Seat == t.Seat }); i >= 0 {
+		if old := s.clients[i]; old.ticket.Token == t.Token {
+			s.remove(old, wire.ErrReplaced)
+		} else {
+			s.remove(old, lobby.ErrSeatLost)
+		}
+	}
+	*c = Client{Outlet: c.Outlet, Encoding: c.Encoding, Predict: c.Predict, session: s, ticket: t, heard: s.tick}
+	s.clients, s.changed = append(s.clients, c), true
+	c.Send(&wire.Message{Seated: &wire.Seated{Seat: t.Seat, Token: t.Token}})
+}
+
+// Detach says that a client's connection is gone. Its player has dropped, and can reconnect.
+func (s *Session) Detach(c *Client) {
+	if c.session == s {
+		_ = s.room.Drop(c.ticket) // refused if it has dropped or left already
+		s.remove(c, nil)
+	}
+}
+
+// Dismiss detaches every client, for a reason, and leaves the room as it is.
+func (s *Session) Dismiss(reason error) {
+	for len(s.clients) > 0 {
+		s.remove(s.clients[0], reason)
+	}
+}
+
+func (s *Session) remove(c *Client, reason error) {
+	s.clients, c.session = slices.DeleteFunc(s.clients, func(other *Client) bool { return other == c }), nil
+	c.Outlet.Detached(reason)
+}
+
+// Advance lets time pass, in whole ticks and up to a second, and sends what follows from
+// it. It appends the room's events. After [lobby.Shut] the session is finished.
+func (s *Session) Advance(elapsed time.Duration, events []lobby.Event) []lobby.Event {
+	for s.spare += min(max(elapsed, 0), time.Second); s.spare >= Tick && s.room.Phase() != lobby.Closed; s.spare -= Tick {
+		events = s.step(events)
+	}
+	if s.room.Phase() == lobby.Closed {
+		events = s.room.Advance(0, events)
+		if s.Err() != nil {
+			s.Dismiss(wire.ErrInternal)
+		}
+		s.Dismiss(lobby.ErrSeatLost)
+	}
+	return events
+}
+
+func (s *Session) step(before []lobby.Event) (events []lobby.Event) {
+	defer s.contain()
+	events = before
+	s.tick++
+	s.noticeSilence()
+	if s.set != nil {
+		s.applyInputs()
+	}
+	events = s.room.Advance(Tick, events)
+	if s.room.Phase() == lobby.Closed {
+		return events
+	}
+	if s.set != nil {
+		s.sendCourse()
+	}
+	if s.changed || len(events) > len(before) || s.tick-s.told >= heartbeatTicks {
+		s.sendState()
+	}
+	for _, e := range events[len(before):] {
+		s.send(e.To, Reliable, &wire.Message{Event: &wire.Event{Kind: string(e.Kind), Seat: e.Seat, Time: e.Time.Milliseconds()}})
+	}
+	s.sendPlay()
+	return events
+}
+
+func (s *Session) sendPlay() {
+	if s.set != nil {
+		s.sendRace()
+	}
+	if s.tick%frameTicks != 0 || s.room.Phase() != lobby.Playing {
+		return
+	}
+	if s.match != nil {
+		s.sendStrip()
+	} else if game, ok := s.room.Game().(Custom); ok {
+		for _, c := range s.clients {
+			s.send(c.ticket.Seat, Frames, &wire.Message{Custom: game.AppendView(nil, c.ticket.Seat)})
+		}
+	}
+}
+
+func (s *Session) noticeSilence() {
+	limit := sim.Tick(quietInRace / Tick)
+	if s.match != nil {
+		limit = sim.Tick(quietInDrag / Tick)
+	}
+	for _, c := range s.clients {
+		if s.room.Phase() != lobby.Playing {
+			c.heard = s.tick
+		} else if !c.quiet && s.tick-c.heard > limit {
+			c.quiet, _ = true, s.room.Drop(c.ticket)
+		}
+	}
+}
+
+// send encodes a message once in each encoding that is needed, for a seat or for [lobby.Everyone].
+func (s *Session) send(to int, stream Stream, m *wire.Message) {
+	s.sendWhere(stream, m, func(c *Client) bool { return to == lobby.Everyone || to == c.ticket.Seat })
+}
+
+func (s *Session) sendWhere(stream Stream, m *wire.Message, wanted func(*Client) bool) {
+	var encoded [wire.JSON + 1][]byte
+	for _, c := range s.clients {
+		if !wanted(c) {
+			continue
+		}
+		data := &encoded[min(c.Encoding, wire.JSON)]
+		if *data == nil {
+			s.scratch, _ = m.Append(s.scratch[:0], c.Encoding) // every message can be encoded
+			if *data = slices.Clone(s.scratch); cap(s.scratch) > wire.MaxRequestBytes {
+				s.scratch = nil // a course is too rare to keep room for
+			}
+		}
+		c.Outlet.Send(*data, stream)
+	}
+}

@@ -1,0 +1,58 @@
+package session
+
+import (
+	"slices"
+
+	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/netplay/wire"
+	"github.com/racekit-go/racekit/scoring"
+)
+
+func (s *Session) sendState() {
+	s.changed, s.told = false, s.tick
+	v := &s.view
+	s.room.View(v)
+	state := &wire.State{
+		Room: v.ID, Mode: v.Mode, Kind: v.Kind.String(), Phase: v.Phase.String(), Code: v.Code, Listed: v.Listed, Ranked: v.Ranked,
+		Held: v.Held, Host: v.Host, StartsIn: v.StartsIn.Milliseconds(),
+	}
+	if v.Phase != lobby.Waiting {
+		state.Day = v.Day.String()
+	}
+	for _, seat := range v.Seats {
+		state.Seats = append(state.Seats, wire.Seat{Occupant: seat.Occupant.String(), Name: seat.Name, Colour: seat.Colour, Presence: seat.Presence.String(), Rookie: seat.Rookie})
+	}
+	if s.set != nil {
+		state.Set = s.setState()
+	} else if s.match != nil {
+		state.Match = s.matchState()
+	}
+	s.send(lobby.Everyone, States, &wire.Message{State: state})
+}
+
+func (s *Session) setState() *wire.Set {
+	v := &s.set.view
+	s.set.game.View(v)
+	set := &wire.Set{Phase: "waiting", Races: v.Races, Hosted: v.Hosted, Laps: v.Options.Laps, Pace: int(wire.Scaled(v.Options.Pace, 100))}
+	if s.view.Phase == lobby.Waiting { // a room that has reopened has no use for its last set
+		return set
+	}
+	set.Phase, set.Number, set.TimeLeft = v.Phase.String(), v.Number, v.TimeLeft.Milliseconds()
+	for _, d := range v.Drivers {
+		set.Drivers = append(set.Drivers, wire.Driver{Back: d.Back, Ready: d.Ready, Countdown: d.Countdown.Milliseconds()})
+	}
+	for _, line := range v.Standings {
+		standing := wire.Standing{
+			Seat:   slices.IndexFunc(s.view.Seats, func(seat lobby.Seat) bool { return seat.Name == line.Name }),
+			Points: line.Points, Time: line.Time.Milliseconds(),
+		}
+		if i := slices.IndexFunc(v.Results, func(r scoring.Result) bool { return r.Name == line.Name }); i >= 0 {
+			standing.BestLap = v.Results[i].BestLap.Milliseconds()
+		}
+		for _, score := range line.Races {
+			standing.Races = append(standing.Races, wire.Score{Place: score.Place, Points: score.Points, Time: score.Time.Milliseconds()})
+		}
+		set.Standings = append(set.Standings, standing)
+	}
+	return set
+}

@@ -1,0 +1,96 @@
+package wire
+
+// Message is what a server sends. One part is set.
+type Message struct {
+	Frame   *Frame   `json:"frame,omitempty"`
+	Strip   *Strip   `json:"strip,omitempty"`
+	Order   *Order   `json:"order,omitempty"`
+	Pong    *Ping    `json:"pong,omitempty"`
+	Event   *Event   `json:"event,omitempty"`
+	Shove   *Shove   `json:"shove,omitempty"`
+	State   *State   `json:"state,omitempty"`
+	Course  *Course  `json:"course,omitempty"`
+	Welcome *Welcome `json:"welcome,omitempty"`
+	Seated  *Seated  `json:"seated,omitempty"`
+	Board   *Board   `json:"board,omitempty"`
+	Rooms   *Rooms   `json:"rooms,omitempty"`
+	Error   *Error   `json:"error,omitempty"`
+	// Custom is the view of a studio's own game.
+	Custom []byte `json:"custom,omitempty"`
+}
+
+// Welcome answers a [Hello].
+type Welcome struct {
+	Version int      `json:"version"`
+	Modes   []string `json:"modes"`
+}
+
+// Seated says that the client has a seat. It should forget all that it knew of any room.
+type Seated struct {
+	Seat  int    `json:"seat"`
+	Token string `json:"token"`
+}
+
+// Event is something that happened. Ignore a kind that you do not know.
+type Event struct {
+	Kind string `json:"kind"`
+	Seat int    `json:"seat"` // or -1
+	Time int64  `json:"time"`
+}
+
+// State is the room and its game. It is sent when they change, and replaces the last.
+type State struct {
+	Room     string `json:"room"`
+	Mode     string `json:"mode"`
+	Kind     string `json:"kind"`
+	Phase    string `json:"phase"`
+	Code     string `json:"code"`
+	Listed   bool   `json:"listed"`
+	Ranked   bool   `json:"ranked"`
+	Held     bool   `json:"held"`
+	Host     int    `json:"host"`
+	StartsIn int64  `json:"starts_in"`
+	Day      string `json:"day"`
+	Seats    []Seat `json:"seats"`
+	Set      *Set   `json:"set,omitempty"`
+	Match    *Match `json:"match,omitempty"`
+}
+
+// Seat is one place in a room.
+type Seat struct {
+	Occupant string `json:"occupant"`
+	Name     string `json:"name"`
+	Colour   int    `json:"colour"`
+	Presence string `json:"presence"`
+	Rookie   bool   `json:"rookie"`
+}
+
+// Board is part of a day's leaderboard.
+type Board struct {
+	Mode   string    `json:"mode"`
+	Day    string    `json:"day"`
+	Top    []Placing `json:"top"`
+	Around []Placing `json:"around"` // the player's own, if any, and its neighbours
+}
+
+// Placing is one line of a [Board].
+type Placing struct {
+	Rank   int    `json:"rank"`
+	Name   string `json:"name"`
+	Points int    `json:"points"`
+	Time   int64  `json:"time"`
+	Own    bool   `json:"own"`
+}
+
+// Rooms is the directory of listed rooms.
+type Rooms struct {
+	Listed []Listing `json:"listed"`
+}
+
+// Listing is one room that can be joined by its code.
+type Listing struct {
+	Code   string `json:"code"`
+	Mode   string `json:"mode"`
+	Host   string `json:"host"`
+	People int    `json:"people"`
+}

@@ -1,0 +1,168 @@
+package wire
+
+import (
+	"math"
+
+	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/race"
+	"github.com/racekit-go/racekit/sim"
+)
+
+// Set is the state of a set of races.
+type Set struct {
+	Phase     string     `json:"phase"`
+	Number    int        `json:"number"`
+	Races     int        `json:"races"`
+	Hosted    bool       `json:"hosted"`
+	Laps      int        `json:"laps"`
+	Pace      int        `json:"pace"` // percent
+	TimeLeft  int64      `json:"time_left"`
+	Drivers   []Driver   `json:"drivers"` // by seat
+	Standings []Standing `json:"standings"`
+}
+
+// Driver is one seat of a [Set].
+type Driver struct {
+	Back      bool  `json:"back"`
+	Ready     bool  `json:"ready"`
+	Countdown int64 `json:"countdown"` // left of its own
+}
+
+// Standing is one line of a set's standings, which come leader first.
+type Standing struct {
+	Seat    int     `json:"seat"`
+	Points  int     `json:"points"`
+	Time    int64   `json:"time"`
+	BestLap int64   `json:"best_lap"` // in the last race
+	Races   []Score `json:"races"`
+}
+
+// Score is what one race gave a driver.
+type Score struct {
+	Place  int   `json:"place"`
+	Points int   `json:"points"`
+	Time   int64 `json:"time"`
+}
+
+// Course comes before a race's first [Frame], and again after reconnecting.
+type Course struct {
+	ID       int       `json:"id"`
+	Owner    bool      `json:"owner"` // clients simulate their own cars
+	Green    int64     `json:"green"` // the tick
+	Laps     int       `json:"laps"`  // or 0 in a timed race
+	Length   int32     `json:"length"`
+	Verge    string    `json:"verge"` // its surface
+	Cars     []Entrant `json:"cars"`
+	Sections []Section `json:"sections"`
+	// Physics is for a racekit client that asked to predict.
+	Physics []byte `json:"physics,omitempty"`
+}
+
+// Entrant is one car of a [Course].
+type Entrant struct {
+	Seat   int    `json:"seat"`
+	Kind   string `json:"kind"`
+	Length int32  `json:"length"`
+	Width  int32  `json:"width"`
+}
+
+// Section is a slice across the track. The widths run from the centre line, and the kerb's from the road's edge.
+type Section struct {
+	X         int32  `json:"x"`
+	Y         int32  `json:"y"`
+	Heading   int32  `json:"heading"`
+	Left      int32  `json:"left"`
+	Right     int32  `json:"right"`
+	LeftWall  int32  `json:"left_wall"`
+	RightWall int32  `json:"right_wall"`
+	Surface   string `json:"surface"`
+	Kerb      int32  `json:"kerb"`
+	Height    int32  `json:"height"`
+	Bank      int32  `json:"bank"` // mm of rise for each metre to the left
+}
+
+// Frame is every car at one tick. It is sent 20 times a second.
+type Frame struct {
+	Course   int   `json:"course"`
+	Tick     int64 `json:"tick"`
+	Cars     []Car `json:"cars"`
+	TimeLeft int64 `json:"time_left"` // for unfinished cars, or 0 while that is not published
+	Own      *Own  `json:"own,omitempty"`
+}
+
+// The bits of a [Car]'s Flags.
+const (
+	Ghost = 1 << iota
+	Finished
+	WrongWay
+	Boosting
+	Computer // the AI has it
+	Parked
+)
+
+// Car is one car of a [Frame].
+type Car struct {
+	Body     Body  `json:"body"`
+	Distance int32 `json:"distance"` // m past the start line, laps included
+	Flags    int   `json:"flags"`
+	Nitro    int   `json:"nitro"` // canisters left
+	Handover int   `json:"handover"`
+	Gear     int   `json:"gear"`
+	Revs     int32 `json:"revs"` // hundreds of rpm
+}
+
+// Body is a car's motion. X is east, Y north, and the heading anticlockwise from east.
+type Body struct {
+	X       int32 `json:"x"`
+	Y       int32 `json:"y"`
+	Heading int32 `json:"heading"`
+	VX      int32 `json:"vx"`
+	VY      int32 `json:"vy"`
+	Spin    int32 `json:"spin"` // hundredths of a radian a second
+}
+
+// Own is the exact state of a predicting client's car, in every fourth frame.
+type Own struct {
+	Vehicle []byte `json:"vehicle"`
+}
+
+// Order is the live order of the cars, leader first. It is sent when it changes.
+type Order struct {
+	Course int   `json:"course"`
+	Cars   []int `json:"cars"`
+}
+
+// Shove is a change in velocity. In a [Report], Car is the one that was hit; in a [Message], the one that hit.
+type Shove struct {
+	Car   int   `json:"car"`
+	VX    int32 `json:"vx"`
+	VY    int32 `json:"vy"`
+	Until int32 `json:"until"` // the speed in that direction beyond which it adds nothing
+}
+
+// Scaled returns x in a unit of which there are so many in one, rounded and held within range.
+func Scaled(x, perUnit float64) int32 {
+	return int32(sim.Clamp(math.Round(x*perUnit), -math.MaxInt32, math.MaxInt32))
+}
+
+func metres(x, y int32) sim.Vec2 { return sim.Vec2{X: float64(x) / 100, Y: float64(y) / 100} }
+
+// BodyOf rounds a body for the wire.
+func BodyOf(b *physics.Body) Body {
+	return Body{Scaled(b.Pos.X, 100), Scaled(b.Pos.Y, 100), Scaled(b.Facing.Angle(), 1000), Scaled(b.Vel.X, 100), Scaled(b.Vel.Y, 100), Scaled(b.Spin, 100)}
+}
+
+// Physics returns the body in SI units.
+func (b Body) Physics() physics.Body {
+	return physics.Body{Pos: metres(b.X, b.Y), Facing: sim.Direction(float64(b.Heading) / 1000), Vel: metres(b.VX, b.VY), Spin: float64(b.Spin) / 100}
+}
+
+// ShoveOf rounds a shove for the wire.
+func ShoveOf(s race.Shove) Shove {
+	return Shove{s.Car, Scaled(s.Vel.X, 100), Scaled(s.Vel.Y, 100), Scaled(s.Until, 100)}
+}
+
+// Race returns the shove in SI units.
+func (s Shove) Race() race.Shove {
+	return race.Shove{Car: s.Car, Vel: metres(s.VX, s.VY), Until: float64(s.Until) / 100}
+}

@@ -1,0 +1,115 @@
+package wire
+
+// Request is what a client sends. Exactly one part is set.
+type Request struct {
+	Drive   *Drive   `json:"drive,omitempty"`
+	Report  *Report  `json:"report,omitempty"`
+	Ping    *Ping    `json:"ping,omitempty"`
+	Press   *Press   `json:"press,omitempty"`
+	Hello   *Hello   `json:"hello,omitempty"`
+	Join    *Join    `json:"join,omitempty"`
+	Command *Command `json:"command,omitempty"`
+	// Custom is for a studio's own game.
+	Custom []byte `json:"custom,omitempty"`
+}
+
+// Hello is the first request. The server answers in its encoding from then on.
+type Hello struct {
+	Version int `json:"version"`
+	// Player is whatever the server's authentication asks for. By default it is the
+	// player's id, which the client makes up, keeps and shows to nobody.
+	Player string `json:"player"`
+	// Predict asks for what racekit's own physics needs to run on the client.
+	Predict bool `json:"predict"`
+}
+
+// The ways to join.
+const (
+	JoinQuick = "quick" // Mode
+	JoinHost  = "host"  // Mode
+	JoinCode  = "code"  // Code
+	JoinToken = "token" // Token
+)
+
+// Join asks for a seat. The answer is a [Seated] or an [Error].
+type Join struct {
+	Way    string `json:"way"`
+	Mode   string `json:"mode"`
+	Code   string `json:"code"`
+	Token  string `json:"token"`
+	Name   string `json:"name"`
+	Rookie bool   `json:"rookie"`
+	// Redirected is set after following a redirect.
+	Redirected bool `json:"redirected"`
+}
+
+// The kinds of command, with the fields that each uses.
+const (
+	Start    = "start"
+	Leave    = "leave"
+	Again    = "again"
+	SetSlot  = "slot"    // Slot, On for a bot
+	List     = "list"    // On
+	Choose   = "options" // Laps, Pace
+	Respawn  = "respawn"
+	Back     = "back"
+	Ready    = "ready"
+	SaveName = "name"  // Name; answered with a Board
+	GetBoard = "board" // Mode, and Day or else today; needs no seat
+	GetRooms = "rooms" // needs no seat
+)
+
+// Command is anything that a player does now and then. A refusal is an [Error].
+type Command struct {
+	Kind string `json:"kind"`
+	Slot int    `json:"slot"`
+	On   bool   `json:"on"`
+	Laps int    `json:"laps"`
+	Pace int    `json:"pace"` // percent
+	Name string `json:"name"`
+	Mode string `json:"mode"`
+	Day  string `json:"day"` // as 2026-12-25
+}
+
+// Ping is sent straight back. It also shows that the client is still there.
+type Ping struct {
+	Sent int64 `json:"sent"` // on any clock of the client's
+}
+
+// MaxInputs is the most in one [Drive].
+const MaxInputs = 32
+
+// Drive carries a car's latest inputs, the oldest first. Repeat some in case one is lost.
+type Drive struct {
+	Course int     `json:"course"`
+	Inputs []Input `json:"inputs"`
+}
+
+// Input is the controls, which hold until the next. One whose Number is not above the last's is ignored.
+type Input struct {
+	Number    int64 `json:"number"` // from 1, in each course and connection
+	Tick      int64 `json:"tick"`   // of the race, from which it applies; 0 for at once
+	Steer     int8  `json:"steer"`
+	Throttle  int8  `json:"throttle"`
+	Brake     int8  `json:"brake"`
+	Handbrake int8  `json:"handbrake"`
+	Nitro     bool  `json:"nitro"`
+}
+
+// Report is an owner's word on its car.
+type Report struct {
+	Course   int     `json:"course"`
+	Handover int     `json:"handover"`
+	Tick     int64   `json:"tick"`
+	Body     Body    `json:"body"`
+	Nitro    int     `json:"nitro"` // canisters left
+	Shoves   []Shove `json:"shoves"`
+}
+
+// Press is a drag racer's.
+type Press struct {
+	Staging int   `json:"staging"`
+	At      int32 `json:"at"`
+	Action  uint8 `json:"action"` // 0 throttle down, 1 throttle up, 2 shift, 3 nitrous
+	Gear    int   `json:"gear"`
+}

@@ -1,0 +1,93 @@
+// Package wire is racekit's network protocol: a [Request] from a client and a [Message]
+// from a server, in one schema with two encodings. docs/protocol.md is the reference.
+//
+// Every number is an integer. Times are milliseconds, lengths centimetres and angles
+// milliradians, unless a field says otherwise.
+package wire
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+
+	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/codec"
+	"github.com/racekit-go/racekit/sim"
+)
+
+// Version is the protocol's. A server speaks every version up to its own, and sends a client only what its version has.
+const Version = 1
+
+// The largest of each that is decoded.
+const (
+	MaxRequestBytes = 4 << 10
+	MaxMessageBytes = 16 << 20
+)
+
+// Encoding is a way of writing requests and messages.
+type Encoding uint8
+
+const (
+	// Msgpack writes a struct as an array of its fields in order, without the zero ones at its end.
+	Msgpack Encoding = iota
+	// JSON writes a struct as an object.
+	JSON
+)
+
+// EncodingOf tells the encoding from the first byte.
+func EncodingOf(data []byte) Encoding {
+	if len(data) > 0 && data[0] < 0x80 {
+		return JSON
+	}
+	return Msgpack
+}
+
+// Append appends the request in an encoding.
+func (r *Request) Append(b []byte, e Encoding) ([]byte, error) { return encode(b, r, e) }
+
+// Append appends the message in an encoding.
+func (m *Message) Append(b []byte, e Encoding) ([]byte, error) { return encode(b, m, e) }
+
+// Decode replaces the request with the one in data, in either encoding. Errors match [sim.ErrCorrupt].
+func (r *Request) Decode(data []byte) error {
+	if err := decode(data, r, MaxRequestBytes); err != nil {
+		return err
+	}
+	parts := 0
+	for _, set := range [...]bool{r.Drive != nil, r.Report != nil, r.Ping != nil, r.Press != nil, r.Hello != nil, r.Join != nil, r.Command != nil, r.Custom != nil} {
+		if set {
+			parts++
+		}
+	}
+	if parts != 1 {
+		return fmt.Errorf("wire: %w: a request has one part, and this has %d", sim.ErrCorrupt, parts)
+	}
+	return nil
+}
+
+// Decode replaces the message with the one in data, in either encoding. Errors match [sim.ErrCorrupt].
+func (m *Message) Decode(data []byte) error { return decode(data, m, MaxMessageBytes) }
+
+func encode[T any](b []byte, v *T, e Encoding) ([]byte, error) {
+	if e == Msgpack {
+		return codec.AppendShort(b, v)
+	}
+	shallow := *v // so that v need not escape on the other path
+	text, err := json.Marshal(&shallow)
+	return append(b, text...), err
+}
+
+func decode[T any](data []byte, v *T, limit int) error {
+	if len(data) > limit {
+		return fmt.Errorf("wire: %w: %d bytes is over the limit of %d", sim.ErrCorrupt, len(data), limit)
+	}
+	if EncodingOf(data) == Msgpack {
+		return codec.Decode(data, v)
+	}
+	var fresh T
+	if err := json.Unmarshal(bytes.TrimSpace(data), &fresh); err != nil {
+		return codec.Corrupt(check.First("wire", err))
+	}
+	*v = fresh
+	return nil
+}

@@ -2,7 +2,7 @@ version: "2"
 
 run:
   tests: true
-  build-tags: [crossarch]
+  build-tags: [crossarch, realtime]
   allow-parallel-runners: true
 
 linters:

@@ -1,0 +1,99 @@
+// Package backend is the host that the server and the load test run, on embedded storage.
+package backend
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/racekit-go/racekit/drag"
+	"github.com/racekit-go/racekit/lobby/dragmatch"
+	"github.com/racekit-go/racekit/lobby/raceset"
+	"github.com/racekit-go/racekit/netplay/host"
+	"github.com/racekit-go/racekit/netplay/ws"
+	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/resume/filestore"
+	"github.com/racekit-go/racekit/scoring"
+	"github.com/racekit-go/racekit/scoring/boltstore"
+)
+
+// Options say where a backend listens and stores, and how long its races are.
+type Options struct {
+	Addr, Data string
+	Laps       int
+	Page       http.Handler // at the root, if it is set
+}
+
+// Run serves until it is interrupted. The first line that it prints ends with its URL.
+func Run(o Options, out io.Writer) (err error) {
+	checkpoints, err := filestore.Open(filepath.Join(o.Data, "rooms"))
+	if err != nil {
+		return err
+	}
+	store, err := boltstore.Open(filepath.Join(o.Data, "leaderboard.db"))
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, store.Close()) }()
+	board, err := scoring.NewBoard(store)
+	if err != nil {
+		return err
+	}
+
+	rally := raceset.DefaultConfig()
+	rally.Race.Laps, rally.Race.TimeLimit = o.Laps, max(rally.Race.TimeLimit, time.Duration(o.Laps)*2*time.Minute)
+	owned := rally // for the Go client, as the page has no physics
+	owned.Authority = raceset.Owner
+	config := host.DefaultConfig(
+		raceset.Mode("rally", rally), raceset.Mode("rally-owner", owned),
+		raceset.Mode("circuit", raceset.CircuitConfig(physics.RacerCar())), dragmatch.Mode("drag", drag.DefaultConfig()),
+	)
+	config.Checkpoints, config.UserData, config.Boards = checkpoints, o.Data, map[string]*scoring.Board{"rally": board}
+	config.Logger = slog.New(slog.NewTextHandler(os.Stderr, nil))
+	h, err := host.New(config)
+	if err != nil {
+		return err
+	}
+
+	mux := http.NewServeMux()
+	mux.Handle("GET /play", ws.Handler{Serve: h.Serve})
+	mux.HandleFunc("GET /metrics", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		_ = json.NewEncoder(w).Encode(h.Counters()) // fails only if the reader has gone
+	})
+	if o.Page != nil {
+		mux.Handle("GET /", o.Page)
+	}
+	return Serve(o.Addr, mux, out, h.Run)
+}
+
+// Serve listens, prints its URL, and serves for as long as run runs. An interrupt ends run's context.
+func Serve(addr string, handler http.Handler, out io.Writer, run func(context.Context) error) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	listener, err := net.Listen("tcp", addr)
+	if err != nil {
+		return err
+	}
+	server, served := &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: time.Minute}, make(chan error, 1)
+	go func() {
+		served <- server.Serve(listener)
+		stop()
+	}()
+	fmt.Fprintf(out, "Listening on http://%s\n", listener.Addr())
+	err = errors.Join(run(ctx), server.Close())
+	if failure := <-served; !errors.Is(failure, http.ErrServerClosed) {
+		return failure
+	}
+	return err
+}

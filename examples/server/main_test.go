@@ -1,0 +1,78 @@
+package main
+
+import (
+	"bufio"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/racekit-go/racekit/examples/internal/clitest"
+)
+
+func TestMain(m *testing.M) {
+	if os.Getenv("BE_THE_SERVER") == "" {
+		os.Exit(m.Run())
+	}
+	go func() { // it goes when the test that started it does
+		_, _ = io.Copy(io.Discard, os.Stdin)
+		os.Exit(1)
+	}()
+	main()
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// server is this program, in a process of its own.
+type server struct {
+	t         *testing.T
+	process   *exec.Cmd
+	url, data string
+}
+
+func startServer(t *testing.T) *server {
+	s := &server{t: t, url: "127.0.0.1:0", data: t.TempDir()}
+	s.start()
+	t.Cleanup(s.kill)
+	return s
+}
+
+func (s *server) start() {
+	s.process = exec.Command(os.Args[0], "-addr", strings.TrimPrefix(s.url, "http://"), "-data", s.data, "-laps", "1")
+	s.process.Env, s.process.Stderr = append(os.Environ(), "BE_THE_SERVER=1"), s.t.Output()
+	must(s.process.StdinPipe())
+	out := bufio.NewReader(must(s.process.StdoutPipe()))
+	require.NoError(s.t, s.process.Start())
+	s.url = strings.Fields(must(out.ReadString('\n')))[2]
+}
+
+func (s *server) kill() {
+	_ = s.process.Process.Kill()
+	_ = s.process.Wait()
+}
+
+func TestItServesThePageAndRefusesMistakes(t *testing.T) {
+	s := startServer(t)
+	for path, text := range map[string]string{"/": "<canvas", "/main.js": "import", "/metrics": `"Rooms":0`} {
+		response := must(http.Get(s.url + path))
+		assert.Contains(t, string(must(io.ReadAll(response.Body))), text)
+		require.NoError(t, response.Body.Close())
+	}
+	damaged := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(damaged, "ResumeRace.json"), []byte("enable"), 0o666))
+	clitest.Binary(run).Refuses(t, map[string][]string{
+		"no other process": {"-data", s.data}, "ResumeRace.json": {"-data", damaged}, "-laps": {"-laps", "0"},
+		"listen": {"-data", t.TempDir(), "-addr", strings.TrimPrefix(s.url, "http://")},
+	})
+}

@@ -1,0 +1,88 @@
+// A course's track, as paths in metres that are built once and drawn under any camera.
+
+const surfaces = { tarmac: '#454b55', dirt: '#8a6440', sand: '#cfb271', snow: '#dfe9f0', grass: '#4c8a45', kerb: '#b9bcc2' };
+
+export function scenery(course) {
+  const sections = course.sections, count = sections.length;
+  const at = (i, offset) => {
+    const s = sections[i % count], angle = s.heading / 1000;
+    return [(s.x - Math.sin(angle) * offset(s)) / 100, (s.y + Math.cos(angle) * offset(s)) / 100];
+  };
+  const layers = new Map(); // by colour, in the order to paint
+  const quad = (colour, i, left, right) => {
+    if (!layers.has(colour)) layers.set(colour, new Path2D());
+    const path = layers.get(colour);
+    path.moveTo(...at(i, left));
+    for (const corner of [at(i + 1, left), at(i + 1, right), at(i, right)]) path.lineTo(...corner);
+    path.closePath();
+  };
+  const outline = offset => {
+    const path = new Path2D();
+    for (let i = 0; i <= count; i++) path.lineTo(...at(i, offset));
+    return path;
+  };
+
+  const verge = course.verge === 'grass' ? '#58984e' : `${surfaces[course.verge]}c0`;
+  sections.forEach((_, i) => quad(verge, i, s => s.left_wall, s => -s.right_wall));
+  sections.forEach((section, i) => section.kerb && quad(i % 2 ? '#e0443a' : '#f4f4f4', i, s => s.left + section.kerb, s => -s.right - section.kerb));
+  sections.forEach((section, i) => quad(surfaces[section.surface] ?? surfaces.tarmac, i, s => s.left, s => -s.right));
+
+  const xs = sections.map(s => s.x / 100), ys = sections.map(s => s.y / 100);
+  const bounds = { left: Math.min(...xs), right: Math.max(...xs), bottom: Math.min(...ys), top: Math.max(...ys) };
+  return {
+    layers, bounds, trees: plant(sections, at), start: sections[0], centre: outline(() => 0),
+    edges: [outline(s => s.left - 30), outline(s => 30 - s.right)], walls: [outline(s => s.left_wall + 30), outline(s => -s.right_wall - 30)],
+  };
+}
+
+// plant scatters trees beside the track, the same for every player.
+function plant(sections, at) {
+  let seed = sections.length;
+  const random = () => (seed = seed * 16807 % 2147483647) / 2147483647;
+  const clear = (x, y) => sections.every(s => Math.hypot(s.x / 100 - x, s.y / 100 - y) > Math.max(s.left_wall, s.right_wall) / 100 + 4.5);
+  return Array.from({ length: 700 }, () => {
+    const side = Math.sign(random() - 0.5) * (1300 + 4500 * random());
+    const [x, y] = at(Math.floor(random() * sections.length), () => side);
+    return { x, y, radius: 1.6 + 1.8 * random() };
+  }).filter(tree => clear(tree.x, tree.y));
+}
+
+export function stroke(g, path, colour, width, dashes = []) {
+  Object.assign(g, { strokeStyle: colour, lineWidth: width, lineJoin: 'round' });
+  g.setLineDash(dashes);
+  g.stroke(path);
+  g.setLineDash([]);
+}
+
+export function disc(g, x, y, radius, colour) {
+  g.fillStyle = colour;
+  g.beginPath();
+  g.arc(x, y, radius, 0, 2 * Math.PI);
+  g.fill();
+}
+
+export function drawScenery(g, { layers, edges, walls, centre, start, trees }, near) {
+  for (const [colour, path] of layers) {
+    g.fillStyle = colour;
+    g.fill(path);
+  }
+  for (const edge of edges) stroke(g, edge, '#ffffff90', 0.18);
+  stroke(g, centre, '#ffffff38', 0.2, [3, 5]);
+  for (const wall of walls) {
+    stroke(g, wall, '#e8ecef', 0.7);
+    stroke(g, wall, '#2563c9', 0.7, [3, 3]);
+  }
+  g.save();
+  g.translate(start.x / 100, start.y / 100);
+  g.rotate(start.heading / 1000);
+  for (let n = 0; n < Math.floor((start.left + start.right) / 100) * 2; n++) {
+    g.fillStyle = (n + (n >> 1)) % 2 ? '#16181c' : '#fff';
+    g.fillRect(n % 2 - 1, (n >> 1) - start.right / 100, 1, 1);
+  }
+  g.restore();
+  for (const { x, y, radius } of trees.filter(near)) {
+    disc(g, x + 0.8, y - 0.8, radius, '#00000030');
+    disc(g, x, y, radius, '#245c33');
+    disc(g, x - radius / 5, y + radius / 5, radius * 0.62, '#33773f');
+  }
+}

@@ -94,9 +94,9 @@ func TestADragMatchAndACircuitRaceArePlayedToTheirEnds(t *testing.T) {
 	p.click("#start")
 	p.await(driving + " && game.race.time(true) > 7000")
 	p.shoot("circuit")
+	p.await(driving + " && game.race.cars(true)[game.race.own].distance > 200")
 	p.see("#final")
-	t.Log(p.eval(standings))
-	assert.Equal(t, "true", p.eval("game.state.set.standings.find(line => line.seat === 0).best_lap > 0"))
+	assert.Equal(t, "9", p.eval(`$('#screen table').rows.length`))
 }
 
 func TestAQuickSetGoesOnTheLeaderboardAndRookiesStartAtOnce(t *testing.T) {

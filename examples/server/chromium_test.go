@@ -32,8 +32,11 @@ func startBrowser(t *testing.T) *browser {
 	out, theirOut, err := os.Pipe()
 	require.NoError(t, err)
 	profile := must(os.MkdirTemp("", "chromium"))
-	process := exec.Command("chromium", "--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage", "--remote-debugging-pipe", "--user-data-dir="+profile,
+	process := exec.Command("chromium", "--headless", "--disable-gpu", "--disable-dev-shm-usage", "--remote-debugging-pipe", "--user-data-dir="+profile,
 		"--disable-background-networking", "--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1")
+	if os.Geteuid() == 0 { // it refuses to start as root otherwise
+		process.Args = append(process.Args, "--no-sandbox")
+	}
 	process.ExtraFiles = []*os.File{theirIn, theirOut}
 	require.NoError(t, process.Start())
 	_, _ = theirIn.Close(), theirOut.Close()

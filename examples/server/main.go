@@ -2,12 +2,9 @@
 package main
 
 import (
-	"embed"
-	"io/fs"
-	"net/http"
-
 	"github.com/racekit-go/racekit/examples/internal/backend"
 	"github.com/racekit-go/racekit/examples/internal/cli"
+	"github.com/racekit-go/racekit/examples/server/web"
 )
 
 const about = `Hosts rally sets, circuit races and drag matches in one process. Open its address in a browser to play.
@@ -16,13 +13,10 @@ The WebSocket is at /play, and counters are at /metrics.
 
 Example: server -addr 127.0.0.1:8080 -data racekit-data`
 
-//go:embed web
-var web embed.FS
-
 func main() { cli.Main("server", run) }
 
 func run(app *cli.App) error {
-	var o backend.Options
+	o := backend.Options{Page: web.Handler()}
 	app.StringVar(&o.Addr, "addr", "127.0.0.1:8080", "the `address` to listen on")
 	app.StringVar(&o.Data, "data", "racekit-data", "the `folder` for rooms, the leaderboard and ResumeRace.json")
 	app.IntVar(&o.Laps, "laps", 3, "the `number` of laps in a rally race")
@@ -32,13 +26,5 @@ func run(app *cli.App) error {
 	if o.Laps < 1 || o.Laps > 100 {
 		return cli.Usagef("-laps is %d; it must be from 1 to 100", o.Laps)
 	}
-	files, err := fs.Sub(web, "web")
-	if err != nil {
-		return err
-	}
-	o.Page = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", "default-src 'self'; img-src 'self' data:")
-		http.FileServerFS(files).ServeHTTP(w, r)
-	})
 	return backend.Run(o, app.Out)
 }

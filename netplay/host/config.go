@@ -74,11 +74,13 @@ func (c Config) Validate() error {
 	)
 }
 
-// Cluster is what a host asks of the others that it shares rooms with. It is called from many goroutines.
+// Cluster is what a host asks of the others that it shares rooms with. It is called from many
+// goroutines. It gives the host rooms by [Host.Adopt], and takes back any that it has lost by [Host.Evict].
 type Cluster interface {
 	// Route returns the URL of the host that should take a join, or "" for this one.
 	Route(ctx context.Context, join wire.Join) (url string, err error)
 	// Claim makes this host the owner of a room that it has just opened. If it fails, the room closes.
+	// When a claimed room ends, the host deletes its checkpoints.
 	Claim(ctx context.Context, room Summary) error
 	// Listed returns every host's listed rooms.
 	Listed(ctx context.Context) ([]wire.Listing, error)

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -35,6 +36,9 @@ func (p *peer) join(ctx context.Context, j *wire.Join) error {
 			}
 			return lobby.Ticket{}, check.Invalid("there is no way %.32q to join", j.Way)
 		})
+	}
+	if errors.Is(err, lobby.ErrSeatLost) { // unless its room has only just moved
+		err = cmp.Or(p.route(ctx, j), err)
 	}
 	if j.Way == wire.JoinCode && !errors.Is(err, lobby.ErrCode) {
 		h.mu.Lock()
@@ -122,8 +126,8 @@ func (h *Host) claim(ctx context.Context, r *room, summary Summary) (err error) 
 		defer h.mu.Unlock()
 		if r.owned = err == nil && r.Room().Phase() != lobby.Closed; r.owned {
 			h.save(r)
-		} else {
-			h.forget(r)
+		} else if h.forget(r); err == nil {
+			h.saver.Delete(summary.ID) // which gives up the claim
 		}
 		close(r.claimed)
 	}()

@@ -2,7 +2,6 @@ package host
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/racekit-go/racekit/lobby"
@@ -100,11 +99,8 @@ func (h *Host) record(r *room) {
 func (h *Host) saveFailed(id string, err error) {
 	h.config.Logger.Error("saving a room", "room", id, "error", err)
 	h.mu.Lock()
+	defer h.mu.Unlock()
 	h.counters.StoreErrors++
-	h.mu.Unlock()
-	if errors.Is(err, resume.ErrNotOwner) {
-		h.Evict(id)
-	}
 }
 
 // forget takes a room off this host, and leaves its checkpoints.
@@ -116,13 +112,15 @@ func (h *Host) forget(r *room) {
 	delete(h.rooms, r.Room())
 }
 
-// Evict stops running a room that now belongs to another host. Its clients are told to reconnect.
+// Evict stops running a room that now belongs to another host, and drops whatever of it is
+// waiting to be stored. Its clients are told to reconnect.
 func (h *Host) Evict(id string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if r := h.lobby.Room(id); r != nil {
 		h.forget(h.room(r))
 	}
+	h.saver.Discard(id)
 }
 
 func (h *Host) restoreAll(ctx context.Context) error {
@@ -153,7 +151,9 @@ func (h *Host) Adopt(ctx context.Context, id string) error {
 		restored, err := h.lobby.Restore(data)
 		if err == nil {
 			restored.Hold(h.config.ReconnectTime)
-			h.room(restored).owned = true
+			r := h.room(restored)
+			r.owned = true
+			r.Guard(func() { h.record(r) }) // in case its last host fell between saving and recording
 			h.config.Logger.Info("room restored", "room", id, "phase", restored.Phase().String())
 		}
 		return err

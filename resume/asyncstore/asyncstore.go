@@ -39,6 +39,8 @@ type job struct {
 	data   []byte
 	then   []func(context.Context) error
 	remove bool
+	// discarded says that what a writer has in hand is not to be tried again.
+	discarded bool
 }
 
 // New returns a saver for a store. It calls failed, if that is not nil, from its own goroutines.
@@ -70,6 +72,11 @@ func (s *Saver) Delete(key string) {
 	})
 }
 
+// Discard drops all that is queued for a key. An attempt that is under way finishes, but is not repeated.
+func (s *Saver) Discard(key string) {
+	s.amend(key, func(j *job) { *j = job{discarded: true} })
+}
+
 func (s *Saver) amend(key string, change func(*job)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -98,6 +105,9 @@ func (s *Saver) write() {
 		s.mu.Unlock()
 		s.attempt(key, &taken)
 		s.mu.Lock()
+		if next.discarded {
+			taken = job{}
+		}
 		if next.data == nil { // nothing newer replaces what is left
 			next.data, next.remove = taken.data, next.remove || taken.remove
 		}

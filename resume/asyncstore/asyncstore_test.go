@@ -68,3 +68,19 @@ func TestCloseGivesUpOnAStoreThatNeverWorks(t *testing.T) {
 		assert.ErrorIs(t, saver.Close(ctx), context.DeadlineExceeded)
 	})
 }
+
+func TestWhatIsDiscardedIsNotTriedAgain(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		store := new(slow)
+		store.failures.Store(1)
+		saver := asyncstore.New(store, nil)
+		saver.Save("a", []byte{1})
+		saver.Then("a", func(context.Context) error { return store.Save(t.Context(), "result", nil) })
+		synctest.Wait()
+		saver.Save("a", []byte{2})
+		saver.Discard("a")
+		require.NoError(t, saver.Close(t.Context()))
+		keys, _ := store.Keys(t.Context())
+		assert.Empty(t, keys)
+	})
+}

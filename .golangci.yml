@@ -2,7 +2,7 @@ version: "2"
 
 run:
   tests: true
-  build-tags: [crossarch, realtime]
+  build-tags: [crossarch, live, realtime]
   allow-parallel-runners: true
 
 linters:

@@ -1,7 +1,6 @@
 package host
 
 import (
-	"slices"
 	"sync"
 	"time"
 
@@ -20,15 +19,10 @@ type outbox struct {
 	wake  chan struct{}
 
 	mu     sync.Mutex
-	queue  []outgoing
+	queue  session.Queue
 	closed bool
 	reason *wire.Error
 	cutOff *time.Timer
-}
-
-type outgoing struct {
-	data   []byte
-	stream session.Stream
 }
 
 // add queues a message in place of any older one of its stream, and reports whether there was room.
@@ -38,15 +32,9 @@ func (o *outbox) add(data []byte, stream session.Stream) bool {
 	if o.closed {
 		return true
 	}
-	if stream != session.Reliable {
-		o.queue = slices.DeleteFunc(o.queue, func(old outgoing) bool { return old.stream == stream })
-	}
-	if len(o.queue) >= o.limit {
-		return false
-	}
-	o.queue = append(o.queue, outgoing{data, stream})
+	o.queue.Add(data, stream)
 	o.signal()
-	return true
+	return o.queue.Len() <= o.limit
 }
 
 func (o *outbox) signal() {
@@ -67,7 +55,7 @@ func (o *outbox) close(encoding wire.Encoding, reason error) {
 		o.reason = wire.ErrorOf(reason)
 		o.reason.Fatal = true
 		data, _ := (&wire.Message{Error: o.reason}).Append(nil, encoding) // every message can be encoded
-		o.queue = append(o.queue, outgoing{data: data})
+		o.queue.Add(data, session.Reliable)
 	}
 	o.cutOff = time.AfterFunc(farewellTime, func() { _ = o.conn.Close() })
 	o.signal()
@@ -84,7 +72,7 @@ func (o *outbox) isClosed() bool {
 func (o *outbox) write() {
 	for broken := false; ; {
 		o.mu.Lock()
-		if len(o.queue) == 0 {
+		if o.queue.Len() == 0 {
 			closed := o.closed
 			o.mu.Unlock()
 			if closed {
@@ -95,10 +83,9 @@ func (o *outbox) write() {
 			<-o.wake
 			continue
 		}
-		next := o.queue[0]
-		o.queue = slices.Delete(o.queue, 0, 1)
+		next := o.queue.Next()
 		o.mu.Unlock()
-		if !broken && o.conn.Write(next.data) != nil {
+		if !broken && o.conn.Write(next) != nil {
 			broken, _ = true, o.conn.Close()
 		}
 	}

@@ -1,0 +1,171 @@
+package nakama
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/heroiclabs/nakama-common/runtime"
+
+	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/netplay/wire"
+	"github.com/racekit-go/racekit/sim"
+)
+
+// Each user may try so many wrong codes, and open so many matches, in a minute.
+const maxGuesses, maxOpenings = 10, 20
+
+// directory is the matchmaker of one Nakama node. It does not search labels, because
+// they are indexed a second late, and any client may read them.
+type directory struct {
+	config  *Config
+	matches atomic.Int32
+
+	mu                sync.Mutex
+	gathering         map[string]*gathering // by mode
+	codes             map[string]string     // to the match's id
+	guesses, openings map[string]int        // by user, since
+	since             time.Time
+}
+
+type gathering struct {
+	id   string
+	left int // players to send to it
+}
+
+func newDirectory(config *Config) *directory {
+	return &directory{config: config, gathering: map[string]*gathering{}, codes: map[string]string{}}
+}
+
+func (c *Config) mode(name string) (*lobby.Mode, error) {
+	if i := slices.IndexFunc(c.Lobby.Modes, func(m lobby.Mode) bool { return m.Name == name }); i >= 0 {
+		return &c.Lobby.Modes[i], nil
+	}
+	return nil, fmt.Errorf("%w: there is no mode %.64q", sim.ErrInvalid, name)
+}
+
+// reason is an error as Nakama passes it to a client: the protocol's code, a colon and its text.
+func reason(err error) string {
+	e := wire.ErrorOf(err)
+	return e.Code + ": " + e.Text
+}
+
+// find is the RPC. It takes a [wire.Join] in JSON, and returns the id of a match to join.
+func (d *directory) find(ctx context.Context, logger runtime.Logger, _ *sql.DB, nk runtime.NakamaModule, payload string) (string, error) {
+	const invalidArgument = 3 // in gRPC
+	user, _ := ctx.Value(runtime.RUNTIME_CTX_USER_ID).(string)
+	var j wire.Join
+	if len(payload) > wire.MaxRequestBytes || json.Unmarshal([]byte(payload), &j) != nil || user == "" {
+		return "", runtime.NewError(reason(fmt.Errorf("%w: this takes a user's join request, in JSON", sim.ErrCorrupt)), invalidArgument)
+	}
+	id, err := d.route(ctx, nk, user, &j)
+	if err != nil {
+		if errors.Is(wire.ErrorOf(err), wire.ErrInternal) {
+			logger.Error("racekit: opening a match: %v", err)
+		}
+		return "", runtime.NewError(reason(err), invalidArgument)
+	}
+	answer, err := json.Marshal(map[string]string{"match_id": id})
+	return string(answer), err
+}
+
+func (d *directory) route(ctx context.Context, nk runtime.NakamaModule, user string, j *wire.Join) (string, error) {
+	if j.Way == wire.JoinCode {
+		var id string
+		err := d.guess(user, func() error {
+			if id = d.codes[lobby.CleanCode(j.Code)]; id == "" {
+				return lobby.ErrCode
+			}
+			return nil
+		})
+		return id, err
+	}
+	mode, err := d.config.mode(j.Mode)
+	if err != nil {
+		return "", err
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	switch {
+	case j.Way == wire.JoinHost:
+		return d.open(ctx, nk, user, mode, lobby.Private)
+	case j.Way != wire.JoinQuick || mode.PrivateOnly:
+		return "", fmt.Errorf("%w: mode %q cannot be joined by way %.32q", sim.ErrInvalid, mode.Name, j.Way)
+	case mode.Rookies && j.Rookie && j.Name == "":
+		return d.open(ctx, nk, user, mode, lobby.Rookie)
+	}
+	g := d.gathering[mode.Name]
+	if g == nil || g.left == 0 {
+		id, err := d.open(ctx, nk, user, mode, lobby.Quick)
+		if err != nil {
+			return "", err
+		}
+		g = &gathering{id, mode.Seats}
+		d.gathering[mode.Name] = g
+	}
+	g.left--
+	return g.id, nil
+}
+
+func (d *directory) open(ctx context.Context, nk runtime.NakamaModule, user string, mode *lobby.Mode, kind lobby.Kind) (string, error) {
+	if d.startMinute(); d.openings[user] >= maxOpenings {
+		return "", wire.ErrFlood
+	} else if int(d.matches.Load()) >= d.config.Lobby.MaxRooms {
+		return "", lobby.ErrTooManyRooms
+	}
+	d.openings[user]++
+	params := map[string]any{"mode": mode.Name, "kind": kind.String()}
+	if kind != lobby.Quick {
+		params["user"] = user
+	}
+	return nk.MatchCreate(ctx, d.config.Name, params)
+}
+
+func (d *directory) startMinute() {
+	if time.Since(d.since) >= time.Minute {
+		d.since, d.guesses, d.openings = time.Now(), map[string]int{}, map[string]int{}
+	}
+}
+
+// guess calls try with the directory locked, unless the user has tried too many wrong codes.
+func (d *directory) guess(user string, try func() error) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.startMinute(); d.guesses[user] >= maxGuesses {
+		return wire.ErrGuesses
+	}
+	err := try()
+	if errors.Is(err, lobby.ErrCode) {
+		d.guesses[user]++
+	}
+	return err
+}
+
+// file notes how a match can be found.
+func (d *directory) file(id, code string, joinable bool) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if code != "" && d.codes[code] == "" {
+		d.codes[code] = id
+	}
+	if !joinable {
+		maps.DeleteFunc(d.gathering, func(_ string, g *gathering) bool { return g.id == id })
+	}
+}
+
+func (d *directory) remove(id, code string) {
+	d.file(id, "", false)
+	d.matches.Add(-1)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if d.codes[code] == id {
+		delete(d.codes, code)
+	}
+}

@@ -1,0 +1,20 @@
+module github.com/racekit-go/racekit/contrib/nakama
+
+go 1.26.5
+
+require (
+	github.com/coder/websocket v1.8.15
+	github.com/heroiclabs/nakama-common v1.47.0
+	github.com/racekit-go/racekit v0.0.0
+	github.com/stretchr/testify v1.12.1
+)
+
+require (
+	github.com/vmihailenco/msgpack/v5 v5.4.1 // indirect
+	github.com/vmihailenco/tagparser/v2 v2.0.0 // indirect
+	go.yaml.in/yaml/v3 v3.0.5 // indirect
+	golang.org/x/text v0.40.0 // indirect
+	google.golang.org/protobuf v1.36.11 // indirect
+)
+
+replace github.com/racekit-go/racekit => ../..

@@ -1,0 +1,67 @@
+// Package nakama runs racekit's rooms inside a Nakama server, one to a match.
+//
+//	func InitModule(_ context.Context, _ runtime.Logger, _ *sql.DB, _ runtime.NakamaModule, i runtime.Initializer) error {
+//		return nakama.Register(i, nakama.DefaultConfig(raceset.Mode("rally", raceset.DefaultConfig())))
+//	}
+//
+// A client finds a match by an RPC and joins it through Nakama. From then on it speaks
+// racekit's protocol, as match data with [OpCode]. docs/nakama.md has the steps.
+package nakama
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/heroiclabs/nakama-common/runtime"
+
+	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/sim"
+)
+
+// OpCode marks the match data that is racekit's.
+const OpCode = 1
+
+// Config is the settings of every match.
+type Config struct {
+	Lobby lobby.Config
+	// Name is the match handler's. It also starts the ids of the RPC, NAME_join, and of the leaderboards, NAME_MODE_DAY.
+	Name string
+	// ReserveTime is how long a seat is kept between a player's join attempt and their join request.
+	ReserveTime time.Duration
+}
+
+// DefaultConfig returns matches of the given modes, under the name "racekit".
+func DefaultConfig(modes ...lobby.Mode) Config {
+	return Config{Lobby: lobby.DefaultConfig(modes...), Name: "racekit", ReserveTime: 10 * time.Second}
+}
+
+// Validate reports the first setting that is out of range.
+func (c Config) Validate() error {
+	switch {
+	case len(c.Name) < 1 || len(c.Name) > 32:
+		return fmt.Errorf("nakama: Config: %w: Name has %d bytes; it must have from 1 to 32", sim.ErrInvalid, len(c.Name))
+	case c.ReserveTime < time.Second || c.ReserveTime > time.Minute:
+		return fmt.Errorf("nakama: Config: %w: ReserveTime is %v; it must be from 1s to 1m", sim.ErrInvalid, c.ReserveTime)
+	}
+	return c.Lobby.Validate()
+}
+
+// Register adds the match handler and the RPC to a server.
+//
+// To open a match from your own matchmaking, call MatchCreate with the handler's name and the
+// parameters "mode" and "kind" (quick, private or rookie). Add "user" to say who must be first in.
+func Register(initializer runtime.Initializer, config Config) error {
+	if err := config.Validate(); err != nil {
+		return err
+	}
+	d := newDirectory(&config)
+	return errors.Join(
+		initializer.RegisterRpc(config.Name+"_join", d.find),
+		initializer.RegisterMatch(config.Name, func(context.Context, runtime.Logger, *sql.DB, runtime.NakamaModule) (runtime.Match, error) {
+			return &match{config: &config, directory: d}, nil
+		}),
+	)
+}

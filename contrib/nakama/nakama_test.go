@@ -1,0 +1,198 @@
+package nakama_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/racekit-go/racekit/contrib/nakama"
+	"github.com/racekit-go/racekit/drag"
+	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/lobby/dragmatch"
+	"github.com/racekit-go/racekit/lobby/raceset"
+	"github.com/racekit-go/racekit/netplay/wire"
+	"github.com/racekit-go/racekit/sim"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+var quick = wire.Join{Way: wire.JoinQuick, Mode: "rally"}
+
+func serve(t *testing.T, test func(*testing.T, *server), modes ...lobby.Mode) {
+	synctest.Test(t, func(t *testing.T) {
+		test(t, newServer(t, nakama.DefaultConfig(append(modes, raceset.Mode("rally", raceset.DefaultConfig()), dragmatch.Mode("drag", drag.DefaultConfig()))...)))
+	})
+}
+
+func (c *client) racing(number int) func() bool {
+	return func() bool { return c.state.Set.Number == number && c.state.Set.Phase == "racing" }
+}
+
+func (c *client) covered(seat int) bool {
+	return c.frame.Cars[slices.IndexFunc(c.course.Cars, func(e wire.Entrant) bool { return e.Seat == seat })].Flags&wire.Computer != 0
+}
+
+func TestAWholeSetWithAReconnectGoesOnTheLeaderboard(t *testing.T) {
+	serve(t, func(t *testing.T, s *server) {
+		s.failures = 2
+		m := must(s.find("ann", quick))
+		require.Same(t, m, must(s.find("bob", quick)))
+		ann, bob := m.join("ann", map[string]string{"name": "Ann"}), m.join("bob", nil)
+		assert.JSONEq(t, `{"mode":"rally","kind":"quick","joinable":true}`, m.label)
+		m.play(ann.racing(1), ann, bob)
+		ann.send(wire.Request{Drive: &wire.Drive{Course: ann.course.ID, Inputs: []wire.Input{{Number: 1, Throttle: 127}}}})
+		m.play(func() bool { return ann.frame.Cars[ann.seat].Distance > 10 }, ann, bob)
+		_, refusal := m.attempt("cy", nil)
+		assert.Contains(t, refusal, "started")
+		assert.NotSame(t, m, must(s.find("cy", quick)))
+
+		// Bob's link dies silently. He is covered long before Nakama notices, and is back before it says so.
+		m.play(ann.racing(2), ann, bob)
+		scored := ann.state.Set.Standings
+		m.play(after(2200*time.Millisecond), ann)
+		assert.True(t, ann.covered(bob.seat))
+		back := m.join("bob", nil)
+		bob.leave()
+		m.play(after(time.Second), ann, back)
+		assert.Equal(t, bob.seat, back.seat)
+		assert.Equal(t, scored, back.state.Set.Standings)
+		assert.False(t, ann.covered(back.seat))
+		assert.True(t, bob.kicked)
+		assert.Equal(t, []string{"replaced"}, bob.refusals)
+
+		m.play(func() bool { return ann.state.Phase == "finished" }, ann, back)
+		assert.Equal(t, ann.state.Set.Standings, back.state.Set.Standings)
+		assert.Empty(t, slices.Concat(ann.refusals, back.refusals))
+		var want []record
+		for _, line := range ann.state.Set.Standings {
+			if who := map[int][]string{ann.seat: {"ann", "Ann"}, back.seat: {"bob", "user bob"}}[line.Seat]; who != nil {
+				want = append(want, record{"racekit_rally_2000-01-01", who[0], who[1], int64(line.Points), int64(line.Points)*1e9 + 999_999_999 - line.Time})
+			}
+		}
+		ann.leave()
+		back.do(wire.Leave)
+		m.play(func() bool { return m.state == nil })
+		assert.Equal(t, want, []record{<-s.records, <-s.records})
+		assert.Empty(t, s.records)
+	})
+}
+
+func TestSeatsAreReservedAndAReservationExpires(t *testing.T) {
+	serve(t, func(t *testing.T, s *server) {
+		m := must(s.find("ann", wire.Join{Way: wire.JoinHost, Mode: "drag"}))
+		_, refusal := m.attempt("stranger", nil)
+		assert.Contains(t, refusal, "denied")
+		ann := m.join("ann", nil)
+		assert.NotContains(t, m.label, ann.state.Code)
+		code := map[string]string{"code": strings.ToLower(ann.state.Code)}
+		require.Same(t, m, must(s.find("bob", wire.Join{Way: wire.JoinCode, Code: code["code"]})))
+		_, refusal = m.attempt("stranger", nil)
+		assert.Contains(t, refusal, "code")
+
+		var slow *client
+		for _, user := range []string{"bob", "cy", "di"} {
+			slow, refusal = m.attempt(user, code)
+			require.Empty(t, refusal)
+		}
+		m.play(after(9900*time.Millisecond), ann)
+		_, refusal = m.attempt("ed", code)
+		assert.Contains(t, refusal, "full")
+		m.play(after(200*time.Millisecond), ann)
+		assert.Equal(t, 1, m.join("ed", code).seat)
+		slow.confirm()
+		assert.True(t, slow.kicked)
+
+		ann.send(wire.Request{Command: &wire.Command{Kind: wire.List, On: true}})
+		m.play(func() bool { return strings.Contains(m.label, ann.state.Code) })
+		assert.Nil(t, m.handler.MatchTerminate(t.Context(), s.log, nil, s, m, 0, m.state, 0))
+		assert.Equal(t, []string{"unavailable"}, ann.refusals)
+		_, err := s.find("bob", wire.Join{Way: wire.JoinCode, Code: ann.state.Code})
+		assert.ErrorContains(t, err, "code: ")
+	})
+}
+
+func TestTheRPCFillsMatchesAndHasLimits(t *testing.T) {
+	serve(t, func(t *testing.T, s *server) {
+		for n := range 20 {
+			assert.Equal(t, fmt.Sprint(n/8), must(s.find(fmt.Sprint(n), quick)).id)
+		}
+		unused := s.matches[2]
+		unused.play(func() bool { return unused.state == nil })
+		assert.NotSame(t, unused, must(s.find("ann", quick)))
+		assert.Equal(t, "rookie", must(s.find("new", wire.Join{Way: wire.JoinQuick, Mode: "rally", Rookie: true})).join("new", nil).state.Kind)
+
+		for code, j := range map[string]wire.Join{"guesses": {Way: wire.JoinCode}, "flood": {Way: wire.JoinHost, Mode: "drag"}, "invalid": {Way: wire.JoinHost}} {
+			var err error
+			for range 21 {
+				_, err = s.find("pest", j)
+			}
+			assert.ErrorContains(t, err, code+": ")
+		}
+		_, err := s.MatchCreate(t.Context(), "racekit", map[string]any{"mode": "rally", "kind": []int{1}})
+		assert.Error(t, err)
+		assert.ErrorIs(t, nakama.Register(nil, nakama.DefaultConfig()), sim.ErrInvalid)
+	})
+}
+
+func TestMissedTicksAreMadeUpInOneFrameAndBadClientsArePutOut(t *testing.T) {
+	serve(t, func(t *testing.T, s *server) {
+		m := must(s.find("ann", quick))
+		ann, garbler, flooder := m.join("ann", nil), m.join("bob", nil), m.join("cy", nil)
+		m.play(ann.racing(1), ann, garbler, flooder)
+		tick, frames := ann.frame.Tick, ann.frames
+		m.tick(900 * time.Millisecond)
+		assert.InDelta(t, tick+54, ann.frame.Tick, 3)
+		assert.Equal(t, frames+1, ann.frames)
+
+		m.inbox = append(m.inbox, data{garbler, []byte{0xdd, 0xff, 0xff, 0xff, 0xff}})
+		for range 400 {
+			flooder.send(wire.Request{Drive: &wire.Drive{}})
+		}
+		for range 120 {
+			ann.send(wire.Request{Ping: &wire.Ping{}})
+		}
+		m.play(after(time.Second), ann)
+		assert.Equal(t, [][]string{nil, {"malformed"}, {"flood"}}, [][]string{ann.refusals, garbler.refusals, flooder.refusals})
+		assert.True(t, garbler.kicked && flooder.kicked && !ann.kicked)
+	})
+}
+
+// faulty is a game that panics in play.
+type faulty struct{ lobby.Game }
+
+func (faulty) Start(lobby.Field) error         { return nil }
+func (faulty) SetPresence(int, lobby.Presence) {}
+
+func TestAPanicEndsOnlyItsMatch(t *testing.T) {
+	made := 0
+	broken := lobby.Mode{Name: "broken", Seats: 2, Empty: time.Minute, NewGame: func() (lobby.Game, error) {
+		if made++; made > 3 { // by then two configs have been checked, and one room opened
+			panic("no more")
+		}
+		return faulty{}, nil
+	}}
+	serve(t, func(t *testing.T, s *server) {
+		m := must(s.find("ann", wire.Join{Way: wire.JoinQuick, Mode: "broken"}))
+		ann := m.join("ann", nil)
+		ann.do(wire.Start)
+		m.play(func() bool { return m.state == nil })
+		assert.Equal(t, []string{"internal"}, ann.refusals)
+		assert.Contains(t, <-s.log.errors, "panic")
+
+		_, err := s.find("ann", wire.Join{Way: wire.JoinQuick, Mode: "broken"})
+		assert.ErrorContains(t, err, "internal")
+		assert.Contains(t, <-s.log.errors, "no more")
+		assert.Equal(t, "waiting", must(s.find("ann", quick)).join("ann", nil).state.Phase)
+	}, broken)
+}

@@ -1,0 +1,16 @@
+// Package cluster lets several racekit hosts share their rooms through NATS JetStream.
+//
+//	node, err := cluster.Open(ctx, conn, cluster.DefaultConfig("wss://host-1.example.com/play"))
+//	defer node.Close()
+//	h, err := host.New(node.HostConfig(modes...))
+//	http.Handle("/play", ws.Handler{Serve: h.Serve, Origins: origins})
+//	err = node.Run(ctx, h)
+//
+// NATS holds who owns each room, its checkpoints, invite codes and the leaderboards.
+// Play never passes through it: a client that reaches the wrong host is redirected.
+//
+// Each room has a lease, which lasts while its host's heartbeat does. Whoever takes one
+// over raises its epoch, and writes that epoch to the room's checkpoints before reading
+// them. Every write names the revision that it follows, so from then on the old owner's
+// fail; and a host publishes a result only after saving it. No clock is trusted for this.
+package cluster

@@ -1,0 +1,174 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/racekit-go/racekit/netplay/host"
+	"github.com/racekit-go/racekit/resume"
+)
+
+// The directory's keys start with one of these.
+const (
+	hostKey = "host." // a heartbeat
+	roomKey = "room." // a lease
+	codeKey = "code." // the id of the room with an invite code
+)
+
+// tombstoneTime is how long NATS remembers something that has ended, so that every host hears of it.
+const tombstoneTime = 10 * time.Minute
+
+// lease is a room's row in the directory.
+type lease struct {
+	Host  string `json:"host"`  // or none, if its last one has handed it on
+	Epoch uint64 `json:"epoch"` // one more for each owner
+	Ended bool   `json:"ended,omitempty"`
+
+	Mode      string `json:"mode"`
+	Code      string `json:"code,omitempty"`
+	Gathering bool   `json:"gathering,omitempty"`
+	// A room that is listed has these.
+	HostName string `json:"host_name,omitempty"`
+	People   int    `json:"people,omitempty"`
+}
+
+func (l lease) exists() bool { return l.Epoch > 0 && !l.Ended }
+
+func (l lease) describing(s host.Summary) lease {
+	l.Mode, l.Code, l.Gathering, l.HostName, l.People = s.Mode, s.Code, s.Gathering, s.Listing.Host, s.Listing.People
+	return l
+}
+
+// holding is a room that this node owns, or is about to.
+type holding struct {
+	id    string
+	epoch uint64
+
+	mu            sync.Mutex // held while writing to NATS
+	lease         lease
+	leased, saved uint64 // the revisions of its lease and of its newest checkpoint
+
+	running bool // on the host; guarded by the node's lock
+}
+
+// do calls write with the holding locked. A nil holding is another host's room.
+func (h *holding) do(write func(*holding) error) error {
+	if h == nil {
+		return resume.ErrNotOwner
+	}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return write(h)
+}
+
+func (n *Node) holding(id string) *holding {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.held[id]
+}
+
+// acquire takes a lease, if it is still at a revision and the node does not have it already.
+func (n *Node) acquire(ctx context.Context, id string, l lease, revision uint64) (h *holding, err error) {
+	l.Host, l.Epoch = n.id, l.Epoch+1
+	h = &holding{id: id, epoch: l.Epoch, lease: l}
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	n.mu.Lock()
+	if n.held[id] != nil {
+		n.mu.Unlock()
+		return nil, errConflict
+	}
+	n.held[id] = h
+	n.mu.Unlock()
+	if h.leased, err = n.directory.swap(ctx, encode(roomKey+id, revision, l)); err != nil {
+		n.drop(h) // if the write landed after all, the room is an orphan like any other
+		return nil, err
+	}
+	return h, nil
+}
+
+// amend replaces a holding's lease, unless the room has a later owner.
+func (n *Node) amend(ctx context.Context, h *holding, l lease, options ...jetstream.PublishOpt) error {
+	for {
+		revision, err := n.directory.swap(ctx, encode(roomKey+h.id, h.leased, l), options...)
+		if err == nil {
+			h.lease, h.leased = l, revision
+		}
+		if !errors.Is(err, errConflict) {
+			return err
+		}
+		latest, revision, err := fetch[lease](ctx, n.directory, roomKey+h.id)
+		if err != nil {
+			return err
+		}
+		if h.leased = revision; latest.Epoch != h.epoch {
+			return n.lose(h)
+		}
+	}
+}
+
+// release leaves a room for another host to take.
+func (n *Node) release(ctx context.Context, h *holding) error {
+	defer n.drop(h)
+	l := h.lease
+	l.Host = ""
+	return n.amend(ctx, h, l)
+}
+
+// end takes a room, and its invite code, out of the directory.
+func (n *Node) end(ctx context.Context, h *holding) error {
+	expiring := jetstream.WithMsgTTL(tombstoneTime)
+	if code := h.lease.Code; code != "" {
+		id, revision, err := fetch[string](ctx, n.directory, codeKey+escape(code))
+		if err == nil && id == h.id {
+			_, err = n.directory.swap(ctx, encode(codeKey+escape(code), revision, ""), expiring)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if err := n.amend(ctx, h, lease{Epoch: h.epoch, Ended: true}, expiring); err != nil {
+		return err
+	}
+	n.drop(h)
+	return nil
+}
+
+// reserve makes an invite code lead to a room.
+func (n *Node) reserve(ctx context.Context, code, id string) error {
+	other, revision, err := fetch[string](ctx, n.directory, codeKey+escape(code))
+	if err != nil {
+		return err
+	} else if other != "" {
+		return fmt.Errorf("another room has the invite code %s", code)
+	}
+	_, err = n.directory.swap(ctx, encode(codeKey+escape(code), revision, id))
+	return err
+}
+
+// drop forgets a holding, and reports whether it was still held.
+func (n *Node) drop(h *holding) bool {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.held[h.id] != h {
+		return false
+	}
+	delete(n.held, h.id)
+	return true
+}
+
+// lose stops a room that is no longer the node's, and returns [resume.ErrNotOwner].
+func (n *Node) lose(h *holding) error {
+	if running := n.host.Load(); running != nil && n.holding(h.id) == h {
+		running.Evict(h.id) // first, so that it cannot be adopted again meanwhile
+	}
+	if n.drop(h) {
+		n.config.Logger.Warn("room lost", "room", h.id)
+	}
+	return resume.ErrNotOwner
+}

@@ -1,0 +1,131 @@
+package cluster
+
+import (
+	"hash/fnv"
+	"slices"
+)
+
+// A host beats this many times in a lease, and is not sent clients once it has missed a few.
+const beatsPerLease, beatsOverdue = 8, 3
+
+// heartbeat is a host's row in the directory.
+type heartbeat struct {
+	URL      string `json:"url"`
+	Draining bool   `json:"draining,omitempty"`
+}
+
+// mirror is a node's copy of the directory, a little behind it. It tells time by the node's
+// own heartbeats coming back, so that nobody seems dead for NATS, or this node, having stalled.
+type mirror struct {
+	self  string
+	beats int
+	hosts map[string]*member
+	rooms map[string]mirrored
+	open  map[string]lease // the rooms that are gathering or listed
+}
+
+func newMirror(self string) *mirror {
+	return &mirror{self: self, hosts: map[string]*member{}, rooms: map[string]mirrored{}, open: map[string]lease{}}
+}
+
+type member struct {
+	heartbeat
+	heard int // the mirror's beats at the time
+	rooms int
+}
+
+type mirrored struct {
+	lease
+	revision uint64
+	heard    int
+}
+
+// member gives a host that was unknown a whole lease in which to be heard.
+func (m *mirror) member(id string) *member {
+	if m.hosts[id] == nil {
+		m.hosts[id] = &member{heard: m.beats}
+	}
+	return m.hosts[id]
+}
+
+func (m *mirror) takeBeat(id string, beat heartbeat) {
+	if id == m.self {
+		m.beats++
+		for other, h := range m.hosts {
+			if h.rooms == 0 && m.dead(other) {
+				delete(m.hosts, other)
+			}
+		}
+	}
+	h := m.member(id)
+	h.heartbeat, h.heard = beat, m.beats
+}
+
+func (m *mirror) takeLease(id string, l lease, revision uint64) {
+	if old, ok := m.rooms[id]; ok {
+		m.member(old.Host).rooms--
+	}
+	if delete(m.open, id); l.Gathering || l.People > 0 {
+		m.open[id] = l
+	}
+	if delete(m.rooms, id); l.exists() {
+		m.member(l.Host).rooms++
+		m.rooms[id] = mirrored{l, revision, m.beats}
+	}
+}
+
+func (m *mirror) dead(id string) bool { return id == "" || m.beats-m.member(id).heard > beatsPerLease }
+
+// url returns where to send a host's clients, or "" if it is in no state to take them.
+func (m *mirror) url(id string) string {
+	if h := m.hosts[id]; h != nil && !h.Draining && m.beats-h.heard <= beatsOverdue {
+		return h.URL
+	}
+	return ""
+}
+
+// orphans returns the rooms without a live owner that this node should take: its share
+// of them at once, and any that another has left for a lease. One under the node's own
+// name is an orphan too, unless it holds it.
+func (m *mirror) orphans(held map[string]*holding) map[string]mirrored {
+	var takers []string
+	for id := range m.hosts {
+		if m.url(id) != "" {
+			takers = append(takers, id)
+		}
+	}
+	slices.Sort(takers)
+	orphans := map[string]mirrored{}
+	for id, r := range m.rooms {
+		if held[id] != nil || len(takers) == 0 || r.Host != m.self && !m.dead(r.Host) {
+			continue
+		}
+		since := r.heard
+		if r.Host != "" {
+			since = max(since, m.member(r.Host).heard+beatsPerLease)
+		}
+		share := fnv.New32a()
+		share.Write([]byte(id))
+		if r.Host == m.self || takers[share.Sum32()%uint32(len(takers))] == m.self || m.beats-since > beatsPerLease {
+			orphans[id] = r
+		}
+	}
+	return orphans
+}
+
+// gathering returns the URL of a host with an open quick room, or "" to use this one.
+// It passes over a host that is much the busier, which would otherwise draw every player.
+func (m *mirror) gathering(mode string) (url string) {
+	own := m.member(m.self).rooms
+	best, most := "", own+own/4+8
+	for id, r := range m.open {
+		switch {
+		case !r.Gathering || r.Mode != mode:
+		case r.Host == m.self:
+			return ""
+		case m.url(r.Host) != "" && m.hosts[r.Host].rooms <= most && (best == "" || id < best):
+			best, url = id, m.url(r.Host)
+		}
+	}
+	return url
+}

@@ -1,0 +1,155 @@
+package cluster
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/netplay/host"
+	"github.com/racekit-go/racekit/scoring"
+	"github.com/racekit-go/racekit/sim"
+)
+
+// Node is one host's place in a cluster. It is safe for concurrent use.
+type Node struct {
+	config           Config
+	id               string // new in each process, so that a restarted host is a stranger to its old leases
+	directory, saves *ledger
+	boards           *boards
+	stopMirror       func()
+	host             atomic.Pointer[host.Host]
+	wake             chan struct{}
+
+	mu     sync.Mutex
+	mirror *mirror
+	held   map[string]*holding
+}
+
+// Open joins the cluster on a connection, and makes its streams if they are missing. The
+// connection should reconnect for ever (nats.MaxReconnects(-1)), and outlive the node.
+func Open(ctx context.Context, conn *nats.Conn, config Config) (*Node, error) {
+	if err := config.Validate(); err != nil {
+		return nil, err
+	} else if conn == nil {
+		return nil, fmt.Errorf("cluster: %w: the connection is nil", sim.ErrInvalid)
+	}
+	js, err := jetstream.New(conn)
+	if err != nil {
+		return nil, fmt.Errorf("cluster: %w", err)
+	}
+	n := &Node{config: config, id: rand.Text(), wake: make(chan struct{}, 1), held: map[string]*holding{}, boards: &boards{logger: config.Logger}}
+	n.mirror = newMirror(n.id)
+	if n.directory, err = openLedger(ctx, js, config, "directory", jetstream.StreamConfig{MaxMsgsPerSubject: 1, AllowMsgTTL: true}); err != nil {
+		return nil, err
+	}
+	// The checkpoints of a room that could not be restored stay for a week, for an operator.
+	saves := jetstream.StreamConfig{MaxMsgsPerSubject: keptCheckpoints, AllowMsgTTL: true, AllowRollup: true, MaxAge: 7 * 24 * time.Hour}
+	if n.saves, err = openLedger(ctx, js, config, "checkpoints", saves); err != nil {
+		return nil, err
+	}
+	if n.boards.ledger, err = openLedger(ctx, js, config, "boards", jetstream.StreamConfig{MaxMsgsPerSubject: 1}); err != nil {
+		return nil, err
+	}
+	n.stopMirror = n.directory.follow("", n.observe).stop
+	return n, nil
+}
+
+// Close stops following the cluster. Call it once Run has returned.
+func (n *Node) Close() error {
+	n.stopMirror()
+	n.boards.close()
+	return nil
+}
+
+// Board returns the store of a mode's leaderboard. A node sees its own results at once, and others' as NATS delivers them.
+func (n *Node) Board(mode string) scoring.Store { return board{n.boards, escape(mode)} }
+
+// HostConfig returns the settings of a host in the cluster, with a leaderboard for each ranked
+// mode. Every host needs the same modes. Change what you like but Cluster and Checkpoints.
+func (n *Node) HostConfig(modes ...lobby.Mode) host.Config {
+	c := host.DefaultConfig(modes...)
+	c.Cluster, c.Checkpoints, c.Logger, c.Boards = router{n}, checkpoints{n}, n.config.Logger, map[string]*scoring.Board{}
+	// So that a room loses under 2 s, its writing included, and is racing again within 10 s though a player is missing.
+	c.CheckpointInterval, c.ReconnectTime = 1500*time.Millisecond, 4*time.Second
+	for _, m := range modes {
+		if m.Ranked {
+			c.Boards[m.Name], _ = scoring.NewBoard(n.Board(m.Name)) // which refuses only nil
+		}
+	}
+	return c
+}
+
+// Run runs a host made from [Node.HostConfig], and gives it the rooms of hosts that have gone.
+// When ctx is done it drains: each room is saved as it stands, and handed on. A node runs once.
+func (n *Node) Run(ctx context.Context, h *host.Host) error {
+	if h == nil || !n.host.CompareAndSwap(nil, h) {
+		return fmt.Errorf("cluster: %w: the host is nil, or the node has been run already", sim.ErrInvalid)
+	}
+	// The heart beats on through the drain, so that no room is taken before its last save.
+	alive, stop := context.WithCancel(context.WithoutCancel(ctx))
+	tending, stopTending := context.WithCancel(ctx)
+	var heart, tenders sync.WaitGroup
+	defer heart.Wait()
+	defer stop()
+	heart.Go(func() { n.beat(alive, tending) })
+	tenders.Go(func() { n.adoptOrphans(tending, h) })
+	tenders.Go(func() { n.advertise(tending, h) })
+
+	err := h.Run(ctx)
+	stopTending()
+	tenders.Wait()
+	handOver, cancel := context.WithTimeout(alive, 10*time.Second)
+	defer cancel()
+	return errors.Join(err, inParallel(n.holdings(), func(h *holding) error {
+		return h.do(func(h *holding) error { return n.release(handOver, h) })
+	}))
+}
+
+// observe takes each change to the directory.
+func (n *Node) observe(r row) {
+	var err error
+	if id, ok := strings.CutPrefix(r.key, hostKey); ok {
+		err = n.observeHost(id, r)
+	} else if id, ok := strings.CutPrefix(r.key, roomKey); ok {
+		err = n.observeRoom(id, r)
+	}
+	if err != nil {
+		n.config.Logger.Error("reading the directory", "error", err)
+	}
+}
+
+func (n *Node) observeHost(id string, r row) error {
+	beat, err := decode[heartbeat](r)
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.mirror.takeBeat(id, beat); id == n.id { // one that cannot be read is still a sign of life
+		n.lookForOrphans()
+	}
+	return err
+}
+
+func (n *Node) observeRoom(id string, r row) error {
+	l, err := decode[lease](r)
+	if err != nil {
+		return err
+	}
+	n.mu.Lock()
+	h := n.held[id]
+	if n.mirror.takeLease(id, l, r.revision); l.exists() && l.Host == "" {
+		n.lookForOrphans()
+	}
+	n.mu.Unlock()
+	if h != nil && l.Epoch > h.epoch {
+		_ = n.lose(h)
+	}
+	return nil
+}

@@ -1,0 +1,181 @@
+package cluster
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/racekit-go/racekit/contrib/nats/internal/embedded"
+	"github.com/racekit-go/racekit/netplay/host"
+	"github.com/racekit-go/racekit/netplay/wire"
+	"github.com/racekit-go/racekit/resume"
+	checkpointtest "github.com/racekit-go/racekit/resume/storetest"
+	"github.com/racekit-go/racekit/scoring"
+	boardtest "github.com/racekit-go/racekit/scoring/storetest"
+	"github.com/racekit-go/racekit/sim"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// servers starts three in this process, and returns a function that opens a node of a named cluster on them.
+func servers(t testing.TB) func(t testing.TB, name string) *Node {
+	plan := must(embedded.NewPlan(t.TempDir(), 3))
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	t.Cleanup(must(plan.StartAll(ctx)))
+	return func(t testing.TB, name string) *Node {
+		conn := must(nats.Connect(plan.URL()))
+		t.Cleanup(conn.Close)
+		config := DefaultConfig("ws://nowhere.invalid")
+		config.Name, config.Logger = name, slog.New(slog.DiscardHandler)
+		n := must(Open(t.Context(), conn, config))
+		t.Cleanup(func() { _ = n.Close() })
+		return n
+	}
+}
+
+// claiming claims each key as a room before its first save, as a host does.
+type claiming struct{ checkpoints }
+
+func (c claiming) Save(ctx context.Context, key string, data []byte) error {
+	c.mu.Lock()
+	if c.held[key] == nil {
+		c.held[key] = &holding{id: key, epoch: 1}
+	}
+	c.mu.Unlock()
+	return c.checkpoints.Save(ctx, key, data)
+}
+
+func takeOver(t *testing.T, n *Node, id string) *holding {
+	l, revision, err := fetch[lease](t.Context(), n.directory, roomKey+id)
+	require.NoError(t, err)
+	return must(n.acquire(t.Context(), id, l, revision))
+}
+
+func TestOnReplicatedStreams(t *testing.T) {
+	t.Parallel()
+	open, ctx := servers(t), t.Context()
+	var serial atomic.Int32
+	fresh := func() string { return fmt.Sprint("c", serial.Add(1)) }
+
+	t.Run("checkpoints conform", func(t *testing.T) {
+		checkpointtest.Run(t, func(t *testing.T) resume.Store { return claiming{checkpoints{open(t, fresh())}} })
+	})
+	t.Run("boards conform", func(t *testing.T) {
+		boardtest.Run(t, func(t *testing.T) scoring.Store { return open(t, fresh()).Board("a mode.*") })
+	})
+
+	t.Run("every node has the same board, and modes are apart", func(t *testing.T) {
+		name := fresh()
+		a, b := must(scoring.NewBoard(open(t, name).Board("rally"))), must(scoring.NewBoard(open(t, name).Board("rally")))
+		for i := range 60 {
+			require.NoError(t, []*scoring.Board{a, b}[i%2].Record(ctx, scoring.Entry{Day: 7, Player: fmt.Sprint(i % 25), Points: i * 7 % 30}))
+			must(a.Top(ctx, 7, 1))
+		}
+		late := open(t, name)
+		want := must(must(scoring.NewBoard(late.Board("rally"))).Top(ctx, 7, 100))
+		require.Len(t, want, 25)
+		require.EventuallyWithT(t, func(t *assert.CollectT) {
+			assert.Equal(t, want, must(a.Top(ctx, 7, 100)))
+			assert.Equal(t, want, must(b.Top(ctx, 7, 100)))
+		}, 10*time.Second, 10*time.Millisecond)
+		assert.Empty(t, must(late.Board("drag").Days(ctx)))
+	})
+
+	// These nodes do not follow the directory, so only revisions can stop them.
+	t.Run("only the latest owner can write, whenever the others wake", func(t *testing.T) {
+		name := fresh()
+		a, b, c := checkpoints{open(t, name)}, checkpoints{open(t, name)}, checkpoints{open(t, name)}
+		a.stopMirror()
+		b.stopMirror()
+		require.NoError(t, router(a).Claim(ctx, host.Summary{ID: "r", Code: "CCCCCC"}))
+		assert.ErrorIs(t, router(c).Claim(ctx, host.Summary{ID: "r"}), wire.ErrUnavailable)
+		assert.ErrorIs(t, router(c).Claim(ctx, host.Summary{ID: "other", Code: "CCCCCC"}), wire.ErrUnavailable)
+		require.NoError(t, a.Save(ctx, "r", []byte("1")))
+		a.holding("r").saved-- // as if the answer to that save had been lost
+		require.NoError(t, a.Save(ctx, "r", []byte("2")))
+
+		slow, quick := takeOver(t, b.Node, "r"), takeOver(t, c.Node, "r")
+		require.NoError(t, c.fence(ctx, quick))
+		assert.ErrorIs(t, b.fence(ctx, slow), resume.ErrNotOwner)
+		stale := a.holding("r")
+		for _, write := range []func() error{
+			func() error { return a.Save(ctx, "r", []byte("stale")) },
+			func() error { return a.Delete(ctx, "r") },
+			func() error { return a.release(ctx, stale) },
+		} {
+			a.held["r"] = stale
+			assert.ErrorIs(t, write(), resume.ErrNotOwner)
+		}
+		assert.Equal(t, [][]byte{[]byte("2"), []byte("1")}, must(c.Load(ctx, "r")))
+
+		require.NoError(t, c.Delete(ctx, "r"))
+		a.held["r"] = stale
+		assert.ErrorIs(t, a.Save(ctx, "r", []byte("stale")), resume.ErrNotOwner)
+		assert.NoError(t, router(c).Claim(ctx, host.Summary{ID: "next", Code: "CCCCCC"}))
+	})
+
+	t.Run("a checkpoint that is too large names the setting", func(t *testing.T) {
+		store := claiming{checkpoints{open(t, fresh())}}
+		assert.NoError(t, store.Save(ctx, "r", make([]byte, 2<<20)))
+		assert.ErrorContains(t, store.Save(ctx, "r", make([]byte, 8<<20)), "max_payload")
+	})
+}
+
+func TestTheEmbeddedServersHaveTheSettingsThatWeRecommend(t *testing.T) {
+	file, embedded := must(server.ProcessConfigFile("../nats.conf")), embedded.Plan{Ports: []int{0}}.Options(0)
+	assert.True(t, file.SyncAlways && embedded.SyncAlways)
+	assert.Equal(t, file.MaxPayload, embedded.MaxPayload)
+}
+
+func TestAConfigNamesWhatIsWrong(t *testing.T) {
+	for field, spoil := range map[string]func(*Config){
+		"URL": func(c *Config) { c.URL = "" }, "Name": func(c *Config) { c.Name = "a.>" }, "Replicas": func(c *Config) { c.Replicas = 0 },
+		"Lease": func(c *Config) { c.Lease = 0 }, "Isolation": func(c *Config) { c.Isolation = time.Second }, "connection": func(*Config) {},
+	} {
+		config := DefaultConfig("ws://nowhere.invalid")
+		spoil(&config)
+		_, err := Open(t.Context(), nil, config)
+		assert.ErrorIs(t, err, sim.ErrInvalid)
+		assert.ErrorContains(t, err, field)
+	}
+}
+
+// Rows of version 1, which every release must read.
+func TestStoredRowsStillOpen(t *testing.T) {
+	stored := func(text string) row { return row{revision: 1, data: []byte(text)} }
+	assert.Equal(t, result{"Ann", 26, 95 * time.Second, 1798156800000},
+		must(decode[result](stored(`{"version":1,"value":{"name":"Ann","points":26,"time_ns":95000000000,"at_ms":1798156800000}}`))))
+	assert.Equal(t, lease{Host: "H", Epoch: 2, Mode: "rally", Code: "CCCCCC", HostName: "Ann", People: 3},
+		must(decode[lease](stored(`{"version":1,"value":{"host":"H","epoch":2,"mode":"rally","code":"CCCCCC","host_name":"Ann","people":3}}`))))
+	assert.Equal(t, "entry.=cmFsbHk.20812.=YQ", board{mode: escape("rally")}.prefix(20812)+escape("a"))
+	_, err := decode[result](stored(`{"version":2}`))
+	assert.ErrorIs(t, err, sim.ErrVersion)
+}
+
+// BenchmarkCheckpoints saves 4 KB for each of 64 rooms at once, on three servers that sync every write.
+func BenchmarkCheckpoints(b *testing.B) {
+	store, data := claiming{checkpoints{servers(b)(b, "bench")}}, make([]byte, 4<<10)
+	var rooms atomic.Int32
+	b.SetParallelism(32)
+	b.ResetTimer()
+	b.RunParallel(func(pb *testing.PB) {
+		for id := fmt.Sprint(rooms.Add(1)); pb.Next(); {
+			require.NoError(b, store.Save(b.Context(), id, data))
+		}
+	})
+	b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "saves/s")
+}

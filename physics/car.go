@@ -22,6 +22,7 @@ type Car struct {
 	spec   Spec
 	mounts [4]mount
 	engine engine
+	tyre   Tyre
 
 	lock                               float64 // the tangent of the steering angle
 	perMass, perYaw, perPitch, perRoll float64 // reciprocals of the mass and the inertias
@@ -36,6 +37,8 @@ type carState struct {
 	Sprung  sprung
 	Gearbox gearbox
 	Wheels  [4]Wheel
+	// Firmness is each tyre's, in N for each m/s of slip along the wheel.
+	Firmness [4]float64
 }
 
 // NewCar returns a car that stands on level ground at the origin and faces along X.
@@ -44,7 +47,11 @@ func NewCar(config CarConfig) (*Car, error) {
 		return nil, err
 	}
 	config.Gears = slices.Clone(config.Gears)
-	c := &Car{config: config, mounts: newMounts(&config), engine: newEngine(&config)}
+	c := &Car{config: config, mounts: newMounts(&config), engine: newEngine(&config), tyre: config.Tyre}
+	if curve, ok := config.Tyre.(TyreCurve); ok {
+		prepared := curve.prepare()
+		c.tyre = &prepared
+	}
 	steer := sim.Direction(config.SteerAngle)
 	c.lock = steer.Y / steer.X
 	if err := c.describe(); err != nil {
@@ -81,7 +88,7 @@ func (c *Car) Place(pos, facing sim.Vec2, ground Ground) {
 		Gearbox: gearbox{Gear: 1, RPM: float64(idleRevs * c.config.MaxRPM)},
 	}
 	for i, m := range c.mounts {
-		c.state.Wheels[i].Load = m.rest
+		c.state.Wheels[i].Load, c.state.Firmness[i] = m.rest, c.firmest
 	}
 }
 
@@ -169,6 +176,7 @@ func (c *Car) UnmarshalBinary(data []byte) error {
 			s.Body.Validate(),
 			check.Range("Height", s.Sprung.Height, -maxCoordinate, maxCoordinate),
 			check.Range("the motion of the body and wheels", motion, 0, 10*maxSpeed),
+			check.That(slices.Min(s.Firmness[:]) >= 0, "a tyre's firmness is negative"),
 			check.Range("Gear", s.Gearbox.Gear, reverseGear, len(c.config.Gears)),
 			check.That(s.Gearbox.Gear != 0, "Gear is 0"),
 		)

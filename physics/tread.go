@@ -12,7 +12,6 @@ type tread struct {
 	perSpeed     float64  // the reciprocal of the speed that slip is measured against
 	slipAngle    float64  // as a tangent
 	load, grip   float64  // in units of the load at rest, and N for each unit of the tyre's force
-	firmness     float64  // N for each m/s of slip, along the wheel
 }
 
 // roll turns the wheels for a step, and adds their tyres' forces to the effort.
@@ -21,7 +20,6 @@ type tread struct {
 func (c *Car) roll(e *effort, d *demand, vel sim.Vec2, steer float64, patches *[4]Patch) {
 	var treads [4]tread
 	c.aim(&treads, vel, steer, patches)
-	c.feel(&treads)
 	c.turn(e, &treads, d, patches)
 	c.push(e, &treads)
 }
@@ -43,27 +41,14 @@ func (c *Car) aim(treads *[4]tread, vel sim.Vec2, steer float64, patches *[4]Pat
 	}
 }
 
-// feel takes each tyre as a damper, as firm as it is at the last slip.
-func (c *Car) feel(treads *[4]tread) {
-	const leastSlip = 1e-3
-	for i := range treads {
-		t := &treads[i]
-		ratio := float64(c.state.Wheels[i].Slip * t.perSpeed)
-		if math.Abs(ratio) < leastSlip {
-			ratio = leastSlip
-		}
-		scale := t.grip * t.perSpeed / ratio
-		t.firmness = float64(c.config.Tyre.Force(sim.Vec2{X: ratio, Y: t.slipAngle}, t.load).X * scale)
-	}
-}
-
 // turn applies the engine and the brakes. A wheel is so light that it settles
-// within a step, so its speed is solved for implicitly, against that damper.
+// within a step, so its speed is solved for implicitly, with the tyre taken as a
+// damper that is as firm as it was in the last step.
 func (c *Car) turn(e *effort, treads *[4]tread, d *demand, patches *[4]Patch) {
 	inertia := float64(c.config.Mass * (wheelShare * sim.TickRate))
 	for i := range treads {
 		t, m, w := &treads[i], &c.mounts[i], &c.state.Wheels[i]
-		give := 1 / (inertia + sim.Clamp(t.firmness, 0, c.firmest))
+		give := 1 / (inertia + c.state.Firmness[i])
 		speed := t.vel.X + float64(w.Slip*inertia*give)
 		if push := float64(d.push * m.drive); push > 0 && (d.limit-speed)*d.limit > 0 {
 			speed = sim.Approach(speed, d.limit, float64(push*give))
@@ -85,15 +70,21 @@ func (c *Car) turn(e *effort, treads *[4]tread, d *demand, patches *[4]Patch) {
 // push sums the tyres' forces. None may do more than stop the slip that causes
 // it, or a slow car would judder.
 func (c *Car) push(e *effort, treads *[4]tread) {
+	const leastSlip = 1e-9 // m/s, so that a wheel without any still has a firmness
 	var forces [4]sim.Vec2
 	for i := range treads {
-		t := &treads[i]
-		forces[i] = c.config.Tyre.Force(sim.Vec2{X: float64(c.state.Wheels[i].Slip * t.perSpeed), Y: t.slipAngle}, t.load)
+		t, slip := &treads[i], c.state.Wheels[i].Slip
+		if math.Abs(slip) < leastSlip {
+			slip = leastSlip
+		}
+		perSlip := 1 / slip
+		forces[i] = c.tyre.Force(sim.Vec2{X: float64(slip * t.perSpeed), Y: t.slipAngle}, t.load).Scale(t.grip)
+		c.state.Firmness[i] = sim.Clamp(float64(forces[i].X*perSlip), 0, c.firmest)
 	}
 	for i := range treads {
 		t, m := &treads[i], &c.mounts[i]
 		along, across := float64(math.Abs(c.state.Wheels[i].Slip)*c.firmest), float64(math.Abs(t.vel.Y)*c.firmest)
-		force := forces[i].Scale(t.grip)
+		force := forces[i]
 		force = sim.Vec2{X: sim.Clamp(force.X, -along, along), Y: sim.Clamp(float64(force.Y*m.side), -across, across)}.Rotate(t.heading)
 		e.grip, e.yaw = e.grip.Add(force), e.yaw+m.at.Cross(force)
 	}

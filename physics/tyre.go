@@ -45,12 +45,24 @@ func (t TyreCurve) Validate() error {
 
 // Force implements [Tyre].
 func (t TyreCurve) Force(slip sim.Vec2, load float64) sim.Vec2 {
-	slip = sim.Vec2{X: slip.X / t.PeakRatio, Y: slip.Y / t.PeakAngle}
+	prepared := t.prepare()
+	return prepared.Force(slip, load)
+}
+
+// preparedCurve is a [TyreCurve] with its divisions done.
+type preparedCurve struct{ perRatio, perAngle, sliding, loadLoss float64 }
+
+func (t TyreCurve) prepare() preparedCurve {
+	return preparedCurve{1 / t.PeakRatio, 1 / t.PeakAngle, t.Sliding, t.LoadLoss}
+}
+
+func (t *preparedCurve) Force(slip sim.Vec2, load float64) sim.Vec2 {
+	slip = sim.Vec2{X: float64(slip.X * t.perRatio), Y: float64(slip.Y * t.perAngle)}
 	// 2s/(1+s²) has the shape of Pacejka's formula, with its peak at s = 1 and no trigonometry.
 	square := slip.Dot(slip)
 	perSlip := 2 / (1 + square)
 	if square > 1 {
-		perSlip = sim.Lerp(perSlip, 1/math.Sqrt(square), t.Sliding)
+		perSlip = sim.Lerp(perSlip, 1/math.Sqrt(square), t.sliding)
 	}
-	return slip.Scale(perSlip * load * (1 - float64(t.LoadLoss*(load-1))))
+	return slip.Scale(perSlip * (load * (1 - float64(t.loadLoss*(load-1)))))
 }

@@ -13,5 +13,7 @@
 //   - lobby: rooms, matchmaking and reconnects, with the games raceset and dragmatch
 //   - resume: restart grids, batch files and checkpoints
 //
+// The packages under netplay put rooms online, and are optional.
+//
 // The folder examples has a small program for each mode.
 package racekit

@@ -205,5 +205,5 @@ func TestPinnedCircuitRaces(t *testing.T) {
 		require.Equal(t, r.Hash(), restored.Hash())
 		hash = hash.Uint(uint64(r.Hash()))
 	}
-	assert.Equal(t, "1eba90c46ed53f28", hash.String())
+	assert.Equal(t, "609ce912ae747495", hash.String())
 }

@@ -40,7 +40,7 @@ func (r *Room) SetSlot(t Ticket, slot int, occupant Occupant) error {
 	); err != nil {
 		return err
 	}
-	if s.Seats[slot].Occupant == Person {
+	if s.Seats[slot].Occupant == Human {
 		return check.First("lobby", check.Invalid("a person has slot %d", slot))
 	}
 	s.Seats[slot].Occupant, s.Active = occupant, s.Now

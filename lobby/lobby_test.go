@@ -169,7 +169,7 @@ func TestPinnedRooms(t *testing.T) {
 		}
 		hash = hash.Text(string(must(r.AppendBinary(nil))))
 	}
-	assert.Equal(t, "86da4a0f032b5d1c", hash.String())
+	assert.Equal(t, "0f4bf15407103ee9", hash.String())
 }
 
 func FuzzRestore(f *testing.F) {

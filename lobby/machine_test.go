@@ -121,7 +121,7 @@ func (m *machine) crash(t *rapid.T) {
 
 func (m *machine) check(t *rapid.T) {
 	for r := range m.lobby.Rooms() {
-		v, present := view(r), func(s lobby.Seat) bool { return s.Occupant == lobby.Person && s.Presence != lobby.Left }
+		v, present := view(r), func(s lobby.Seat) bool { return s.Occupant == lobby.Human && s.Presence != lobby.Left }
 		require.LessOrEqual(t, len(v.Seats), 8)
 		for i, s := range v.Seats {
 			require.False(t, slices.ContainsFunc(v.Seats[:i], func(o lobby.Seat) bool { return s.Name != "" && names.Alike(s.Name, o.Name) || s.Colour == o.Colour }))

@@ -68,7 +68,7 @@ func (s *state) validate() error {
 	const oldest = 100 * 365 * 24 * time.Hour
 	times := []time.Duration{s.Opened, s.Arrived, s.Active, s.Emptied}
 	for _, seat := range s.Seats {
-		if times = append(times, seat.Since); seat.Occupant > Person || seat.Presence > Left {
+		if times = append(times, seat.Since); seat.Occupant > Human || seat.Presence > Left {
 			return check.Invalid("a seat's occupant or presence is unknown")
 		}
 	}

@@ -13,11 +13,11 @@ type Occupant uint8
 const (
 	Open Occupant = iota
 	Bot
-	Person
+	Human
 )
 
 // String returns the occupant's name in lower case.
-func (o Occupant) String() string { return check.Name(o, "open", "bot", "person") }
+func (o Occupant) String() string { return check.Name(o, "open", "bot", "human") }
 
 // Presence says whether a person is there.
 type Presence uint8
@@ -75,7 +75,7 @@ type seat struct {
 	Awaited bool          // by a hold
 }
 
-func (s *seat) connected() bool { return s.Occupant == Person && s.Presence == Connected }
+func (s *seat) connected() bool { return s.Occupant == Human && s.Presence == Connected }
 
 // belongs reports whether a person has the seat, and is there or could return.
-func (s *seat) belongs() bool { return s.Occupant == Person && s.Presence != Left }
+func (s *seat) belongs() bool { return s.Occupant == Human && s.Presence != Left }

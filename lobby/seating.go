@@ -39,7 +39,7 @@ func (r *Room) join(p Player) (Ticket, error) {
 	}
 	s, i := &r.state, r.vacancy()
 	s.Seats[i] = seat{
-		Seat:   Seat{Occupant: Person, Name: r.nameFor(p), Colour: i, Rookie: p.Rookie},
+		Seat:   Seat{Occupant: Human, Name: r.nameFor(p), Colour: i, Rookie: p.Rookie},
 		Player: p, Token: s.ID + hex.EncodeToString(secret), Arrival: s.Serial,
 	}
 	s.Arrived = s.Now

@@ -82,7 +82,7 @@ func TestABadClientGetsAReasonAndItsRoomCarriesOn(t *testing.T) {
 		for code := range offences {
 			offenders[code] = w.raw(t, code, quick("rally"))
 		}
-		good.do(wire.Start)
+		good.do(wire.CommandStart)
 		for code, r := range offenders {
 			go func() {
 				offences[code](r)
@@ -98,7 +98,7 @@ func TestAClientThatStopsReadingDelaysNobodyAndIsDropped(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w := newWorld(t, 1, nil)
 		good, deaf := w.join("good", quick("rally")), w.raw(t, "deaf", quick("rally"))
-		good.do(wire.Start)
+		good.do(wire.CommandStart)
 		for range 15 { // only frames pile up, and they replace each other
 			deaf.send(wire.Request{Drive: &wire.Drive{}})
 			w.play(time.Second, good)
@@ -118,7 +118,7 @@ func TestAClientThatStopsReadingDelaysNobodyAndIsDropped(t *testing.T) {
 func TestInputsAreSafeToLoseOrRepeatAndTheOrderIsRationed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newWorld(t, 1, nil).raw(t, "a", quick("rally"))
-		r.send(wire.Request{Command: &wire.Command{Kind: wire.Start}})
+		r.send(wire.Request{Command: &wire.Command{Kind: wire.CommandStart}})
 		inputs := []wire.Input{{Number: 1, Throttle: 127}, {Number: 4, Throttle: 127, Nitro: true}, {Number: 5, Throttle: 127}}
 		frames, orders := 0, 0
 		last := r.await(func(m *wire.Message) bool {
@@ -277,7 +277,7 @@ func FuzzServe(f *testing.F) {
 	for _, r := range []wire.Request{
 		{Drive: &wire.Drive{Course: 1, Inputs: []wire.Input{{Number: 1, Tick: 9, Steer: 5}}}}, {Press: &wire.Press{Staging: 1, At: 5, Action: 2}},
 		{Report: &wire.Report{Course: 1, Handover: 2, Tick: 183, Shoves: []wire.Shove{{Car: 1, VX: 5}}}},
-		{Command: &wire.Command{Kind: wire.GetBoard, Mode: "rally", Day: "2026-12-25"}}, {Command: &wire.Command{Kind: wire.SaveName, Name: "a"}},
+		{Command: &wire.Command{Kind: wire.CommandBoard, Mode: "rally", Day: "2026-12-25"}}, {Command: &wire.Command{Kind: wire.CommandName, Name: "a"}},
 	} {
 		f.Add(must(r.Append(nil, wire.Msgpack)))
 		f.Add(must(r.Append(nil, wire.JSON)))
@@ -288,7 +288,7 @@ func FuzzServe(f *testing.F) {
 			var all []raw
 			for _, mode := range []string{"rally", "owner", "drag"} {
 				r := w.raw(t, mode, quick(mode))
-				r.send(wire.Request{Command: &wire.Command{Kind: wire.Start}})
+				r.send(wire.Request{Command: &wire.Command{Kind: wire.CommandStart}})
 				all = append(all, r)
 			}
 			time.Sleep(3100 * ms)

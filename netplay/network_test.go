@@ -165,7 +165,7 @@ func (w *world) join(id string, j wire.Join) *player {
 	return p
 }
 
-func (p *player) do(kind string) { _ = p.Command(wire.Command{Kind: kind}) }
+func (p *player) do(kind wire.CommandKind) { _ = p.Command(wire.Command{Kind: kind}) }
 
 // act drives whatever is on, from the client's own view.
 func (p *player) act() {

@@ -105,10 +105,10 @@ func TestPredictionIsExactAndAnswersAtOnce(t *testing.T) {
 			w.set(weather{delay: 75 * ms, jitter: 10 * ms})
 			p := w.join("aa", wire.Join{Way: wire.JoinHost, Mode: mode})
 			for slot := range 7 {
-				require.NoError(t, p.Command(wire.Command{Kind: wire.SetSlot, Slot: slot + 1}))
+				require.NoError(t, p.Command(wire.Command{Kind: wire.CommandSlot, Slot: slot + 1}))
 			}
 			w.play(2*time.Second, p)
-			p.do(wire.Start)
+			p.do(wire.CommandStart)
 			w.until(func() bool { return p.view.Race.Clock > time.Second }, p)
 			assert.InDelta(t, 160, p.view.RoundTrip.Milliseconds(), 15)
 			for range 300 {
@@ -154,12 +154,12 @@ func TestLagCostsADragRacerNothingAndSilenceBringsABotInHalfASecond(t *testing.T
 		w.until(func() bool { return p.at("paused") }, p)
 		slip := p.view.State.Match.Lanes[0].Slip
 		assert.InDelta(t, 11_225, slip.ET, 40)
-		assert.Equal(t, wire.Scaled(own.Speed, 100), slip.TrapSpeed, "the client's own lane had it right")
+		assert.EqualValues(t, math.Round(own.Speed*100), slip.TrapSpeed, "the client's own lane had it right")
 		assert.False(t, slices.ContainsFunc(p.notices, func(m wire.Message) bool { return m.Event != nil && m.Event.Kind == "late" }))
 
 		w.set(weather{})
 		silent := w.raw(t, "b", quick("drag"))
-		silent.send(wire.Request{Command: &wire.Command{Kind: wire.Start}})
+		silent.send(wire.Request{Command: &wire.Command{Kind: wire.CommandStart}})
 		start := time.Now()
 		silent.await(func(m *wire.Message) bool { return m.Event != nil && m.Event.Kind == "drag covered" })
 		assert.InDelta(t, 450, time.Since(start).Milliseconds(), 50)
@@ -186,18 +186,18 @@ func TestARestartedHostCarriesOnAndRecordsTheResult(t *testing.T) {
 		assert.Equal(t, [2]int{staging + 1, run}, [2]int{racer.view.Strip.Staging, racer.view.State.Match.Run})
 
 		w.until(func() bool { return a.at("finished") }, a)
-		require.NoError(t, a.Command(wire.Command{Kind: wire.SaveName, Name: "Zoë"}))
+		require.NoError(t, a.Command(wire.Command{Kind: wire.CommandName, Name: "Zoë"}))
 		w.play(time.Second, a)
 		board := a.notices[len(a.notices)-1].Board
 		require.Len(t, board.Top, 1)
 		assert.Equal(t, [2]any{"Zoë", true}, [2]any{board.Top[0].Name, board.Top[0].Own})
 
-		a.do(wire.Again)
+		a.do(wire.CommandAgain)
 		w.play(time.Second, a)
 		assert.True(t, a.at("waiting"))
 		assert.Equal(t, "Zoë", a.view.State.Seats[0].Name)
-		a.do(wire.Leave)
-		racer.do(wire.Leave)
+		a.do(wire.CommandLeave)
+		racer.do(wire.CommandLeave)
 		w.play(time.Second)
 		assert.Empty(t, must(w.config.Checkpoints.Keys(t.Context())))
 	})
@@ -207,14 +207,14 @@ func TestFriendsFindAListedRoomAndASecondClientTakesTheSeat(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w := newWorld(t, 1, nil)
 		a, b := w.join("a", wire.Join{Way: wire.JoinHost, Mode: "cars", Name: "Ann"}), w.player("b", wire.JSON)
-		require.NoError(t, a.Command(wire.Command{Kind: wire.List, On: true}))
+		require.NoError(t, a.Command(wire.Command{Kind: wire.CommandList, On: true}))
 		w.play(time.Second, a, b)
-		b.do(wire.GetRooms)
+		b.do(wire.CommandRooms)
 		w.play(time.Second, b)
 		require.Equal(t, []wire.Listing{{Code: a.view.State.Code, Mode: "cars", Host: "Ann", People: 1}}, b.notices[0].Rooms.Listed)
 		require.ErrorIs(t, b.Join(t.Context(), wire.Join{Way: wire.JoinCode, Code: "AAAAAA"}), lobby.ErrCode)
 		require.NoError(t, b.Join(t.Context(), wire.Join{Way: wire.JoinCode, Code: a.view.State.Code}))
-		b.do(wire.Start)
+		b.do(wire.CommandStart)
 		w.play(time.Second, b)
 		assert.Equal(t, []string{"not_host"}, b.refusals())
 
@@ -231,10 +231,10 @@ func TestTheHostHonoursResumeRaceJSON(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w := newWorld(t, 1, func(c *host.Config) { c.UserData = folder })
 		p := w.join("a", wire.Join{Way: wire.JoinHost, Mode: "cars"})
-		require.NoError(t, p.Command(wire.Command{Kind: wire.Choose, Laps: 3, Pace: 100}))
-		p.do(wire.Start)
+		require.NoError(t, p.Command(wire.Command{Kind: wire.CommandOptions, Laps: 3, Pace: 100}))
+		p.do(wire.CommandStart)
 		w.until(func() bool { return p.at("finished") }, p)
-		p.do(wire.Again)
+		p.do(wire.CommandAgain)
 		w.until(func() bool { return p.at("waiting") && p.view.Track == nil }, p)
 	})
 	laps := must(filestore.SavedLaps(folder))

@@ -31,8 +31,8 @@ type Body struct {
 	Knock sim.Vec2
 }
 
-// Advance moves and turns the body by one tick.
-func (b *Body) Advance() {
+// Move moves and turns the body by one tick.
+func (b *Body) Move() {
 	b.Spin = sim.Clamp(b.Spin, -maxSpin, maxSpin)
 	b.Pos = b.Pos.AddScaled(b.Vel, sim.Dt)
 

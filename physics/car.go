@@ -149,7 +149,7 @@ func (c *Car) Step(in Input, ground Ground) {
 	}
 	b.Vel = vel.Rotate(b.Facing)
 	c.heave(&e, vel.Sub(free).Scale(c.config.Mass*sim.TickRate))
-	b.Advance()
+	b.Move()
 }
 
 // stick is static friction. It moves a crawling car as its wheels point, and holds a braked one quite still.

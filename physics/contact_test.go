@@ -18,7 +18,7 @@ type puck struct {
 	mass float64
 }
 
-func (p puck) Step(physics.Input, physics.Ground) { p.Body().Advance() }
+func (p puck) Step(physics.Input, physics.Ground) { p.Body().Move() }
 
 func (p puck) Spec() physics.Spec {
 	spec := p.Vehicle.Spec()

@@ -10,5 +10,5 @@
 //
 // Package race drives all this for you. Use it directly to predict a player's
 // own car on a client, or to write a vehicle of your own: embed a [Body] in its
-// state, change its velocity and spin, and call [Body.Advance].
+// state, change its velocity and spin, and call [Body.Move].
 package physics

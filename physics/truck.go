@@ -105,7 +105,7 @@ func (t *Truck) Step(in Input, ground Ground) {
 	if b.Spin < restingSpin && b.Spin > -restingSpin {
 		b.Spin = 0
 	}
-	b.Advance()
+	b.Move()
 }
 
 func (t *Truck) burnNitro(pressed bool) {

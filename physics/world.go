@@ -77,7 +77,7 @@ func (w *World) Step(hits []Hit) []Hit {
 		b := a.body
 		a.from = b.Pos
 		if a.Remote {
-			b.Advance()
+			b.Move()
 			continue
 		}
 		if b.Knock != (sim.Vec2{}) {

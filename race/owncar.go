@@ -44,7 +44,7 @@ type rival struct {
 
 func (r *rival) Spec() physics.Spec                 { return r.spec }
 func (r *rival) Body() *physics.Body                { return &r.body }
-func (r *rival) Step(physics.Input, physics.Ground) { r.body.Advance() }
+func (r *rival) Step(physics.Input, physics.Ground) { r.body.Move() }
 
 // NewOwnCar takes over a new vehicle, as one car of a field with the given specs.
 func NewOwnCar(t *track.Track, vehicle physics.Vehicle, car int, field []physics.Spec) (*OwnCar, error) {

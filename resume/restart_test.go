@@ -226,7 +226,7 @@ func TestPinnedRestart(t *testing.T) {
 	e := carEvent(6, 3)
 	r := e.resume(run(e.start(), nil)[1])
 	run(r, nil)
-	assert.Equal(t, "7a2a39863038fdb7", r.Hash().String())
+	assert.Equal(t, "cb7a3cca4170299b", r.Hash().String())
 }
 
 func FuzzRecord(f *testing.F) {

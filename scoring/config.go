@@ -45,7 +45,7 @@ func (t Table) Validate() error {
 // A TieBreak is the first test between drivers who are level on points. If it
 // does not part them the other is tried, then the better place in the latest
 // race in which they differ, and then their names.
-type TieBreak int
+type TieBreak uint8
 
 const (
 	// TotalTime prefers the lower total time. Covering less ground never

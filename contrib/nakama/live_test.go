@@ -124,7 +124,7 @@ func play(t *testing.T, j wire.Join) (*account, *racekit.Client) {
 func await(t *testing.T, c *racekit.Client, done func(*racekit.View) bool) (v racekit.View) {
 	require.Eventually(t, func() bool {
 		if c.View(&v); v.State != nil && v.State.Set != nil && v.State.Set.Phase == "break" {
-			_ = c.Command(wire.Command{Kind: wire.Back})
+			_ = c.Command(wire.Command{Kind: wire.CommandBack})
 		}
 		return v.Link == racekit.Good && v.State != nil && done(&v)
 	}, 8*time.Minute, 50*time.Millisecond)
@@ -155,7 +155,7 @@ func TestLiveFriendsPlayADragMatch(t *testing.T) {
 	t.Parallel()
 	_, host := play(t, wire.Join{Way: wire.JoinHost, Mode: "drag"})
 	_, guest := play(t, wire.Join{Way: wire.JoinCode, Code: await(t, host, func(*racekit.View) bool { return true }).State.Code})
-	require.NoError(t, host.Command(wire.Command{Kind: wire.Start}))
+	require.NoError(t, host.Command(wire.Command{Kind: wire.CommandStart}))
 	finished := func(v *racekit.View) bool { return v.State.Phase == "finished" }
 	assert.Equal(t, await(t, host, finished).State.Match.Lanes, await(t, guest, finished).State.Match.Lanes)
 }

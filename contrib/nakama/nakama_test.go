@@ -40,7 +40,7 @@ func (c *client) racing(number int) func() bool {
 }
 
 func (c *client) covered(seat int) bool {
-	return c.frame.Cars[slices.IndexFunc(c.course.Cars, func(e wire.Entrant) bool { return e.Seat == seat })].Flags&wire.Computer != 0
+	return c.frame.Cars[slices.IndexFunc(c.course.Cars, func(e wire.Entrant) bool { return e.Seat == seat })].Flags&wire.CarComputer != 0
 }
 
 func TestAWholeSetWithAReconnectGoesOnTheLeaderboard(t *testing.T) {
@@ -81,7 +81,7 @@ func TestAWholeSetWithAReconnectGoesOnTheLeaderboard(t *testing.T) {
 			}
 		}
 		ann.leave()
-		back.do(wire.Leave)
+		back.do(wire.CommandLeave)
 		m.play(func() bool { return m.state == nil })
 		assert.Equal(t, want, []record{<-s.records, <-s.records})
 		assert.Empty(t, s.records)
@@ -113,7 +113,7 @@ func TestSeatsAreReservedAndAReservationExpires(t *testing.T) {
 		slow.confirm()
 		assert.True(t, slow.kicked)
 
-		ann.send(wire.Request{Command: &wire.Command{Kind: wire.List, On: true}})
+		ann.send(wire.Request{Command: &wire.Command{Kind: wire.CommandList, On: true}})
 		m.play(func() bool { return strings.Contains(m.label, ann.state.Code) })
 		assert.Nil(t, m.handler.MatchTerminate(t.Context(), s.log, nil, s, m, 0, m.state, 0))
 		assert.Equal(t, []string{"unavailable"}, ann.refusals)
@@ -185,7 +185,7 @@ func TestAPanicEndsOnlyItsMatch(t *testing.T) {
 	serve(t, func(t *testing.T, s *server) {
 		m := must(s.find("ann", wire.Join{Way: wire.JoinQuick, Mode: "broken"}))
 		ann := m.join("ann", nil)
-		ann.do(wire.Start)
+		ann.do(wire.CommandStart)
 		m.play(func() bool { return m.state == nil })
 		assert.Equal(t, []string{"internal"}, ann.refusals)
 		assert.Contains(t, <-s.log.errors, "panic")

@@ -216,7 +216,7 @@ func (c *client) send(r wire.Request) {
 	c.match.inbox = append(c.match.inbox, data{c, bytes})
 }
 
-func (c *client) do(kind string) { c.send(wire.Request{Command: &wire.Command{Kind: kind}}) }
+func (c *client) do(kind wire.CommandKind) { c.send(wire.Request{Command: &wire.Command{Kind: kind}}) }
 
 func (m *match) attempt(user string, metadata map[string]string) (c *client, refusal string) {
 	m.sessions++

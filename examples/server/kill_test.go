@@ -24,7 +24,7 @@ func TestKillingTheServerLosesNoScoredRaceOrEntry(t *testing.T) {
 	c := must(client.New(config))
 	defer c.Close()
 	require.NoError(t, c.Join(t.Context(), wire.Join{Way: wire.JoinQuick, Mode: "rally", Name: "Ann"}))
-	require.NoError(t, c.Command(wire.Command{Kind: wire.Start}))
+	require.NoError(t, c.Command(wire.Command{Kind: wire.CommandStart}))
 
 	var v client.View
 	until := func(phase string, number int) {
@@ -33,7 +33,7 @@ func TestKillingTheServerLosesNoScoredRaceOrEntry(t *testing.T) {
 				_ = c.Drive(player.Drive(v.Track, v.Race.Tick, &v.Race.Cars[v.Car]))
 			}
 			if v.State != nil && v.State.Set.Phase == "break" {
-				_ = c.Command(wire.Command{Kind: wire.Back})
+				_ = c.Command(wire.Command{Kind: wire.CommandBack})
 			}
 			return v.Link == client.Good && v.State != nil && !v.State.Held && v.State.Set.Phase == phase && v.State.Set.Number == number
 		}, 2*time.Minute, 30*time.Millisecond, "%s %d", phase, number)
@@ -56,7 +56,7 @@ func TestKillingTheServerLosesNoScoredRaceOrEntry(t *testing.T) {
 	assert.Equal(t, final, v.State.Set.Standings)
 
 	var board *wire.Board
-	require.NoError(t, c.Command(wire.Command{Kind: wire.GetBoard, Mode: "rally", Day: v.State.Day}))
+	require.NoError(t, c.Command(wire.Command{Kind: wire.CommandBoard, Mode: "rally", Day: v.State.Day}))
 	require.Eventually(t, func() bool {
 		for _, m := range c.Notices(nil) {
 			board = m.Board

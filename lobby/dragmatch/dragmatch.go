@@ -90,7 +90,7 @@ func (g *Game) Start(field lobby.Field) error {
 	var lanes []lane
 	for i, seat := range field.Seats {
 		if seat.Occupant != lobby.Open {
-			lanes = append(lanes, lane{i, seat.Name, seat.Occupant == lobby.Person})
+			lanes = append(lanes, lane{i, seat.Name, seat.Occupant == lobby.Human})
 		}
 	}
 	match, err := g.build(lanes, field.Seed)

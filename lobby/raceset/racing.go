@@ -54,7 +54,7 @@ func (s *Set) buildRace() (*race.Race, error) {
 		if err = cmp.Or(err, check.That(driver != nil, "NewDriver gave nil")); err != nil {
 			return nil, err
 		}
-		d.Car, entries[car] = car, race.Entry{Name: d.Name, Vehicle: vehicle, Driver: driver, Human: d.Occupant == lobby.Person}
+		d.Car, entries[car] = car, race.Entry{Name: d.Name, Vehicle: vehicle, Driver: driver, Human: d.Occupant == lobby.Human}
 	}
 	s.raced = t.Options
 	return race.New(s.rules(), road, entries)
@@ -72,7 +72,7 @@ func (s *Set) startRace() (err error) {
 	s.enter(Countdown)
 	for _, seat := range t.Grid {
 		d := &t.Drivers[seat]
-		if d.Back, d.Ready, d.Done, d.Release = false, false, false, 0; d.Occupant == lobby.Person {
+		if d.Back, d.Ready, d.Done, d.Release = false, false, false, 0; d.Occupant == lobby.Human {
 			s.giveCar(d)
 		}
 	}
@@ -82,7 +82,7 @@ func (s *Set) startRace() (err error) {
 // SetPresence implements [lobby.Game].
 func (s *Set) SetPresence(seat int, p lobby.Presence) {
 	t := &s.state
-	if !s.running() || seat < 0 || seat >= len(t.Drivers) || t.Drivers[seat].Occupant != lobby.Person {
+	if !s.running() || seat < 0 || seat >= len(t.Drivers) || t.Drivers[seat].Occupant != lobby.Human {
 		return
 	}
 	d := &t.Drivers[seat]
@@ -145,7 +145,7 @@ func (s *Set) countDriving() {
 	t := &s.state
 	for i := range t.Drivers {
 		switch d := &t.Drivers[i]; {
-		case d.Occupant != lobby.Person || d.Done:
+		case d.Occupant != lobby.Human || d.Done:
 		case d.Release == t.Tick:
 			s.giveCar(d)
 		case d.Presence == lobby.Connected:

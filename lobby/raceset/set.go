@@ -85,7 +85,7 @@ type driver struct {
 	Done         bool // with this race
 }
 
-func (d *driver) connected() bool { return d.Occupant == lobby.Person && d.Presence == lobby.Connected }
+func (d *driver) connected() bool { return d.Occupant == lobby.Human && d.Presence == lobby.Connected }
 
 // Start implements [lobby.Game].
 func (s *Set) Start(field lobby.Field) error {

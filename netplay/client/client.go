@@ -104,7 +104,7 @@ func New(config Config) (*Client, error) {
 	return c, nil
 }
 
-// Close drops the connection. The seat is held as for any drop; to give it up, first send [wire.Leave].
+// Close drops the connection. The seat is held as for any drop; to give it up, first send [wire.CommandLeave].
 func (c *Client) Close() error {
 	c.mu.Lock()
 	c.end(ErrClosed)
@@ -166,7 +166,7 @@ func (c *Client) Command(command wire.Command) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	err := c.send(&wire.Request{Command: &command})
-	if command.Kind == wire.Leave && c.joined == nil {
+	if command.Kind == wire.CommandLeave && c.joined == nil {
 		c.unseat()
 	}
 	return err

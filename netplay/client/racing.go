@@ -90,14 +90,14 @@ func (r *racing) unpack(f *wire.Frame) *race.View {
 		car := race.CarView{
 			Body: body, Spot: r.track.Locate(body.Pos, r.track.SpotAt(distance, 0)), Control: race.Manual, Handover: c.Handover,
 			Distance: distance, Laps: int(max(math.Floor((distance+0.5)/r.track.Length()), 0)),
-			Gauges: physics.Gauges{Speed: body.Speed(), RPM: float64(c.Revs) * 100, Gear: c.Gear, Canisters: c.Nitro, Boosting: c.Flags&wire.Boosting != 0},
-			Ghost:  c.Flags&wire.Ghost != 0, Finished: c.Flags&wire.Finished != 0, WrongWay: c.Flags&wire.WrongWay != 0,
+			Gauges: physics.Gauges{Speed: body.Speed(), RPM: float64(c.Revs) * 100, Gear: c.Gear, Canisters: c.Nitro, Boosting: c.Flags&wire.CarBoosting != 0},
+			Ghost:  c.Flags&wire.CarGhost != 0, Finished: c.Flags&wire.CarFinished != 0, WrongWay: c.Flags&wire.CarWrongWay != 0,
 		}
 		car.Gauges.Height, _, _ = r.track.Terrain(car.Spot)
 		switch {
-		case c.Flags&wire.Computer != 0:
+		case c.Flags&wire.CarComputer != 0:
 			car.Control = race.Computer
-		case c.Flags&wire.Parked != 0:
+		case c.Flags&wire.CarParked != 0:
 			car.Control = race.Parked
 		case r.course.Owner:
 			car.Control = race.Remote

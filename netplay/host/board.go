@@ -2,10 +2,10 @@ package host
 
 import (
 	"context"
+	"errors"
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/lobby"
-	"github.com/racekit-go/racekit/netplay/session"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/sim"
@@ -79,7 +79,7 @@ func (p *peer) showBoard(ctx context.Context, c *wire.Command) error {
 }
 
 func (p *peer) sendBoard(ctx context.Context, board *scoring.Board, mode string, day sim.Day) error {
-	page, err := session.ReadBoard(ctx, board, mode, day, p.player)
+	page, err := readBoard(ctx, board, mode, day, p.player)
 	if err == nil {
 		p.reply(&wire.Message{Board: page})
 	}
@@ -106,4 +106,25 @@ func (p *peer) showRooms(ctx context.Context, _ *wire.Command) (err error) {
 		p.reply(&wire.Message{Rooms: &wire.Rooms{Listed: listed[:min(len(listed), maxListed)]}})
 	}
 	return err
+}
+
+const topShown, neighboursShown = 20, 2
+
+// readBoard returns what a player is shown of a mode's leaderboard. It holds nobody's id.
+func readBoard(ctx context.Context, b *scoring.Board, mode string, day sim.Day, player string) (*wire.Board, error) {
+	top, err := b.Top(ctx, day, topShown)
+	if err != nil {
+		return nil, err
+	}
+	around, err := b.Around(ctx, day, player, neighboursShown)
+	if err != nil && !errors.Is(err, scoring.ErrNoEntry) {
+		return nil, err
+	}
+	lines := func(page []scoring.Placing) (all []wire.Placing) {
+		for _, p := range page {
+			all = append(all, wire.Placing{Rank: p.Rank, Name: p.Name, Points: p.Points, Time: p.Time.Milliseconds(), Own: p.Player == player})
+		}
+		return all
+	}
+	return &wire.Board{Mode: mode, Day: day.String(), Top: lines(top), Around: lines(around)}, nil
 }

@@ -48,7 +48,7 @@ type Config struct {
 // DefaultConfig returns a host of the given modes, which stores nothing.
 func DefaultConfig(modes ...lobby.Mode) Config {
 	c := Config{
-		Lobby: lobby.DefaultConfig(modes...), Logger: slog.Default(),
+		Lobby: lobby.DefaultConfig(modes...), Boards: map[string]*scoring.Board{}, Logger: slog.Default(),
 		CheckpointInterval: 2 * time.Second, ReconnectTime: 15 * time.Second,
 		MaxConnections: 20_000, Rate: 100, Guesses: 10, Silence: 10 * time.Second, MaxQueue: 256,
 	}

@@ -189,8 +189,8 @@ func (p *peer) handle(ctx context.Context, r *wire.Request, size int) (err error
 	return slowCommands[r.Command.Kind](p, ctx, r.Command)
 }
 
-var slowCommands = map[string]func(*peer, context.Context, *wire.Command) error{
-	wire.Again: (*peer).playAgain, wire.SaveName: (*peer).saveName, wire.GetBoard: (*peer).showBoard, wire.GetRooms: (*peer).showRooms,
+var slowCommands = map[wire.CommandKind]func(*peer, context.Context, *wire.Command) error{
+	wire.CommandAgain: (*peer).playAgain, wire.CommandName: (*peer).saveName, wire.CommandBoard: (*peer).showBoard, wire.CommandRooms: (*peer).showRooms,
 }
 
 func (p *peer) take(r *wire.Request, size int, slow bool) error {

@@ -183,7 +183,7 @@ func summarise(r *lobby.Room) Summary {
 	if v.Listed && v.Joinable && v.Host != lobby.NoSeat {
 		s.Listing = wire.Listing{Code: v.Code, Mode: v.Mode, Host: v.Seats[v.Host].Name}
 		for _, seat := range v.Seats {
-			if seat.Occupant == lobby.Person {
+			if seat.Occupant == lobby.Human {
 				s.Listing.People++
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"github.com/racekit-go/racekit/drag"
 	"github.com/racekit-go/racekit/internal/codec"
 	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/netplay/internal/units"
 	"github.com/racekit-go/racekit/netplay/wire"
 )
 
@@ -42,8 +43,8 @@ func slipOf(r *drag.Result) *wire.Slip {
 	s := &r.Slip
 	return &wire.Slip{
 		Place: r.Place, Points: r.Points, Left: s.Left, Reaction: s.Reaction.Milliseconds(), Feet60: s.Feet60.Milliseconds(), Feet330: s.Feet330.Milliseconds(),
-		Eighth: s.Eighth.Milliseconds(), EighthSpeed: wire.Scaled(s.EighthSpeed, 100), Feet1000: s.Feet1000.Milliseconds(),
-		ET: s.ET.Milliseconds(), TrapSpeed: wire.Scaled(s.TrapSpeed, 100), Margin: r.Margin.Milliseconds(),
+		Eighth: s.Eighth.Milliseconds(), EighthSpeed: units.Scaled(s.EighthSpeed, 100), Feet1000: s.Feet1000.Milliseconds(),
+		ET: s.ET.Milliseconds(), TrapSpeed: units.Scaled(s.TrapSpeed, 100), Margin: r.Margin.Milliseconds(),
 	}
 }
 
@@ -54,7 +55,7 @@ func (s *Session) sendStrip() {
 	for i := range v.Lanes {
 		d := &v.Lanes[i].Dash
 		strip.Lanes = append(strip.Lanes, wire.Dash{
-			RPM: d.RPM, Gear: d.Gear, Speed: wire.Scaled(d.Speed, 100), Distance: wire.Scaled(d.Distance, 100),
+			RPM: d.RPM, Gear: d.Gear, Speed: units.Scaled(d.Speed, 100), Distance: units.Scaled(d.Distance, 100),
 			Flags: bits(d.Left, d.Done, d.Bogging, d.Spinning, d.Shifting, d.ShiftLight, d.NitrousReady, d.NitrousLeft > 0),
 		})
 		if strip.Now = max(strip.Now, int32(d.Now.Milliseconds())); d.Lights.Green > 0 && strip.Lights == nil {

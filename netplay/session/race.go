@@ -7,6 +7,7 @@ import (
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/netplay/internal/physicsdata"
+	"github.com/racekit-go/racekit/netplay/internal/units"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
@@ -64,7 +65,7 @@ func (s *Session) sendCourse() {
 
 func (f *setFeed) describe() *wire.Course {
 	t, config := f.race.Track(), f.race.Config()
-	cm := func(metres float64) int32 { return wire.Scaled(metres, 100) }
+	cm := func(metres float64) int32 { return units.Scaled(metres, 100) }
 	course := &wire.Course{
 		ID: f.course, Owner: f.view.Authority == raceset.Owner, Green: int64(sim.Ticks(config.Countdown)), Laps: config.Laps,
 		Length: cm(t.Length()), Verge: t.Layout().Outside.String(),
@@ -74,8 +75,8 @@ func (f *setFeed) describe() *wire.Course {
 	}
 	for _, s := range t.Sections() {
 		course.Sections = append(course.Sections, wire.Section{
-			X: cm(s.Pos.X), Y: cm(s.Pos.Y), Heading: wire.Scaled(s.Direction.Angle(), 1000), Left: cm(s.Left), Right: cm(s.Right),
-			LeftWall: cm(s.LeftWall), RightWall: cm(s.RightWall), Surface: s.Surface.String(), Kerb: cm(s.Kerb), Height: cm(s.Height), Bank: wire.Scaled(s.Bank, 1000),
+			X: cm(s.Pos.X), Y: cm(s.Pos.Y), Heading: units.Scaled(s.Direction.Angle(), 1000), Left: cm(s.Left), Right: cm(s.Right),
+			LeftWall: cm(s.LeftWall), RightWall: cm(s.RightWall), Surface: s.Surface.String(), Kerb: cm(s.Kerb), Height: cm(s.Height), Bank: units.Scaled(s.Bank, 1000),
 		})
 	}
 	return course
@@ -131,8 +132,8 @@ func (s *Session) sendFrame() {
 	for i := range v.Cars {
 		c := &v.Cars[i]
 		f.cars = append(f.cars, wire.Car{
-			Body: wire.BodyOf(&c.Body), Distance: wire.Scaled(c.Distance-0.5, 1), Nitro: c.Gauges.Canisters, Handover: c.Handover,
-			Gear: c.Gauges.Gear, Revs: wire.Scaled(c.Gauges.RPM, 0.01),
+			Body: wire.BodyOf(&c.Body), Distance: units.Scaled(c.Distance-0.5, 1), Nitro: c.Gauges.Canisters, Handover: c.Handover,
+			Gear: c.Gauges.Gear, Revs: units.Scaled(c.Gauges.RPM, 0.01),
 			Flags: bits(c.Ghost, c.Finished, c.WrongWay, c.Gauges.Boosting, c.Control == race.Computer || c.Finished, c.Control == race.Parked),
 		})
 	}

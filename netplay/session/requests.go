@@ -61,30 +61,30 @@ func unlessLate(err error) error {
 func (s *Session) command(c *Client, command *wire.Command) error {
 	room, t := s.room, c.ticket
 	switch command.Kind {
-	case wire.Start:
+	case wire.CommandStart:
 		return room.Start(t)
-	case wire.Leave:
+	case wire.CommandLeave:
 		defer s.Detach(c)
 		return room.Leave(t)
-	case wire.Again:
+	case wire.CommandAgain:
 		if room.View(&s.view); s.view.Kind == lobby.Private {
 			_, err := s.lobby.PlayAgain(t)
 			return err
 		}
-	case wire.SetSlot:
+	case wire.CommandSlot:
 		if command.On {
 			return room.SetSlot(t, command.Slot, lobby.Bot)
 		}
 		return room.SetSlot(t, command.Slot, lobby.Open)
-	case wire.List:
+	case wire.CommandList:
 		return room.SetListed(t, command.On)
-	case wire.Choose:
+	case wire.CommandOptions:
 		return room.Do(t, raceset.Options{Laps: command.Laps, Pace: float64(command.Pace) / 100})
-	case wire.Respawn:
+	case wire.CommandRespawn:
 		return room.Do(t, raceset.Respawn{})
-	case wire.Back:
+	case wire.CommandBack:
 		return unlessLate(room.Do(t, raceset.Back{}))
-	case wire.Ready:
+	case wire.CommandReady:
 		return unlessLate(room.Do(t, raceset.Ready{}))
 	}
 	return check.Invalid("there is no command %.32q here", command.Kind)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/netplay/internal/units"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/scoring"
 )
@@ -33,7 +34,7 @@ func (s *Session) sendState() {
 func (s *Session) setState() *wire.Set {
 	v := &s.set.view
 	s.set.game.View(v)
-	set := &wire.Set{Phase: "waiting", Races: v.Races, Hosted: v.Hosted, Laps: v.Options.Laps, Pace: int(wire.Scaled(v.Options.Pace, 100))}
+	set := &wire.Set{Phase: "waiting", Races: v.Races, Hosted: v.Hosted, Laps: v.Options.Laps, Pace: int(units.Scaled(v.Options.Pace, 100))}
 	if s.view.Phase == lobby.Waiting { // a room that has reopened has no use for its last set
 		return set
 	}

@@ -60,14 +60,14 @@ type Strip struct {
 
 // The bits of a [Dash]'s Flags.
 const (
-	Left = 1 << iota
-	Done
-	Bogging
-	Spinning
-	Shifting
-	ShiftLight
-	NitrousReady
-	NitrousBurning
+	DashLeft = 1 << iota
+	DashDone
+	DashBogging
+	DashSpinning
+	DashShifting
+	DashShiftLight
+	DashNitrousReady
+	DashNitrousBurning
 )
 
 // Dash is one lane of a [Strip].

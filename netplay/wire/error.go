@@ -87,7 +87,7 @@ func (r *Request) Refusal(reason error) *Message {
 	if r.Join != nil {
 		refusal.Request = "join"
 	} else if r.Command != nil {
-		refusal.Request = r.Command.Kind
+		refusal.Request = string(r.Command.Kind)
 	}
 	return &Message{Error: refusal}
 }

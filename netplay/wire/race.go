@@ -1,8 +1,7 @@
 package wire
 
 import (
-	"math"
-
+	"github.com/racekit-go/racekit/netplay/internal/units"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
@@ -92,12 +91,12 @@ type Frame struct {
 
 // The bits of a [Car]'s Flags.
 const (
-	Ghost = 1 << iota
-	Finished
-	WrongWay
-	Boosting
-	Computer // the AI has it
-	Parked
+	CarGhost = 1 << iota
+	CarFinished
+	CarWrongWay
+	CarBoosting
+	CarComputer // the AI has it
+	CarParked
 )
 
 // Car is one car of a [Frame].
@@ -140,16 +139,11 @@ type Shove struct {
 	Until int32 `json:"until"` // the speed in that direction beyond which it adds nothing
 }
 
-// Scaled returns x in a unit of which there are so many in one, rounded and held within range.
-func Scaled(x, perUnit float64) int32 {
-	return int32(sim.Clamp(math.Round(x*perUnit), -math.MaxInt32, math.MaxInt32))
-}
-
 func metres(x, y int32) sim.Vec2 { return sim.Vec2{X: float64(x) / 100, Y: float64(y) / 100} }
 
 // BodyOf rounds a body for the wire.
 func BodyOf(b *physics.Body) Body {
-	return Body{Scaled(b.Pos.X, 100), Scaled(b.Pos.Y, 100), Scaled(b.Facing.Angle(), 1000), Scaled(b.Vel.X, 100), Scaled(b.Vel.Y, 100), Scaled(b.Spin, 100)}
+	return Body{units.Scaled(b.Pos.X, 100), units.Scaled(b.Pos.Y, 100), units.Scaled(b.Facing.Angle(), 1000), units.Scaled(b.Vel.X, 100), units.Scaled(b.Vel.Y, 100), units.Scaled(b.Spin, 100)}
 }
 
 // Physics returns the body in SI units.
@@ -159,7 +153,7 @@ func (b Body) Physics() physics.Body {
 
 // ShoveOf rounds a shove for the wire.
 func ShoveOf(s race.Shove) Shove {
-	return Shove{s.Car, Scaled(s.Vel.X, 100), Scaled(s.Vel.Y, 100), Scaled(s.Until, 100)}
+	return Shove{s.Car, units.Scaled(s.Vel.X, 100), units.Scaled(s.Vel.Y, 100), units.Scaled(s.Until, 100)}
 }
 
 // Race returns the shove in SI units.

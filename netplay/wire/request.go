@@ -23,17 +23,20 @@ type Hello struct {
 	Predict bool `json:"predict"`
 }
 
-// The ways to join.
+// Way is a way to join.
+type Way string
+
+// The ways to join, with the field that each uses.
 const (
-	JoinQuick = "quick" // Mode
-	JoinHost  = "host"  // Mode
-	JoinCode  = "code"  // Code
-	JoinToken = "token" // Token
+	JoinQuick Way = "quick" // Mode
+	JoinHost  Way = "host"  // Mode
+	JoinCode  Way = "code"  // Code
+	JoinToken Way = "token" // Token
 )
 
 // Join asks for a seat. The answer is a [Seated] or an [Error].
 type Join struct {
-	Way    string `json:"way"`
+	Way    Way    `json:"way"`
 	Mode   string `json:"mode"`
 	Code   string `json:"code"`
 	Token  string `json:"token"`
@@ -43,32 +46,35 @@ type Join struct {
 	Redirected bool `json:"redirected"`
 }
 
+// CommandKind says what a [Command] is.
+type CommandKind string
+
 // The kinds of command, with the fields that each uses.
 const (
-	Start    = "start"
-	Leave    = "leave"
-	Again    = "again"
-	SetSlot  = "slot"    // Slot, On for a bot
-	List     = "list"    // On
-	Choose   = "options" // Laps, Pace
-	Respawn  = "respawn"
-	Back     = "back"
-	Ready    = "ready"
-	SaveName = "name"  // Name; answered with a Board
-	GetBoard = "board" // Mode, and Day or else today; needs no seat
-	GetRooms = "rooms" // needs no seat
+	CommandStart   CommandKind = "start"
+	CommandLeave   CommandKind = "leave"
+	CommandAgain   CommandKind = "again"
+	CommandSlot    CommandKind = "slot"    // Slot, On for a bot
+	CommandList    CommandKind = "list"    // On
+	CommandOptions CommandKind = "options" // Laps, Pace
+	CommandRespawn CommandKind = "respawn"
+	CommandBack    CommandKind = "back"
+	CommandReady   CommandKind = "ready"
+	CommandName    CommandKind = "name"  // Name; answered with a Board
+	CommandBoard   CommandKind = "board" // Mode, and Day or else today; needs no seat
+	CommandRooms   CommandKind = "rooms" // needs no seat
 )
 
 // Command is anything that a player does now and then. A refusal is an [Error].
 type Command struct {
-	Kind string `json:"kind"`
-	Slot int    `json:"slot"`
-	On   bool   `json:"on"`
-	Laps int    `json:"laps"`
-	Pace int    `json:"pace"` // percent
-	Name string `json:"name"`
-	Mode string `json:"mode"`
-	Day  string `json:"day"` // as 2026-12-25
+	Kind CommandKind `json:"kind"`
+	Slot int         `json:"slot"`
+	On   bool        `json:"on"`
+	Laps int         `json:"laps"`
+	Pace int         `json:"pace"` // percent
+	Name string      `json:"name"`
+	Mode string      `json:"mode"`
+	Day  string      `json:"day"` // as 2026-12-25
 }
 
 // Ping is sent straight back. It also shows that the client is still there.

@@ -68,11 +68,11 @@ func TestFailoverByDrainingLosesNoTick(t *testing.T) {
 	s := newSite(t)
 	ann, bob := s.player("Ann", s.a, s.b), s.player("Bob", s.b)
 	require.NoError(t, ann.Join(t.Context(), wire.Join{Way: wire.JoinHost, Mode: "rally", Name: "Ann"}))
-	require.NoError(t, ann.Command(wire.Command{Kind: wire.List, On: true}))
-	code := bob.ask(wire.Command{Kind: wire.GetRooms}, func(m wire.Message) bool { return m.Rooms != nil && len(m.Rooms.Listed) == 1 }).Rooms.Listed[0].Code
+	require.NoError(t, ann.Command(wire.Command{Kind: wire.CommandList, On: true}))
+	code := bob.ask(wire.Command{Kind: wire.CommandRooms}, func(m wire.Message) bool { return m.Rooms != nil && len(m.Rooms.Listed) == 1 }).Rooms.Listed[0].Code
 	assert.ErrorIs(t, bob.Join(t.Context(), wire.Join{Way: wire.JoinCode, Code: "AAAAAA"}), lobby.ErrCode)
 	require.NoError(t, bob.Join(t.Context(), wire.Join{Way: wire.JoinCode, Code: strings.ToLower(code)}))
-	require.NoError(t, ann.Command(wire.Command{Kind: wire.Start}))
+	require.NoError(t, ann.Command(wire.Command{Kind: wire.CommandStart}))
 	ann.await("the race", func(v *client.View) bool { return v.Race.Clock > 2*time.Second })
 
 	drained := time.Now()
@@ -84,8 +84,8 @@ func TestFailoverByDrainingLosesNoTick(t *testing.T) {
 		assert.InDelta(t, before.last+2, after.first, 2, "a frame is sent every third tick")
 	}
 
-	require.NoError(t, ann.Command(wire.Command{Kind: wire.Leave}))
-	require.NoError(t, bob.Command(wire.Command{Kind: wire.Leave}))
+	require.NoError(t, ann.Command(wire.Command{Kind: wire.CommandLeave}))
+	require.NoError(t, bob.Command(wire.Command{Kind: wire.CommandLeave}))
 	s.await("the room to end", func() bool { return len(s.b.status().Rooms) == 0 })
 	assert.Error(t, bob.Join(t.Context(), wire.Join{Way: wire.JoinCode, Code: code}))
 }
@@ -99,7 +99,7 @@ func TestFailoverWhenANATSServerIsKilled(t *testing.T) {
 			require.NoError(t, ann.Join(t.Context(), wire.Join{Way: wire.JoinQuick, Mode: "rally", Name: "Ann"}))
 			time.Sleep(2 * time.Second) // for the hosts to hear of each other
 			require.NoError(t, bob.Join(t.Context(), wire.Join{Way: wire.JoinQuick, Mode: "rally", Name: "Bob"}))
-			require.NoError(t, ann.Command(wire.Command{Kind: wire.Start}))
+			require.NoError(t, ann.Command(wire.Command{Kind: wire.CommandStart}))
 			bob.await("the race", func(v *client.View) bool { return v.Race.Clock > time.Second })
 			s.leader(stream).kill()
 

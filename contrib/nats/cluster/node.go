@@ -77,7 +77,7 @@ func (n *Node) Board(mode string) scoring.Store { return board{n.boards, escape(
 // mode. Every host needs the same modes. Change what you like but Cluster and Checkpoints.
 func (n *Node) HostConfig(modes ...lobby.Mode) host.Config {
 	c := host.DefaultConfig(modes...)
-	c.Cluster, c.Checkpoints, c.Logger, c.Boards = router{n}, checkpoints{n}, n.config.Logger, map[string]*scoring.Board{}
+	c.Cluster, c.Checkpoints, c.Logger = router{n}, checkpoints{n}, n.config.Logger
 	// So that a room loses under 2 s, its writing included, and is racing again within 10 s though a player is missing.
 	c.CheckpointInterval, c.ReconnectTime = 1500*time.Millisecond, 4*time.Second
 	for _, m := range modes {

@@ -76,7 +76,7 @@ func (s *site) player(id string, hosts ...*process) *player {
 func (s *site) racer(id string) *player {
 	p := s.player(id, s.a, s.b)
 	require.NoError(s, p.Join(s.Context(), wire.Join{Way: wire.JoinQuick, Mode: "rally", Name: id, Redirected: true}))
-	require.NoError(s, p.Command(wire.Command{Kind: wire.Start}))
+	require.NoError(s, p.Command(wire.Command{Kind: wire.CommandStart}))
 	p.await("the start", func(v *client.View) bool { return v.State.Phase != "waiting" })
 	return p
 }
@@ -127,7 +127,7 @@ func (p *player) awaitResult() (wire.Placing, client.View) {
 
 // ask repeats a command until it has the answer that is wanted.
 func (p *player) ask(c wire.Command, wanted func(wire.Message) bool) (answer wire.Message) {
-	p.site.await("an answer to "+c.Kind, func() bool {
+	p.site.await("an answer to "+string(c.Kind), func() bool {
 		_ = p.Command(c)
 		time.Sleep(300 * time.Millisecond)
 		return slices.ContainsFunc(p.Notices(nil), func(m wire.Message) bool { answer = m; return wanted(m) })
@@ -137,7 +137,7 @@ func (p *player) ask(c wire.Command, wanted func(wire.Message) bool) (answer wir
 
 // board returns a host's leaderboard, without its ranks, once it has so many lines.
 func (s *site) board(h *process, day string, lines int) []wire.Placing {
-	top := s.player("visitor", h).ask(wire.Command{Kind: wire.GetBoard, Mode: "rally", Day: day}, func(m wire.Message) bool {
+	top := s.player("visitor", h).ask(wire.Command{Kind: wire.CommandBoard, Mode: "rally", Day: day}, func(m wire.Message) bool {
 		return m.Board != nil && len(m.Board.Top) >= lines
 	}).Board.Top
 	for i := range top {

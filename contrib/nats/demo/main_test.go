@@ -42,7 +42,7 @@ func TestARoomOutlivesItsHost(t *testing.T) {
 	until("A host")
 	require.Eventually(t, func() bool {
 		var v client.View
-		_ = c.Command(wire.Command{Kind: wire.Start})
+		_ = c.Command(wire.Command{Kind: wire.CommandStart})
 		c.View(&v)
 		return v.Track != nil
 	}, 30*time.Second, 200*time.Millisecond)

@@ -58,7 +58,7 @@ func Run(o Options, out io.Writer) (err error) {
 		raceset.Mode("rally", rally), raceset.Mode("rally-owner", owned),
 		raceset.Mode("circuit", raceset.CircuitConfig(physics.RacerCar())), dragmatch.Mode("drag", drag.DefaultConfig()),
 	)
-	config.Checkpoints, config.UserData, config.Boards = checkpoints, o.Data, map[string]*scoring.Board{"rally": board}
+	config.Checkpoints, config.UserData, config.Boards["rally"] = checkpoints, o.Data, board
 	config.Logger = slog.New(slog.NewTextHandler(os.Stderr, nil))
 	h, err := host.New(config)
 	if err != nil {

@@ -40,7 +40,7 @@ function waiting(game) {
   const { state, link } = game, hosting = state.host === game.seat;
   const slot = (seat, i) => ({
     own: i === game.seat,
-    cells: seat.occupant === 'person' ? [i + 1, driver(seat), i === state.host && faint('host')]
+    cells: seat.occupant === 'human' ? [i + 1, driver(seat), i === state.host && faint('host')]
       : [i + 1, faint(seat.occupant === 'bot' ? 'AI driver' : 'Open'),
         hosting && button(`slot-${i}`, seat.occupant === 'bot' ? 'Open it' : 'Add AI', () => link.command('slot', { slot: i, on: seat.occupant !== 'bot' }))],
   });

@@ -18,8 +18,8 @@ import (
 // keyInterval is how often a player saves its race, which bounds the steps that a seek back takes.
 const keyInterval = 30 * sim.TickRate
 
-// Player plays a [Replay]. It is not safe for concurrent use.
-type Player struct {
+// Playback plays a [Replay]. It is not safe for concurrent use.
+type Playback struct {
 	replay *Replay
 	race   *Race
 	head   head
@@ -42,7 +42,7 @@ func (taped) AppendBinary(b []byte) ([]byte, error) { return b, nil }
 func (taped) UnmarshalBinary([]byte) error          { return nil }
 
 // Play returns a player at the replay's start.
-func (p *Replay) Play(garage Garage) (*Player, error) {
+func (p *Replay) Play(garage Garage) (*Playback, error) {
 	if garage == nil {
 		garage = physics.Build
 	}
@@ -60,22 +60,22 @@ func (p *Replay) Play(garage Garage) (*Player, error) {
 	if err != nil {
 		return nil, err
 	}
-	player := &Player{replay: p, race: r}
+	player := &Playback{replay: p, race: r}
 	return player, player.obey()
 }
 
 // Track returns the track that was raced on.
-func (p *Player) Track() *track.Track { return p.race.track }
+func (p *Playback) Track() *track.Track { return p.race.track }
 
 // View fills v with the race as it stands, reusing its slices.
-func (p *Player) View(v *View) { p.race.View(v) }
+func (p *Playback) View(v *View) { p.race.View(v) }
 
 // Done reports whether the replay is at its end.
-func (p *Player) Done() bool { return p.race.state.Tick >= p.replay.Ticks() }
+func (p *Playback) Done() bool { return p.race.state.Tick >= p.replay.Ticks() }
 
 // Step plays one tick, and appends what happened to events. At the end it does nothing.
 // If the cars go otherwise than they did, the error matches [sim.ErrDiverged].
-func (p *Player) Step(events []Event) ([]Event, error) {
+func (p *Playback) Step(events []Event) ([]Event, error) {
 	r, t := p.race, &p.replay.data.Tape
 	tick := r.state.Tick
 	if p.Done() {
@@ -104,7 +104,7 @@ func (p *Player) Step(events []Event) ([]Event, error) {
 }
 
 // obey gives the commands that came before the next step.
-func (p *Player) obey() error {
+func (p *Playback) obey() error {
 	r := p.race
 	for commands := p.replay.data.Tape.Commands; p.head.command < len(commands) && commands[p.head.command].Tick <= r.state.Tick; p.head.command++ {
 		var err error
@@ -134,7 +134,7 @@ func (p *Player) obey() error {
 }
 
 // Seek moves to a tick, forwards or back. One outside the replay is taken as its nearer end.
-func (p *Player) Seek(tick sim.Tick) error {
+func (p *Playback) Seek(tick sim.Tick) error {
 	r := p.race
 	tick = min(max(tick, 0), p.replay.Ticks())
 	if k := min(tick/keyInterval, sim.Tick(len(p.keys)-1)); k >= 0 && (tick < r.state.Tick || k*keyInterval > r.state.Tick) {

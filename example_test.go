@@ -1,0 +1,33 @@
+package racekit_test
+
+import (
+	"crypto/rand"
+	"fmt"
+	"log"
+	"time"
+
+	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/lobby/raceset"
+)
+
+func Example() {
+	rally := raceset.Mode("rally", raceset.DefaultConfig())
+	l, err := lobby.New(lobby.DefaultConfig(rally), rand.Reader, time.Now())
+	if err != nil {
+		log.Fatal(err)
+	}
+	ticket, err := l.Quick("rally", lobby.Player{ID: "p1", Name: "Ann"}) // AI fills the other seats
+	if err != nil {
+		log.Fatal(err)
+	}
+	room := ticket.Room
+	var events []lobby.Event
+	for room.Phase() != lobby.Finished { // a server does this 60 times a second
+		_ = room.Do(ticket, raceset.Drive{Brake: 127}) // refused between races
+		events = room.Advance(time.Second/60, events[:0])
+	}
+	for _, result := range room.Entries() { // for the leaderboard
+		fmt.Println(result.Name, result.Points)
+	}
+	// Output: Ann 0
+}

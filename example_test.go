@@ -8,6 +8,7 @@ import (
 
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/raceset"
+	"github.com/racekit-go/racekit/sim"
 )
 
 func Example() {
@@ -24,7 +25,7 @@ func Example() {
 	var events []lobby.Event
 	for room.Phase() != lobby.Finished { // a server does this 60 times a second
 		_ = room.Do(ticket, raceset.Drive{Brake: 127}) // refused between races
-		events = room.Advance(time.Second/60, events[:0])
+		events = room.Advance(sim.TickTime, events[:0])
 	}
 	for _, result := range room.Entries() { // for the leaderboard
 		fmt.Println(result.Name, result.Points)

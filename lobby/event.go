@@ -17,7 +17,7 @@ const (
 	Ended        EventKind = "ended"     // play is over, and [Room.Entries] is ready
 	Graduated    EventKind = "graduated" // To is a rookie no longer
 	Reopened     EventKind = "reopened"
-	Shut         EventKind = "shut" // the room has closed, and has left its lobby
+	RoomClosed   EventKind = "closed" // the room has closed, and has left its lobby
 )
 
 // Everyone is the To of an event for the whole room, and NoSeat the Seat of one that concerns no seat.
@@ -40,7 +40,7 @@ const maxPending = 4096
 func (r *Room) announce(kind EventKind, seat int) { r.tell(Everyone, kind, seat) }
 
 func (r *Room) tell(to int, kind EventKind, seat int) {
-	if len(r.state.Pending) < maxPending || kind == Shut {
+	if len(r.state.Pending) < maxPending || kind == RoomClosed {
 		r.state.Pending = append(r.state.Pending, Event{Kind: kind, To: to, Seat: seat})
 	}
 }

@@ -9,6 +9,7 @@ import (
 // Game is what a room plays. The room calls it, and never from two goroutines. A panic
 // in one of those calls closes that room alone; see [Room.Err].
 // A game that also has a method SetHeld(bool) is told of [Room.Hold].
+// To play it through netplay, make it a session.CustomGame too.
 type Game interface {
 	sim.Stateful
 	// Start begins play. A private room calls it again each time that it plays again.
@@ -26,6 +27,7 @@ type Game interface {
 }
 
 // Command is something that a player tells a [Game]. Each game has its own.
+// Give racekit's as values, not pointers.
 type Command interface {
 	// HostOnly reports whether the room should refuse it from anyone but its host.
 	HostOnly() bool

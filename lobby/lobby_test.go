@@ -106,7 +106,7 @@ func TestRoomsShareTheDaysTracksInOrder(t *testing.T) {
 		assert.Equal(t, want.Hash(), trackOf(a).Hash())
 	}
 	seeded := raceset.Seeded(track.DefaultTiles())
-	assert.NotEqual(t, must(seeded(0, 1, 1))[0].Hash(), must(seeded(0, 2, 1))[0].Hash())
+	assert.NotEqual(t, must(seeded(raceset.Fixture{Day: 0, Seed: 1, Races: 1}))[0].Hash(), must(seeded(raceset.Fixture{Day: 0, Seed: 2, Races: 1}))[0].Hash())
 }
 
 func TestARoomCatchesUpWithinABound(t *testing.T) {

@@ -151,7 +151,7 @@ func (r *Room) fail(err error) {
 // Close ends the room at once, without a call to its game. Its next Advance gives the last events.
 func (r *Room) Close() {
 	if r.state.Phase != Closed {
-		r.enter(Closed, Shut)
+		r.enter(Closed, RoomClosed)
 	}
 }
 

@@ -118,10 +118,10 @@ func TestDropsAndDepartures(t *testing.T) {
 		"one that it drove less of is":                     twoOnTheGrid + bothWin + bothGoOn + bothWin + bothGoOn + "bob drive 90; wait 9s; bob leave; ann drive 100; until ended; board = ann 30 2026-12-25, bob 24 2026-12-25",
 		"an old connection's close changes nothing":        twoOnTheGrid + "bob return; old-bob drop ! stale; old-bob leave ! stale; old-bob drive 1 ! stale; bob car = manual",
 		"an owner on a new connection gets a new handover": "ann quick owner; ann start; until racing; ann handover = 2; ann return; ann car = remote; ann handover = 3",
-		"a room with nobody connected closes in 30 s":      twoOnTheGrid + "ann drop; wait 5s; bob drop; after 30s shut; rooms = 0; bob return ! no longer held",
+		"a room with nobody connected closes in 30 s":      twoOnTheGrid + "ann drop; wait 5s; bob drop; after 30s closed; rooms = 0; bob return ! no longer held",
 		"a room that everyone has left closes at once":     twoOnTheGrid + "ann leave; bob leave; room = quick closed",
-		"a waiting room closes after 30 idle minutes":      "ann host; wait 20m; ann slot 1 bot; after 30m shut",
-		"so does one at its final standings":               "ann quick; ann start\n" + annWinsASet + "after 30m shut",
+		"a waiting room closes after 30 idle minutes":      "ann host; wait 20m; ann slot 1 bot; after 30m closed",
+		"so does one at its final standings":               "ann quick; ann start\n" + annWinsASet + "after 30m closed",
 	})
 }
 
@@ -129,7 +129,7 @@ func TestHoldingARestoredRoom(t *testing.T) {
 	play(t, map[string]string{
 		"it stands still until all are back": twoOnTheGrid + "wait 8s; crash 15s; wait 10s; ann return; wait 4s; clock = 5s; bob return; wait 1s; clock = 6s; bob car = manual",
 		"or for the time allowed":            twoOnTheGrid + "wait 8s; crash 15s; ann return; wait 16s; clock = 6s; bob car = computer; bob return; bob car = manual",
-		"and only then starts to empty":      twoOnTheGrid + "crash 15s; after 45s shut",
+		"and only then starts to empty":      twoOnTheGrid + "crash 15s; after 45s closed",
 		"a waiting room keeps its timer":     "ann quick; wait 5s; crash 15s; wait 10s; ann return; after 3s started",
 	})
 }

@@ -32,7 +32,8 @@ func (r *Room) AppendBinary(b []byte) ([]byte, error) {
 }
 
 // Restore adds a saved room, which continues bit for bit. The lobby must have a
-// mode of the same name and settings. Its players get new tickets by
+// mode of the same name and settings: it refuses others that bear on the race under way, and
+// cannot tell if points or timers differ, which then apply. Its players get new tickets by
 // [Lobby.Reconnect]; call [Room.Hold] to give them time to.
 func (l *Lobby) Restore(data []byte) (*Room, error) {
 	var saved checkpoint

@@ -50,6 +50,7 @@ type Seat struct {
 // Player is someone who asks for a seat.
 type Player struct {
 	// ID is opaque, and need not be an account. A player without one is on no leaderboard.
+	// Two who have the same one get a seat each, and share an entry there.
 	ID string
 	// Name is one that the player has saved, or empty for "Player 1" and so on.
 	Name string

@@ -7,23 +7,28 @@ import (
 
 // Build makes a new truck or car from the Kind and Settings of its [Spec]. It refuses
 // a studio's own vehicle, and a car on a studio's own [Tyre].
-func Build(kind, settings string) (Vehicle, error) {
-	switch kind {
-	case truckKind:
+func Build(kind, settings string) (Vehicle, error) { return BuildOn(nil, kind, settings) }
+
+// BuildOn is [Build] with the tyre for any car that was on a studio's own.
+func BuildOn(tyre Tyre, kind, settings string) (Vehicle, error) {
+	switch {
+	case kind == truckKind:
 		var config TruckConfig
 		if err := codec.Decode([]byte(settings), &config); err != nil {
 			return nil, err
 		}
 		return vehicle(NewTruck(config))
-	case carKind:
+	case kind == carKind, kind == ownTyreCarKind && tyre != nil:
 		var car carSettings
 		if err := codec.Decode([]byte(settings), &car); err != nil {
 			return nil, err
 		}
-		car.Config.Tyre = car.Curve
+		if car.Config.Tyre = tyre; kind == carKind {
+			car.Config.Tyre = car.Curve
+		}
 		return vehicle(NewCar(car.Config))
 	}
-	return nil, check.First("physics", check.Invalid("a vehicle of kind %.64q needs its studio's own builder", kind))
+	return nil, check.First("physics", check.Invalid("a vehicle of kind %.64q needs its studio's own builder, or its tyre and BuildOn", kind))
 }
 
 // vehicle keeps a nil pointer out of the interface.

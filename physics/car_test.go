@@ -239,7 +239,7 @@ func TestTheGearboxChangesUpAtEightyFivePercentInAFifthOfASecond(t *testing.T) {
 func TestFourWheelDrivePullsBetterOnGrass(t *testing.T) {
 	grass, config := physics.Plane{Friction: 0.5}, physics.RacerCar()
 	rear := newCar(t, config)
-	config.Drive = physics.FourWheelDrive
+	config.Drivetrain = physics.FourWheelDrive
 	all := newCar(t, config)
 	hold(rear, flatOut, grass, 2)
 	hold(all, flatOut, grass, 2)
@@ -249,7 +249,9 @@ func TestFourWheelDrivePullsBetterOnGrass(t *testing.T) {
 
 func TestTheTyreHasAPeakAFallOffAndOneCircleOfFriction(t *testing.T) {
 	tyre := physics.DefaultTyreCurve()
-	side := func(ratio, angle float64) float64 { return tyre.Force(sim.Vec2{X: ratio, Y: angle}, 1).Y }
+	side := func(ratio, angle float64) float64 {
+		return tyre.Force(physics.Slip{Ratio: ratio, Angle: angle, Load: 1}).Y
+	}
 	assert.InDelta(t, 1, side(0, tyre.PeakAngle), 1e-12)
 	assert.Less(t, side(0, 0.1), 1.0)
 	assert.InDelta(t, tyre.Sliding, side(0, 5), 0.02)
@@ -259,8 +261,8 @@ func TestTheTyreHasAPeakAFallOffAndOneCircleOfFriction(t *testing.T) {
 // worn is a studio's own tyre.
 type worn struct{ tread float64 }
 
-func (w worn) Force(slip sim.Vec2, load float64) sim.Vec2 {
-	return physics.DefaultTyreCurve().Force(slip, load).Scale(w.tread)
+func (w worn) Force(s physics.Slip) sim.Vec2 {
+	return physics.DefaultTyreCurve().Force(s).Scale(w.tread)
 }
 
 func TestAStudiosTyreChangesTheCarAndItsSpec(t *testing.T) {
@@ -270,6 +272,9 @@ func TestAStudiosTyreChangesTheCarAndItsSpec(t *testing.T) {
 	g, _ := skidPad(car, tarmac, 18)
 	assert.InDelta(t, 0.82, g, 0.06)
 	assert.InEpsilon(t, g*sim.Gravity, car.Spec().Grip, 0.07)
+	rebuilt, err := physics.BuildOn(worn{0.6}, car.Spec().Kind, car.Spec().Settings)
+	require.NoError(t, err)
+	assert.Equal(t, car.Spec(), rebuilt.Spec())
 	config.Tyre = worn{0.7}
 	assert.NotEqual(t, car.Spec().Settings, newCar(t, config).Spec().Settings)
 }

@@ -7,12 +7,12 @@ import (
 	"github.com/racekit-go/racekit/internal/check"
 )
 
-// Drive says which wheels the engine turns.
-type Drive uint8
+// Drivetrain says which wheels the engine turns.
+type Drivetrain uint8
 
 // The kinds of drive.
 const (
-	RearDrive Drive = iota
+	RearDrive Drivetrain = iota
 	FourWheelDrive
 )
 
@@ -40,12 +40,12 @@ type CarConfig struct {
 	// that an overdriven car runs wide and does not spin.
 	Understeer float64
 
-	Torque    float64 // N·m, at the engine's peak
-	MaxRPM    float64
-	Drive     Drive
-	Gears     []float64 // turns of the engine to one of the wheels, first gear first; reverse is as first
-	ShiftAt   float64   // the share of MaxRPM at which the gearbox changes up
-	ShiftTime time.Duration
+	Torque     float64 // N·m, at the engine's peak
+	MaxRPM     float64
+	Drivetrain Drivetrain
+	Gears      []float64 // turns of the engine to one of the wheels, first gear first; reverse is as first
+	ShiftAt    float64   // the share of MaxRPM at which the gearbox changes up
+	ShiftTime  time.Duration
 
 	Brakes   float64 // m/s² that the pedal asks for when fully down
 	AntiLock bool    // the pedal locks no wheel; the handbrake still does
@@ -75,7 +75,7 @@ func (c CarConfig) Validate() error {
 		check.Range("Understeer", c.Understeer, 0, 0.5),
 		check.Range("Torque", c.Torque, 10, 5000),
 		check.Range("MaxRPM", c.MaxRPM, 2000, 20_000),
-		check.Range("Drive", c.Drive, RearDrive, FourWheelDrive),
+		check.Range("Drivetrain", c.Drivetrain, RearDrive, FourWheelDrive),
 		c.validateGears(),
 		check.Range("ShiftAt", c.ShiftAt, 0.5, 0.98),
 		check.Range("ShiftTime", c.ShiftTime, 0, 2*time.Second),

@@ -26,7 +26,7 @@ func (c *Car) describe() error {
 	} else {
 		kind = ownTyreCarKind
 		for slip := 0.01; slip < 2; slip += slip {
-			settings.Forces = settings.Forces.Vec(tyre.Force(sim.Vec2{X: slip, Y: 0.05}, 1)).Vec(tyre.Force(sim.Vec2{Y: slip}, 1.5))
+			settings.Forces = settings.Forces.Vec(tyre.Force(Slip{slip, 0.05, 1})).Vec(tyre.Force(Slip{0, slip, 1.5}))
 		}
 	}
 	encoded, err := codec.AppendShort(nil, &settings)
@@ -37,7 +37,7 @@ func (c *Car) describe() error {
 	front, rear := &c.mounts[0], &c.mounts[2]
 	friction := min(config.Front.Grip, config.Rear.Grip)
 	driven := 1.0 // the share of the weight on the driven wheels, once it has moved back
-	if config.Drive == RearDrive {
+	if config.Drivetrain == RearDrive {
 		driven = min(1, config.Front.Offset/max(config.wheelbase()-float64(friction*config.CentreHeight), 0.1))
 	}
 	revs := float64(config.ShiftAt * 0.92) // the middle of a gear's range
@@ -69,8 +69,8 @@ func (c *Car) sideGrip(m, other *mount) float64 {
 	grip := 0.0
 	for range 3 {
 		moved, peak := min(1, float64(grip*transfer)), 0.0
-		for slip := (sim.Vec2{Y: 0.02}); slip.Y < 0.6; slip.Y += 0.02 {
-			peak = max(peak, c.config.Tyre.Force(slip, 1+moved).Y+c.config.Tyre.Force(slip, 1-moved).Y)
+		for angle := 0.02; angle < 0.6; angle += 0.02 {
+			peak = max(peak, c.config.Tyre.Force(Slip{0, angle, 1 + moved}).Y+c.config.Tyre.Force(Slip{0, angle, 1 - moved}).Y)
 		}
 		grip = float64(peak / 2 * m.side * m.grip * m.perRest * sim.Gravity)
 	}
@@ -80,5 +80,5 @@ func (c *Car) sideGrip(m, other *mount) float64 {
 // slipPerAcceleration returns an axle's slip angle, in radians for each m/s² of brisk cornering.
 func (c *Car) slipPerAcceleration(m *mount) float64 {
 	const slip = 0.06
-	return slip / (m.cornering * c.config.Tyre.Force(sim.Vec2{Y: slip}, 1).Y * m.side * m.grip * m.perRest * sim.Gravity)
+	return slip / (m.cornering * c.config.Tyre.Force(Slip{0, slip, 1}).Y * m.side * m.grip * m.perRest * sim.Gravity)
 }

@@ -42,7 +42,7 @@ func OffRoadCar() CarConfig {
 	c.Mass, c.Length, c.Width, c.CentreHeight, c.DragArea, c.WheelRadius = 1500, 4.2, 2, 0.62, 1.2, 0.4
 	c.Front = Axle{Offset: 1.35, Track: 1.75, Travel: 0.45, Stiffness: 26_000, Damping: 3200, Grip: 1.1}
 	c.Rear = Axle{Offset: -1.35, Track: 1.75, Travel: 0.45, Stiffness: 24_000, Damping: 3200, Grip: 1.1}
-	c.Torque, c.MaxRPM, c.Drive, c.Gears, c.Brakes = 500, 6000, FourWheelDrive, []float64{11.5, 7.8, 5.7, 4.4, 3.6}, 11
+	c.Torque, c.MaxRPM, c.Drivetrain, c.Gears, c.Brakes = 500, 6000, FourWheelDrive, []float64{11.5, 7.8, 5.7, 4.4, 3.6}, 11
 	c.Tyre = TyreCurve{PeakRatio: 0.14, PeakAngle: 0.17, Sliding: 0.92, LoadLoss: 0.06}
 	return c
 }

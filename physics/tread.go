@@ -78,7 +78,7 @@ func (c *Car) push(e *effort, treads *[4]tread) {
 			slip = leastSlip
 		}
 		perSlip := 1 / slip
-		forces[i] = c.tyre.Force(sim.Vec2{X: float64(slip * t.perSpeed), Y: t.slipAngle}, t.load).Scale(t.grip)
+		forces[i] = c.tyre.Force(Slip{float64(slip * t.perSpeed), t.slipAngle, t.load}).Scale(t.grip)
 		c.state.Firmness[i] = sim.Clamp(float64(forces[i].X*perSlip), 0, c.firmest)
 	}
 	for i := range treads {

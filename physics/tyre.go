@@ -9,13 +9,17 @@ import (
 
 // Tyre turns slip into force. It has no state, and one may serve many cars at once.
 type Tyre interface {
-	// Force returns the force on the wheel, forwards and to the left, with the signs
-	// of the slip. Slip.X is the slip ratio, positive in wheelspin, and slip.Y the
-	// tangent of the slip angle, positive when the wheel slides to the right.
-	//
-	// The load and the force are in units of the wheel's load at rest, and a tyre
-	// peaks at about 1: the car scales that by its own grip and the surface's.
-	Force(slip sim.Vec2, load float64) sim.Vec2
+	// Force returns the force on the wheel, forwards and to the left, with the signs of
+	// the slip. It is in units of the wheel's load at rest, and peaks at about 1: the car
+	// scales that by its own grip and the surface's.
+	Force(Slip) sim.Vec2
+}
+
+// Slip is how a tyre meets the ground.
+type Slip struct {
+	Ratio float64 // positive in wheelspin
+	Angle float64 // as a tangent, positive when the wheel slides to the right
+	Load  float64 // in units of the wheel's load at rest
 }
 
 // TyreCurve is a combined-slip [Tyre]. Both kinds of slip draw on one circle of
@@ -44,9 +48,9 @@ func (t TyreCurve) Validate() error {
 }
 
 // Force implements [Tyre].
-func (t TyreCurve) Force(slip sim.Vec2, load float64) sim.Vec2 {
+func (t TyreCurve) Force(s Slip) sim.Vec2 {
 	prepared := t.prepare()
-	return prepared.Force(slip, load)
+	return prepared.Force(s)
 }
 
 // preparedCurve is a [TyreCurve] with its divisions done.
@@ -56,13 +60,13 @@ func (t TyreCurve) prepare() preparedCurve {
 	return preparedCurve{1 / t.PeakRatio, 1 / t.PeakAngle, t.Sliding, t.LoadLoss}
 }
 
-func (t *preparedCurve) Force(slip sim.Vec2, load float64) sim.Vec2 {
-	slip = sim.Vec2{X: float64(slip.X * t.perRatio), Y: float64(slip.Y * t.perAngle)}
+func (t *preparedCurve) Force(s Slip) sim.Vec2 {
+	slip := sim.Vec2{X: float64(s.Ratio * t.perRatio), Y: float64(s.Angle * t.perAngle)}
 	// 2s/(1+s²) has the shape of Pacejka's formula, with its peak at s = 1 and no trigonometry.
 	square := slip.Dot(slip)
 	perSlip := 2 / (1 + square)
 	if square > 1 {
 		perSlip = sim.Lerp(perSlip, 1/math.Sqrt(square), t.sliding)
 	}
-	return slip.Scale(perSlip * (load * (1 - float64(t.loadLoss*(load-1)))))
+	return slip.Scale(perSlip * (s.Load * (1 - float64(t.loadLoss*(s.Load-1)))))
 }

@@ -61,7 +61,7 @@ func newMounts(c *CarConfig) (mounts [4]mount) {
 			m.side, m.cornering, m.drive, m.lock = 1-c.Understeer, 1, 0, frontLock
 			m.brake, m.handbrake = float64(c.Mass*c.Brakes*frontBrakes/2), 0
 		}
-		if c.Drive == FourWheelDrive {
+		if c.Drivetrain == FourWheelDrive {
 			m.drive = [...]float64{frontDrive / 2, rearDrive / 2}[i/2]
 		}
 		if !c.AntiLock {

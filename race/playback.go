@@ -15,7 +15,7 @@ import (
 	"github.com/racekit-go/racekit/track"
 )
 
-// keyInterval is how often a player saves its race, which bounds the steps that a seek back takes.
+// keyInterval is how often a playback saves its race, which bounds the steps that a seek back takes.
 const keyInterval = 30 * sim.TickRate
 
 // Playback plays a [Replay]. It is not safe for concurrent use.
@@ -41,7 +41,7 @@ func (taped) Drive(c Cockpit) physics.Input         { return c.car.taped }
 func (taped) AppendBinary(b []byte) ([]byte, error) { return b, nil }
 func (taped) UnmarshalBinary([]byte) error          { return nil }
 
-// Play returns a player at the replay's start.
+// Play returns a playback at the replay's start.
 func (p *Replay) Play(garage Garage) (*Playback, error) {
 	if garage == nil {
 		garage = physics.Build
@@ -52,6 +52,9 @@ func (p *Replay) Play(garage Garage) (*Playback, error) {
 		if err != nil {
 			return nil, fmt.Errorf("race: building car %d: %w", i, err)
 		}
+		if vehicle == nil || vehicle.Spec().Kind != e.Kind || vehicle.Spec().Settings != e.Settings {
+			return nil, fmt.Errorf("race: %w: the Garage built another vehicle than car %d had", sim.ErrMismatch, i)
+		}
 		if entries[i] = (Entry{Name: e.Name, Class: e.Class, Vehicle: vehicle, Human: e.Human}); p.data.Tape.Drivers[i] {
 			entries[i].Driver = taped{}
 		}
@@ -60,8 +63,8 @@ func (p *Replay) Play(garage Garage) (*Playback, error) {
 	if err != nil {
 		return nil, err
 	}
-	player := &Playback{replay: p, race: r}
-	return player, player.obey()
+	playback := &Playback{replay: p, race: r}
+	return playback, playback.obey()
 }
 
 // Track returns the track that was raced on.
@@ -160,14 +163,14 @@ type Ghost struct {
 
 // Ghost plays the replay through, and keeps one car's path from the green.
 func (p *Replay) Ghost(car int, garage Garage) (*Ghost, error) {
-	player, err := p.Play(garage)
+	playback, err := p.Play(garage)
 	if err = cmp.Or(err, check.First("race", check.Range("the car's number", car, 0, len(p.data.Entries)-1))); err != nil {
 		return nil, err
 	}
-	r, g := player.race, &Ghost{}
+	r, g := playback.race, &Ghost{}
 	var events []Event
-	for g.bodies = []physics.Body{*r.cars[car].body}; !player.Done(); {
-		if events, err = player.Step(events[:0]); err != nil {
+	for g.bodies = []physics.Body{*r.cars[car].body}; !playback.Done(); {
+		if events, err = playback.Step(events[:0]); err != nil {
 			return nil, err
 		}
 		if g.from = r.state.Base; r.clock() == g.from {

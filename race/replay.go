@@ -87,17 +87,17 @@ func (p *Replay) Verify(garage Garage) error {
 	if slices.ContainsFunc(p.data.Tape.Commands, func(c command) bool { return c.Control == Remote }) {
 		return fmt.Errorf("race: %w", ErrUnverifiable)
 	}
-	player, err := p.Play(garage)
+	playback, err := p.Play(garage)
 	if err != nil {
 		return err
 	}
 	var events []Event
-	for !player.Done() {
-		if events, err = player.Step(events[:0]); err != nil {
+	for !playback.Done() {
+		if events, err = playback.Step(events[:0]); err != nil {
 			return err
 		}
 	}
-	if r := player.race; r.Hash() != p.data.Hash || !slices.Equal(r.Results(), p.data.Results) {
+	if r := playback.race; r.Hash() != p.data.Hash || !slices.Equal(r.Results(), p.data.Results) {
 		return fmt.Errorf("race: %w: at tick %d, the last, the hash or the results differ", sim.ErrDiverged, p.Ticks())
 	}
 	return nil

@@ -102,6 +102,8 @@ func TestVerifyNamesTheFirstTickThatDiffers(t *testing.T) {
 	})
 	require.ErrorIs(t, err, sim.ErrDiverged)
 	assert.ErrorContains(t, err, "is 1234, at 17.567s")
+	wrong := func(string, string) (physics.Vehicle, error) { return physics.NewCar(physics.FamilyCar()) }
+	assert.ErrorIs(t, stored(t, recorded(t, 0, 10)).Verify(wrong), sim.ErrMismatch)
 }
 
 func TestCarsReplayTooButAStudiosVehicleNeedsItsGarage(t *testing.T) {

@@ -17,8 +17,8 @@ import (
 type Restart struct {
 	// PaceSpeed is the virtual pace car's on the straights, in m/s. It starts at 25.
 	PaceSpeed float64
-	// Record has the resumed race keep a recording of its own.
-	Record bool
+	// KeepReplay has the resumed race keep a recording of its own.
+	KeepReplay bool
 
 	config  race.Config
 	track   *track.Track
@@ -103,7 +103,7 @@ func (r *Restart) Start() (*race.Race, error) {
 		return nil, err
 	}
 	r.back.PaceSpeed = r.PaceSpeed
-	if r.Record {
+	if r.KeepReplay {
 		err = resumed.Record()
 	}
 	err = cmp.Or(err, resumed.Restart(r.back))

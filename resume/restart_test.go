@@ -210,7 +210,7 @@ func TestADriverWhoDoesNotComeBackIsCoveredOrRetired(t *testing.T) {
 	require.NoError(t, restart.Arrive("#2"))
 	require.ErrorIs(t, restart.Arrive("#9"), sim.ErrInvalid)
 	assert.Equal(t, []string{"#0", "#1"}, restart.Missing())
-	restart.Record = true
+	restart.KeepReplay = true
 	r := must(restart.Start())
 	for r.Phase() < race.Racing {
 		r.Step(nil)

@@ -6,12 +6,19 @@ import (
 	"github.com/racekit-go/racekit/internal/check"
 )
 
-// A System awards the points for one result, in a race of field cars. It must
+// A System awards the points for one result of a round. It must
 // give the same answer each time, within a million either way. It is not asked
 // about a disqualified car. If it has a method Validate() error, then
 // [Config.Validate] calls that.
 type System interface {
-	Points(r Result, field int) int
+	Points(r Result, round Round) int
+}
+
+// A Round is one race of a series, for a [System] that looks beyond the place: at
+// the size of the field, the fastest lap or a finale.
+type Round struct {
+	Number  int      // from 1
+	Results []Result // the winner first; not to be changed
 }
 
 // A Table is a [System] that lists the points by place, the winner's first.
@@ -22,7 +29,7 @@ type Table []int
 func DefaultTable() Table { return Table{10, 8, 6, 4, 3, 2, 1, 0} }
 
 // Points returns the entry for r's place.
-func (t Table) Points(r Result, _ int) int {
+func (t Table) Points(r Result, _ Round) int {
 	if r.Disqualified || r.Place < 1 || r.Place > len(t) {
 		return 0
 	}

@@ -73,11 +73,11 @@ func ExampleClassStandings() {
 // finishersOnly gives a finisher one point, and one more for each car beaten.
 type finishersOnly struct{}
 
-func (finishersOnly) Points(r scoring.Result, field int) int {
+func (finishersOnly) Points(r scoring.Result, round scoring.Round) int {
 	if !r.Finished {
 		return 0
 	}
-	return 1 + field - r.Place
+	return 1 + len(round.Results) - r.Place
 }
 
 func ExampleSystem() {

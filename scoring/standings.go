@@ -94,7 +94,7 @@ func rank(cfg Config, races [][]Result) ([]Standing, error) {
 				d.Races[i] = Score{Place: r.Place, Disqualified: true}
 				continue
 			}
-			points := cfg.System.Points(r, len(race))
+			points := cfg.System.Points(r, Round{i + 1, race})
 			if err := check.Range("the System's award", points, -maxPoints, maxPoints); err != nil {
 				return nil, inRace(i, fmt.Errorf("%q: %w", r.Name, err))
 			}

@@ -105,7 +105,7 @@ func TestOnlyTheBestResultsCount(t *testing.T) {
 // perCar gives that many points for each car in the field.
 type perCar int
 
-func (p perCar) Points(_ scoring.Result, field int) int { return int(p) * field }
+func (p perCar) Points(_ scoring.Result, round scoring.Round) int { return int(p) * len(round.Results) }
 
 func TestADisqualifiedCarScoresNothingUnderAnySystem(t *testing.T) {
 	table := standings(t, scoring.Config{System: perCar(1)}, race{disqualified(finisher("a", 1, 9)), finisher("b", 2, 10)})

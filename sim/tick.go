@@ -7,6 +7,8 @@ const (
 	TickRate = 60
 	// Dt is the length of one step, in seconds.
 	Dt = 1.0 / TickRate
+	// TickTime is the same, rounded up so that advancing by it always takes a step.
+	TickTime = time.Second/TickRate + 1
 )
 
 // Tick counts steps. Times are derived from the count, so they never drift.

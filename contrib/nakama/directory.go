@@ -36,8 +36,8 @@ type directory struct {
 }
 
 type gathering struct {
-	id   string
-	left int // players to send to it
+	id    string
+	users map[string]bool // that have been sent to it
 }
 
 func newDirectory(config *Config) *directory {
@@ -102,15 +102,15 @@ func (d *directory) route(ctx context.Context, nk runtime.NakamaModule, user str
 		return d.open(ctx, nk, user, mode, lobby.Rookie)
 	}
 	g := d.gathering[mode.Name]
-	if g == nil || g.left == 0 {
+	if g == nil || !g.users[user] && len(g.users) == mode.Seats {
 		id, err := d.open(ctx, nk, user, mode, lobby.Quick)
 		if err != nil {
 			return "", err
 		}
-		g = &gathering{id, mode.Seats}
+		g = &gathering{id, map[string]bool{}}
 		d.gathering[mode.Name] = g
 	}
-	g.left--
+	g.users[user] = true
 	return g.id, nil
 }
 

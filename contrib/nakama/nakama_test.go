@@ -115,6 +115,8 @@ func TestSeatsAreReservedAndAReservationExpires(t *testing.T) {
 
 		ann.send(wire.Request{Command: &wire.Command{Kind: wire.CommandList, On: true}})
 		m.play(func() bool { return strings.Contains(m.label, ann.state.Code) })
+		m.play(after(10100*time.Millisecond), ann)
+		assert.Equal(t, "reconnecting", ann.state.Seats[1].Presence, "for its silence")
 		assert.Nil(t, m.handler.MatchTerminate(t.Context(), s.log, nil, s, m, 0, m.state, 0))
 		assert.Equal(t, []string{"unavailable"}, ann.refusals)
 		_, err := s.find("bob", wire.Join{Way: wire.JoinCode, Code: ann.state.Code})
@@ -124,8 +126,8 @@ func TestSeatsAreReservedAndAReservationExpires(t *testing.T) {
 
 func TestTheRPCFillsMatchesAndHasLimits(t *testing.T) {
 	serve(t, func(t *testing.T, s *server) {
-		for n := range 20 {
-			assert.Equal(t, fmt.Sprint(n/8), must(s.find(fmt.Sprint(n), quick)).id)
+		for n := range 60 { // each asks three times
+			assert.Equal(t, fmt.Sprint(n/24), must(s.find(fmt.Sprint(n/3), quick)).id)
 		}
 		unused := s.matches[2]
 		unused.play(func() bool { return unused.state == nil })

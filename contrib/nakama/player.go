@@ -18,6 +18,7 @@ const (
 	rate, burst = 100, 300
 	// Nakama disconnects a client for which 64 messages are waiting, so a tick sends it only a few.
 	perTick, maxWaiting = 16, 256
+	silence             = 10 * time.Second // is as on a host; Nakama would wait 25
 )
 
 // player is one Nakama session in a match.
@@ -29,7 +30,7 @@ type player struct {
 
 	reserved  lobby.Ticket // until its join request, or until it expires
 	returning bool
-	expires   time.Time
+	expires   time.Time // when the reservation does, and from then on when its silence is too long
 
 	present, greeted, dismissed bool
 	credit                      float64
@@ -66,7 +67,7 @@ func (p *player) dismiss(reason error) {
 }
 
 func (p *player) passTime(now time.Time, elapsed time.Duration) {
-	if p.credit = min(p.credit+elapsed.Seconds()*rate, burst); p.reserved.Room != nil && now.After(p.expires) {
+	if p.credit = min(p.credit+elapsed.Seconds()*rate, burst); now.After(p.expires) {
 		p.dismiss(wire.ErrSilent)
 	}
 }
@@ -84,6 +85,9 @@ func (p *player) take(data []byte) {
 		p.dismiss(err)
 	} else if err != nil {
 		p.client.Send(r.Refusal(err))
+	}
+	if p.reserved.Room == nil {
+		p.expires = time.Now().Add(silence)
 	}
 }
 

@@ -33,7 +33,7 @@ func play(role string, out io.Writer) error {
 	}()
 	const anyPort = "127.0.0.1:0"
 	if role == hostRole {
-		return backend.Run(backend.Options{Addr: anyPort, Data: os.Getenv(dataVariable), Laps: 100}, out)
+		return backend.Run(backend.Options{Addr: anyPort, Data: os.Getenv(dataVariable), Laps: 100, Crowd: true}, out)
 	}
 	r := new(relay)
 	return backend.Serve(anyPort, r.handler(), out, r.run)

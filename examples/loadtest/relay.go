@@ -9,7 +9,7 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/racekit-go/racekit/netplay/session"
+	"github.com/racekit-go/racekit/sim"
 )
 
 // relay moves the host's messages and does nothing else. It reads and drops what clients send, and
@@ -31,7 +31,7 @@ func (r *relay) handler() http.Handler {
 }
 
 func (r *relay) serve(socket *websocket.Conn) {
-	defer socket.CloseNow()
+	defer func() { _ = socket.CloseNow() }()
 	ctx, due := context.Background(), make(chan struct{}, 1)
 	_, frame, err := socket.Read(ctx)
 	if err != nil {
@@ -59,7 +59,7 @@ func (r *relay) serve(socket *websocket.Conn) {
 
 // run serves a third of the rooms on each tick, as the host does.
 func (r *relay) run(ctx context.Context) error {
-	ticker := time.NewTicker(session.Tick)
+	ticker := time.NewTicker(sim.TickTime)
 	defer ticker.Stop()
 	for tick := 0; ctx.Err() == nil; tick++ {
 		<-ticker.C

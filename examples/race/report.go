@@ -56,7 +56,7 @@ func (s *set) hash() (hash sim.Hash) {
 
 func (s *set) level(name string) ai.Level { return ai.Roster(slices.Index(s.seats, name)).Level }
 
-func points(r scoring.Result) int { return scoring.DefaultTable().Points(r, fieldSize) }
+func points(r scoring.Result) int { return scoring.DefaultTable().Points(r, scoring.Round{}) }
 
 func (s *set) report() report {
 	all := report{Date: s.day, Hash: s.hash().String()}

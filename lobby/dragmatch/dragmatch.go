@@ -18,8 +18,10 @@ import (
 )
 
 // Late tells a player that a press came too late to go where it was made, and lost Time.
-// The game's other events are the match's: each has the name of its [drag.EventKind], after "drag ".
 const Late lobby.EventKind = "late"
+
+// Event returns the kind that one of the match's events has in its room. Those are the game's other events.
+func Event(k drag.EventKind) lobby.EventKind { return lobby.EventKind("drag " + k.String()) }
 
 // Mode returns a mode with four seats that plays drag matches. A config that is not
 // valid is refused by [lobby.New].
@@ -146,7 +148,7 @@ func (g *Game) Advance(elapsed time.Duration, events []lobby.Event) ([]lobby.Eve
 	}
 	g.events = g.match.Advance(elapsed, g.events[:0])
 	for _, e := range g.events {
-		event := lobby.Event{Kind: lobby.EventKind("drag " + e.Kind.String()), To: lobby.Everyone, Seat: lobby.NoSeat}
+		event := lobby.Event{Kind: Event(e.Kind), To: lobby.Everyone, Seat: lobby.NoSeat}
 		if e.Lane >= 0 && e.Lane < len(g.state.Lanes) {
 			event.Seat = g.state.Lanes[e.Lane].Seat
 		}

@@ -35,8 +35,8 @@ type Config struct {
 	Authority Authority
 	// Hosted makes every room private, with bots in its slots and [Options] for its host.
 	Hosted bool
-	// Record keeps each race's replay until the next is on the grid. It is in every checkpoint.
-	Record bool
+	// KeepReplay records each race, and keeps that until the next is on the grid. It is in every checkpoint.
+	KeepReplay bool
 
 	// Banner is how long everything holds still after a race.
 	Banner time.Duration

@@ -14,7 +14,7 @@ import (
 
 func (s *Set) loadTracks() (err error) {
 	seed := sim.NewRand(s.state.Seed, "tracks", 0)
-	if s.tracks, err = s.config.Tracks(s.state.Day, seed.Uint64(), s.config.Races); err != nil {
+	if s.tracks, err = s.config.Tracks(Fixture{s.state.Day, seed.Uint64(), s.config.Races}); err != nil {
 		return err
 	}
 	for i := range s.config.Races {
@@ -66,7 +66,7 @@ func (s *Set) startRace() (err error) {
 	if s.race, err = s.buildRace(); err != nil {
 		return err
 	}
-	if s.config.Record {
+	if s.config.KeepReplay {
 		_ = s.race.Record() // it is new
 	}
 	s.enter(Countdown)

@@ -16,7 +16,7 @@ import (
 // Phase is the stage that a set has reached.
 type Phase uint8
 
-// The phases. On entering each but the first, the set gives an event whose kind is the phase's name.
+// The phases. On entering each but the first, the set gives its [Phase.Event].
 const (
 	Waiting Phase = iota
 	Countdown
@@ -31,6 +31,9 @@ const (
 func (p Phase) String() string {
 	return check.Name(p, "waiting", "countdown", "racing", "banner", "break", "standings", "final")
 }
+
+// Event returns the kind of event that announces the phase.
+func (p Phase) Event() lobby.EventKind { return lobby.EventKind(p.String()) }
 
 // The other kinds of event.
 const (
@@ -171,7 +174,7 @@ func (s *Set) seatOf(name string) int {
 
 func (s *Set) enter(phase Phase) {
 	s.state.Phase = phase
-	s.tell(lobby.Event{Kind: lobby.EventKind(phase.String()), To: lobby.Everyone, Seat: lobby.NoSeat})
+	s.tell(lobby.Event{Kind: phase.Event(), To: lobby.Everyone, Seat: lobby.NoSeat})
 }
 
 func (s *Set) tell(e lobby.Event) {

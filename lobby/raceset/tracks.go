@@ -10,31 +10,34 @@ import (
 )
 
 // Tracks returns the tracks for a set of races. It must give the same ones for the
-// same arguments, because a restored room asks again.
-type Tracks func(day sim.Day, seed uint64, races int) ([]*track.Track, error)
+// same fixture, because a restored room asks again.
+type Tracks func(Fixture) ([]*track.Track, error)
+
+// Fixture is the set that tracks are needed for.
+type Fixture struct {
+	Day   sim.Day
+	Seed  uint64
+	Races int
+}
 
 // Daily gives every room the day's tracks, which they share.
 func Daily(g track.Generator) Tracks {
-	type key struct {
-		day   sim.Day
-		races int
-	}
-	days := memo[key, []*track.Track]{size: 4}
-	return func(day sim.Day, _ uint64, races int) ([]*track.Track, error) {
-		return days.get(key{day, races}, func() ([]*track.Track, error) { return track.Daily(g, day, races) })
+	days := memo[Fixture, []*track.Track]{size: 4}
+	return func(f Fixture) ([]*track.Track, error) {
+		return days.get(Fixture{Day: f.Day, Races: f.Races}, func() ([]*track.Track, error) { return track.Daily(g, f.Day, f.Races) })
 	}
 }
 
 // Seeded gives each set tracks of its own.
 func Seeded(g track.Generator) Tracks {
-	return func(_ sim.Day, seed uint64, races int) ([]*track.Track, error) { return track.Series(g, seed, races) }
+	return func(f Fixture) ([]*track.Track, error) { return track.Series(g, f.Seed, f.Races) }
 }
 
 // Supplied gives every set the same tracks, in order and round again.
 func Supplied(tracks ...*track.Track) Tracks {
 	tracks = slices.Clone(tracks)
-	return func(_ sim.Day, _ uint64, races int) ([]*track.Track, error) {
-		return slices.Repeat(tracks, max(races, 0)), check.First("raceset", check.That(len(tracks) > 0, "no tracks were supplied"))
+	return func(f Fixture) ([]*track.Track, error) {
+		return slices.Repeat(tracks, max(f.Races, 0)), check.First("raceset", check.That(len(tracks) > 0, "no tracks were supplied"))
 	}
 }
 

@@ -41,6 +41,7 @@ type Config struct {
 	// URLs are the hosts to try in turn.
 	URLs []string
 	// Player is what the server's authentication asks for: by default, a lasting and secret id.
+	// Without one, results go on no leaderboard.
 	Player   string
 	Encoding wire.Encoding
 	// Garage builds a studio's own vehicles. If it cannot build the player's, that is drawn as the others are.
@@ -76,6 +77,7 @@ type Client struct {
 	mu      sync.Mutex
 	link    *link // nil while there is none
 	err     error // why it is closed
+	dialErr error // of the latest try
 	join    *wire.Join
 	joined  chan error // of a Join that is waiting
 	seated  bool
@@ -124,7 +126,7 @@ func (c *Client) end(why error) {
 func (c *Client) now() time.Duration { return time.Since(c.epoch) }
 
 // Join asks for a seat and waits for it, following any redirect. From then on the
-// client gets it back after any drop. A refusal is a [*wire.Error].
+// client gets it back after any drop. A refusal is a [*wire.Error]. The room's state follows within a tick.
 func (c *Client) Join(ctx context.Context, j wire.Join) error {
 	joined := make(chan error, 1)
 	c.mu.Lock()
@@ -151,7 +153,7 @@ func (c *Client) Join(ctx context.Context, j wire.Join) error {
 	if c.join, c.joined = nil, nil; c.link != nil {
 		c.link.drop() // so that no late answer seats it
 	}
-	return ctx.Err()
+	return errors.Join(ctx.Err(), c.dialErr)
 }
 
 func (c *Client) answer(err error) {

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/netplay"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/sim"
@@ -17,7 +18,9 @@ const (
 	firstRetry, lastRetry = 100 * time.Millisecond, time.Second
 	// A ping goes when nothing else has for keepAlive, and at least every pingInterval.
 	keepAlive, pingInterval = 100 * time.Millisecond, 500 * time.Millisecond
-	maxUnsent               = 256
+	// joinTime is how long a server may be silent over a join, as it may have to ask its cluster.
+	joinTime  = 6 * time.Second
+	maxUnsent = 256
 )
 
 // link is one connection.
@@ -26,7 +29,8 @@ type link struct {
 	unsent              chan []byte
 	heard, sent, pinged time.Duration
 	redirect            string
-	worked              bool
+	welcomed, worked    bool
+	asking              bool // for a seat
 }
 
 func (c *Client) keepConnected(ctx context.Context) {
@@ -57,11 +61,12 @@ func (c *Client) connect(ctx context.Context, url string) *link {
 	l := &link{drop: drop, unsent: make(chan []byte, maxUnsent)}
 	giveUp := time.AfterFunc(c.config.Timeout, drop)
 	conn, err := c.config.Dial(ctx, url)
-	if giveUp.Stop(); err != nil {
+	giveUp.Stop()
+	c.mu.Lock()
+	if c.dialErr = err; err != nil {
+		c.mu.Unlock()
 		return l
 	}
-
-	c.mu.Lock()
 	c.link, l.heard = l, c.now()
 	_ = c.send(&wire.Request{Hello: &wire.Hello{Version: wire.Version, Player: c.config.Player, Predict: true}})
 	if c.join != nil {
@@ -123,6 +128,7 @@ func (c *Client) send(r *wire.Request) error {
 	select {
 	case c.link.unsent <- data:
 		c.link.sent = c.now()
+		c.link.asking = c.link.asking || r.Join != nil || r.Command != nil && r.Command.Kind == wire.CommandAgain
 		return nil
 	default:
 		c.link.drop()
@@ -150,7 +156,7 @@ func (c *Client) tick(now time.Duration) {
 	if l == nil {
 		return
 	}
-	if now-l.heard > c.config.Timeout {
+	if silence := now - l.heard; silence > c.config.Timeout && (silence > joinTime || !l.welcomed || !l.asking) {
 		l.drop()
 		return
 	}
@@ -168,11 +174,14 @@ func (c *Client) tick(now time.Duration) {
 func (c *Client) receive(m *wire.Message) {
 	const maxNotices = 256
 	now := c.now()
+	if m.Seated != nil || m.Error != nil || m.Event != nil && m.Event.Kind == string(lobby.Reopened) {
+		c.link.asking = false
+	}
 	switch {
 	case m.Pong != nil:
 		c.trips.add(now - time.Duration(m.Pong.Sent)*time.Millisecond)
 	case m.Welcome != nil:
-		c.link.worked = c.join == nil
+		c.link.welcomed, c.link.worked = true, c.join == nil
 	case m.Seated != nil && c.join != nil:
 		c.unseat()
 		c.join, c.seat, c.seated, c.link.worked = &wire.Join{Way: wire.JoinToken, Token: m.Seated.Token}, m.Seated.Seat, true, true

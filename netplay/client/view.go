@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/racekit-go/racekit/drag"
@@ -30,15 +31,17 @@ const slowTrip = 300 * time.Millisecond
 type View struct {
 	Link      Link
 	RoundTrip time.Duration
-	Err       error // why the link is Closed
+	Err       error // why the link is Closed, or else why the latest Dial failed
 
-	// State is nil without a seat. While the link is being mended, it is the last that was known.
+	// State is nil until a seat's room has been heard from. While the link is being mended, it is the last that was known.
 	State *wire.State
 	Seat  int
 	Token string // for getting the seat back in another process
 
 	// Track is nil outside a race. In Race, the other cars are a little in the past, and
-	// the player's is in the present. Its times are the player's own.
+	// the player's is in the present. Its times are the player's own. A car has what
+	// a frame carries: no class, lap times, respawns or OffRoad, and another's has no Input, nor
+	// the gauges of its wheels and tilt.
 	Track  *track.Track
 	Course *wire.Course
 	Car    int
@@ -58,7 +61,7 @@ func (c *Client) View(v *View) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	now := c.now()
-	*v = View{Err: c.err, State: c.state, Seat: c.seat, Car: race.NoCar, Custom: c.custom, Race: race.View{Order: v.Race.Order[:0], Cars: v.Race.Cars[:0]}}
+	*v = View{Err: cmp.Or(c.err, c.dialErr), State: c.state, Seat: c.seat, Car: race.NoCar, Custom: c.custom, Race: race.View{Order: v.Race.Order[:0], Cars: v.Race.Cars[:0]}}
 	switch _, v.RoundTrip = c.trips.spread(); {
 	case c.err != nil:
 		v.Link = Closed

@@ -28,8 +28,11 @@ type Config struct {
 	CheckpointInterval time.Duration
 	// ReconnectTime is how long a restored room stands still for its players.
 	ReconnectTime time.Duration
+	// Dormancy is how long it waits for the first of them, before that time begins.
+	Dormancy time.Duration
 	// UserData, if it is set, is the folder whose ResumeRace.json can have each race's laps saved.
 	UserData string
+	Batch    resume.Batch // how it writes them
 	// Cluster, if it is set, shares the rooms with other hosts, and decides which this one restores.
 	Cluster Cluster
 
@@ -39,6 +42,8 @@ type Config struct {
 	Rate int
 	// Guesses is the wrong invite codes that one address may try in a minute.
 	Guesses int
+	// Openings is the rooms that one address may open in a minute. The empty address has no limit.
+	Openings int
 	// Silence closes a connection that has sent nothing for this long.
 	Silence time.Duration
 	// MaxQueue drops a client for which so many messages are waiting.
@@ -50,7 +55,7 @@ func DefaultConfig(modes ...lobby.Mode) Config {
 	c := Config{
 		Lobby: lobby.DefaultConfig(modes...), Boards: map[string]*scoring.Board{}, Logger: slog.Default(),
 		CheckpointInterval: 2 * time.Second, ReconnectTime: 15 * time.Second,
-		MaxConnections: 20_000, Rate: 100, Guesses: 10, Silence: 10 * time.Second, MaxQueue: 256,
+		Batch: resume.DefaultBatch(), MaxConnections: 20_000, Rate: 100, Guesses: 10, Openings: 60, Silence: 10 * time.Second, MaxQueue: 256,
 	}
 	c.Lobby.MaxRooms = 2000
 	return c
@@ -65,10 +70,13 @@ func (c Config) Validate() error {
 		check.That(c.Logger != nil, "Logger is nil"),
 		check.Range("CheckpointInterval", c.CheckpointInterval, 50*time.Millisecond, time.Hour),
 		check.Range("ReconnectTime", c.ReconnectTime, 0, time.Hour),
+		check.Range("Dormancy", c.Dormancy, 0, 2*time.Hour),
 		check.That(c.Cluster == nil || c.Checkpoints != nil, "a Cluster needs Checkpoints"),
+		c.Batch.Validate(),
 		check.Range("MaxConnections", c.MaxConnections, 1, 10_000_000),
 		check.Range("Rate", c.Rate, 30, 1_000_000),
 		check.Range("Guesses", c.Guesses, 1, 1_000_000),
+		check.Range("Openings", c.Openings, 1, 1_000_000),
 		check.Range("Silence", c.Silence, time.Second, time.Hour),
 		check.Range("MaxQueue", c.MaxQueue, 64, 1_000_000),
 	)

@@ -17,7 +17,6 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/lobby"
-	"github.com/racekit-go/racekit/netplay/session"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/resume/asyncstore"
 	"github.com/racekit-go/racekit/sim"
@@ -34,16 +33,16 @@ type Host struct {
 	ready   chan struct{} // closed once saved rooms are back
 	serving sync.WaitGroup
 
-	mu               sync.Mutex // guards all below, the lobby and its rooms
-	lobby            *lobby.Lobby
-	rooms            map[*lobby.Room]*room
-	peers            map[*peer]struct{}
-	guesses          map[string]int // this minute's, by address
-	counters         Counters
-	started, stopped bool
-	tick             sim.Tick
-	events           []lobby.Event
-	scratch          []byte
+	mu                sync.Mutex // guards all below, the lobby and its rooms
+	lobby             *lobby.Lobby
+	rooms             map[*lobby.Room]*room
+	peers             map[*peer]struct{}
+	guesses, openings map[string]int // this minute's, by address
+	counters          Counters
+	started, stopped  bool
+	tick              sim.Tick
+	events            []lobby.Event
+	scratch           []byte
 }
 
 // New returns a host, which does nothing until [Host.Run].
@@ -55,8 +54,8 @@ func New(config Config) (*Host, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &Host{config: config, lobby: l, ready: make(chan struct{}), rooms: map[*lobby.Room]*room{}, peers: map[*peer]struct{}{}, guesses: map[string]int{}}
-	if h.journal, err = newJournal(config.UserData, config.Logger); err != nil {
+	h := &Host{config: config, lobby: l, ready: make(chan struct{}), rooms: map[*lobby.Room]*room{}, peers: map[*peer]struct{}{}, guesses: map[string]int{}, openings: map[string]int{}}
+	if h.journal, err = newJournal(config.UserData, config.Batch, config.Logger); err != nil {
 		return nil, err
 	}
 	h.saver = asyncstore.New(config.Checkpoints, h.saveFailed)
@@ -91,9 +90,9 @@ func (h *Host) Run(ctx context.Context) error {
 }
 
 func (h *Host) loop(ctx context.Context) {
-	timer := time.NewTimer(session.Tick)
+	timer := time.NewTimer(sim.TickTime)
 	defer timer.Stop()
-	for due := time.Now().Add(session.Tick); ; timer.Reset(time.Until(due)) {
+	for due := time.Now().Add(sim.TickTime); ; timer.Reset(time.Until(due)) {
 		select {
 		case <-ctx.Done():
 			return
@@ -102,11 +101,11 @@ func (h *Host) loop(ctx context.Context) {
 		h.mu.Lock()
 		now := time.Now()
 		late := max(now.Sub(due), 0)
-		ticks := 1 + late/session.Tick
+		ticks := 1 + late/sim.TickTime
 		h.counters.Lateness[min(late/time.Millisecond, time.Duration(len(h.counters.Lateness)-1))]++
-		h.advance(now, ticks*session.Tick)
+		h.advance(now, ticks*sim.TickTime)
 		h.mu.Unlock()
-		due = due.Add(ticks * session.Tick)
+		due = due.Add(ticks * sim.TickTime)
 	}
 }
 
@@ -123,7 +122,7 @@ func (h *Host) advance(now time.Time, elapsed time.Duration) {
 		}
 	}
 	if h.tick%(60*sim.TickRate) == 0 {
-		h.guesses = map[string]int{}
+		h.guesses, h.openings = map[string]int{}, map[string]int{}
 	}
 }
 

@@ -53,6 +53,8 @@ func (p *peer) mayJoin(j *wire.Join) error {
 	switch h := p.host; {
 	case p.client.Session() != nil:
 		return fmt.Errorf("%w: leave the room before joining another", sim.ErrPhase)
+	case (j.Way == wire.JoinQuick || j.Way == wire.JoinHost) && p.address != "" && h.openings[p.address] >= h.config.Openings:
+		return fmt.Errorf("%w from this address; wait a minute", lobby.ErrTooManyRooms)
 	case j.Way != wire.JoinCode:
 	case h.guesses[p.address] >= h.config.Guesses || len(h.guesses) >= maxGuessers:
 		return wire.ErrGuesses
@@ -85,7 +87,7 @@ func (p *peer) seat(ctx context.Context, ask func(*lobby.Lobby) (lobby.Ticket, e
 		if !r.owned || ticket.Room.Phase() == lobby.Closed {
 			return wire.ErrUnavailable
 		}
-		if ticket != p.client.Ticket() { // a private room's host plays again on the same one
+		if r.dormant = 0; ticket != p.client.Ticket() { // a private room's host plays again on the same one
 			r.Attach(&p.client, ticket)
 		}
 		return nil
@@ -97,6 +99,12 @@ func (p *peer) seat(ctx context.Context, ask func(*lobby.Lobby) (lobby.Ticket, e
 		}
 		if ticket, err = ask(h.lobby); err != nil {
 			return err
+		}
+		if old := p.client.Session(); old != nil && old.Room() != ticket.Room { // it may close before the new one is claimed
+			old.Detach(&p.client)
+		}
+		if h.rooms[ticket.Room] == nil {
+			h.openings[p.address]++
 		}
 		if r = h.room(ticket.Room); r.owned {
 			return attach()
@@ -136,5 +144,14 @@ func (h *Host) claim(ctx context.Context, r *room, summary Summary) (err error) 
 }
 
 func (p *peer) playAgain(ctx context.Context, _ *wire.Command) error {
-	return p.seat(ctx, func(l *lobby.Lobby) (lobby.Ticket, error) { return l.PlayAgain(p.client.Ticket()) })
+	moved := false
+	err := p.seat(ctx, func(l *lobby.Lobby) (lobby.Ticket, error) {
+		ticket, err := l.PlayAgain(p.client.Ticket())
+		moved = err == nil
+		return ticket, err
+	})
+	if moved && err != nil { // it has left the old room, and the new one could not be claimed
+		p.reply(&wire.Message{Error: wire.ErrorOf(lobby.ErrSeatLost)})
+	}
+	return err
 }

@@ -13,6 +13,7 @@ import (
 // journal saves each race's laps away from the tick. A nil journal saves nothing.
 type journal struct {
 	userData string
+	batch    resume.Batch
 	logger   *slog.Logger
 	recorder resume.Recorder
 	laps     chan lap
@@ -29,7 +30,7 @@ type journalled struct {
 	files *filestore.Journal
 }
 
-func newJournal(userData string, logger *slog.Logger) (*journal, error) {
+func newJournal(userData string, batch resume.Batch, logger *slog.Logger) (*journal, error) {
 	if userData == "" {
 		return nil, nil
 	}
@@ -37,7 +38,7 @@ func newJournal(userData string, logger *slog.Logger) (*journal, error) {
 	if err != nil || !probe.Enabled() {
 		return nil, err
 	}
-	return &journal{userData: userData, logger: logger, laps: make(chan lap, 4096)}, nil
+	return &journal{userData: userData, batch: batch, logger: logger, laps: make(chan lap, 4096)}, nil
 }
 
 // observer returns what one room is to call after each step.
@@ -91,6 +92,7 @@ func (j *journal) write(l lap) (err error) {
 		if l.race.files, err = filestore.NewJournal(j.userData, l.race.start); err != nil {
 			return err
 		}
+		l.race.files.Batch = j.batch
 		for _, warning := range l.race.files.Batch.Warnings(l.record.Grid) {
 			j.logger.Warn(warning)
 		}

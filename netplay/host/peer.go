@@ -58,7 +58,7 @@ func (p *peer) Detached(reason error) {
 }
 
 // Serve runs one connection until it ends, and closes it. The address is whatever tells
-// one client's machine from another's, for limiting guesses at invite codes.
+// one client's machine from another's, for limiting guesses at invite codes and new rooms.
 func (h *Host) Serve(ctx context.Context, conn netplay.Conn, address string) {
 	select {
 	case <-h.ready:

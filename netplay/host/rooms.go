@@ -17,6 +17,7 @@ type room struct {
 	claimed chan struct{}
 	owned   bool
 	unsaved time.Duration // of play
+	dormant time.Duration // left of the wait for a first player
 	// recorded is closed once a finished room's results are on the leaderboard.
 	recorded chan struct{}
 }
@@ -31,6 +32,10 @@ func (h *Host) room(r *lobby.Room) *room {
 }
 
 func (h *Host) advanceRoom(r *room, elapsed time.Duration) {
+	if r.dormant > 0 && r.Room().Phase() != lobby.Closed {
+		r.dormant -= elapsed
+		return
+	}
 	h.events = r.Advance(elapsed, h.events[:0])
 	if r.Room().Phase() == lobby.Playing {
 		r.unsaved += elapsed
@@ -63,10 +68,10 @@ func (h *Host) save(r *room) {
 			if h.scratch, err = r.Room().AppendBinary(h.scratch[:0]); err != nil {
 				h.counters.StoreErrors++
 				h.config.Logger.Error("room cannot be saved", "room", r.Room().ID(), "error", err)
-			} else {
-				h.counters.Checkpoints++
-				h.saver.Save(r.Room().ID(), h.scratch)
+				return
 			}
+			h.counters.Checkpoints++
+			h.saver.Save(r.Room().ID(), h.scratch)
 		}
 		h.record(r)
 	})
@@ -152,7 +157,7 @@ func (h *Host) Adopt(ctx context.Context, id string) error {
 		if err == nil {
 			restored.Hold(h.config.ReconnectTime)
 			r := h.room(restored)
-			r.owned = true
+			r.owned, r.dormant = true, h.config.Dormancy
 			r.Guard(func() { h.record(r) }) // in case its last host fell between saving and recording
 			h.config.Logger.Info("room restored", "room", id, "phase", restored.Phase().String())
 		}

@@ -8,6 +8,13 @@ import (
 	"github.com/racekit-go/racekit/netplay/wire"
 )
 
+// matchGame is a dragmatch.Game, or a game that embeds one.
+type matchGame interface {
+	Config() drag.Config
+	Match() *drag.Match
+	Lane(seat int) int
+}
+
 func (s *Session) matchState() *wire.Match {
 	config := s.match.Config()
 	car := &config.Car

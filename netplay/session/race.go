@@ -16,9 +16,16 @@ import (
 // ownFrames is how many frames go by between those with a predicting client's exact state.
 const ownFrames = 4
 
+// setGame is a [raceset.Set], or a game that embeds one.
+type setGame interface {
+	View(*raceset.View)
+	Race() *race.Race
+	RaceEvents([]race.Event) []race.Event
+}
+
 // setFeed is what a session keeps for a set of races.
 type setFeed struct {
-	game   *raceset.Set
+	game   setGame
 	view   raceset.View // as of the last state
 	race   *race.Race
 	course int

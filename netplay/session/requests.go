@@ -102,7 +102,7 @@ func (s *Session) report(c *Client, r *wire.Report) error {
 }
 
 func (s *Session) custom(c *Client, data []byte) error {
-	game, ok := s.room.Game().(Custom)
+	game, ok := s.room.Game().(CustomGame)
 	if !ok {
 		return check.Invalid("this game has no custom commands")
 	}

@@ -12,15 +12,10 @@ import (
 
 	"github.com/racekit-go/racekit/drag"
 	"github.com/racekit-go/racekit/lobby"
-	"github.com/racekit-go/racekit/lobby/dragmatch"
-	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
 )
-
-// Tick is how often to advance a session.
-const Tick = time.Second/sim.TickRate + 1
 
 const (
 	frameTicks = 3 // between frames
@@ -40,6 +35,7 @@ const (
 	Frames
 	Orders
 	States
+	Views // of a [CustomGame]
 )
 
 // Outlet takes one client's messages. Its methods must not wait, or call the session.
@@ -78,11 +74,12 @@ func (c *Client) Send(m *wire.Message) {
 	}
 }
 
-// Custom is a studio's own [lobby.Game] that can be played over the wire.
-type Custom interface {
+// CustomGame is a studio's own [lobby.Game] that can be played over the wire. It may embed one
+// of racekit's, whose messages are then sent too. For a one-off notice, give an event.
+type CustomGame interface {
 	// Decode reads a request's Custom part.
 	Decode(data []byte) (lobby.Command, error)
-	// AppendView appends what a seat is to be sent, 20 times a second during play.
+	// AppendView appends what a seat is to be sent: with each state, and 20 times a second during play.
 	AppendView(b []byte, seat int) []byte
 }
 
@@ -96,7 +93,7 @@ type Session struct {
 	room    *lobby.Room
 	clients []*Client
 	set     *setFeed
-	match   *dragmatch.Game
+	match   matchGame
 	err     error
 
 	tick, told sim.Tick // the session's own count, and when it last sent the state
@@ -111,9 +108,9 @@ type Session struct {
 func New(l *lobby.Lobby, room *lobby.Room) *Session {
 	s := &Session{lobby: l, room: room, changed: true}
 	switch game := room.Game().(type) {
-	case *raceset.Set:
+	case setGame:
 		s.set = &setFeed{game: game}
-	case *dragmatch.Game:
+	case matchGame:
 		s.match = game
 	}
 	return s
@@ -176,9 +173,9 @@ func (s *Session) remove(c *Client, reason error) {
 }
 
 // Advance lets time pass, in whole ticks and up to a second, and sends what follows from
-// it. It appends the room's events. After [lobby.Shut] the session is finished.
+// it. It appends the room's events. After [lobby.RoomClosed] the session is finished.
 func (s *Session) Advance(elapsed time.Duration, events []lobby.Event) []lobby.Event {
-	for s.spare += min(max(elapsed, 0), time.Second); s.spare >= Tick && s.room.Phase() != lobby.Closed; s.spare -= Tick {
+	for s.spare += min(max(elapsed, 0), time.Second); s.spare >= sim.TickTime && s.room.Phase() != lobby.Closed; s.spare -= sim.TickTime {
 		events = s.step(events)
 	}
 	if s.room.Phase() == lobby.Closed {
@@ -199,7 +196,7 @@ func (s *Session) step(before []lobby.Event) (events []lobby.Event) {
 	if s.set != nil {
 		s.applyInputs()
 	}
-	events = s.room.Advance(Tick, events)
+	events = s.room.Advance(sim.TickTime, events)
 	if s.room.Phase() == lobby.Closed {
 		return events
 	}
@@ -208,6 +205,7 @@ func (s *Session) step(before []lobby.Event) (events []lobby.Event) {
 	}
 	if s.changed || len(events) > len(before) || s.tick-s.told >= heartbeatTicks {
 		s.sendState()
+		s.sendViews()
 	}
 	for _, e := range events[len(before):] {
 		s.send(e.To, Reliable, &wire.Message{Event: &wire.Event{Kind: string(e.Kind), Seat: e.Seat, Time: e.Time.Milliseconds()}})
@@ -225,17 +223,22 @@ func (s *Session) sendPlay() {
 	}
 	if s.match != nil {
 		s.sendStrip()
-	} else if game, ok := s.room.Game().(Custom); ok {
+	}
+	s.sendViews()
+}
+
+func (s *Session) sendViews() {
+	if game, ok := s.room.Game().(CustomGame); ok {
 		for _, c := range s.clients {
-			s.send(c.ticket.Seat, Frames, &wire.Message{Custom: game.AppendView(nil, c.ticket.Seat)})
+			s.send(c.ticket.Seat, Views, &wire.Message{Custom: game.AppendView(nil, c.ticket.Seat)})
 		}
 	}
 }
 
 func (s *Session) noticeSilence() {
-	limit := sim.Tick(quietInRace / Tick)
+	limit := sim.Tick(quietInRace / sim.TickTime)
 	if s.match != nil {
-		limit = sim.Tick(quietInDrag / Tick)
+		limit = sim.Tick(quietInDrag / sim.TickTime)
 	}
 	for _, c := range s.clients {
 		if s.room.Phase() != lobby.Playing {

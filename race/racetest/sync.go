@@ -16,21 +16,42 @@ import (
 // overrun is how many ticks the second race runs on before it is rewound.
 const overrun = 3
 
-// Sync runs a race for some ticks, or to its end. A second race, from another call of
-// entries, is rewound to the first's saved state before every tick and takes that tick again.
+// Trial is a race to check.
+type Trial struct {
+	Config race.Config
+	Track  *track.Track
+	// Entries returns new vehicles and drivers at each call.
+	Entries func() []race.Entry
+	// Input, if it is set, gives the controls of each Human entry, to try what no driver does.
+	Input func(tick sim.Tick, car int) physics.Input
+	Ticks sim.Tick // or 0 for the whole race
+}
+
+// Sync runs a trial. A second race, from another call of
+// Entries, is rewound to the first's saved state before every tick and takes that tick again.
 //
 // The two differ if a vehicle or a driver keeps state that it does not save, or reads
 // anything from outside the race. The error then names the first tick and the car,
 // and matches [sim.ErrDiverged]. To check other CPUs too, compare the hash between them.
-func Sync(config race.Config, t *track.Track, entries func() []race.Entry, ticks sim.Tick) (sim.Hash, error) {
-	straight, rewound := entries(), entries()
-	first, err := race.New(config, t, straight)
-	second, secondErr := race.New(config, t, rewound)
+func Sync(t Trial) (sim.Hash, error) {
+	if t.Entries == nil {
+		return 0, fmt.Errorf("racetest: %w: Entries is nil", sim.ErrInvalid)
+	}
+	straight, rewound := t.Entries(), t.Entries()
+	first, err := race.New(t.Config, t.Track, straight)
+	second, secondErr := race.New(t.Config, t.Track, rewound)
 	if err := errors.Join(err, secondErr); err != nil {
 		return 0, err
 	}
 	var saved []byte
-	for tick := sim.Tick(1); tick <= ticks && first.Phase() != race.Over; tick++ {
+	for tick := sim.Tick(1); (t.Ticks == 0 || tick <= t.Ticks) && first.Phase() != race.Over; tick++ {
+		for car := 0; car < len(straight) && t.Input != nil; car++ {
+			if straight[car].Human {
+				if err := first.SetInput(car, t.Input(tick, car)); err != nil {
+					return 0, err
+				}
+			}
+		}
 		if saved, err = first.AppendBinary(saved[:0]); err == nil {
 			err = second.UnmarshalBinary(saved)
 		}

@@ -45,9 +45,12 @@ func (d *moody) Drive(race.Cockpit) physics.Input {
 	return physics.Input{Throttle: int8(50 + d.random.IntN(70))}
 }
 
+// A person holds the throttle down.
+func input(sim.Tick, int) physics.Input { return physics.Input{Throttle: physics.Full} }
+
 func sync(change func(*race.Entry)) error {
 	road := must(track.DefaultCircuits().Generate(1))
-	_, err := racetest.Sync(race.DefaultConfig(), road, func() []race.Entry {
+	_, err := racetest.Sync(racetest.Trial{Config: race.DefaultConfig(), Track: road, Ticks: 2000, Input: input, Entries: func() []race.Entry {
 		car := must(physics.NewCar(physics.RacerCar()))
 		entries := []race.Entry{
 			{Name: "car", Vehicle: car, Driver: must(ai.NewCircuit(must(ai.NewLine(road, car.Spec(), ai.Pro())), 1))},
@@ -55,7 +58,7 @@ func sync(change func(*race.Entry)) error {
 		}
 		change(&entries[1])
 		return entries
-	}, 2000)
+	}})
 	return err
 }
 
@@ -68,5 +71,6 @@ func TestUnsavedStateIsCaughtAtItsFirstTick(t *testing.T) {
 	err := sync(func(e *race.Entry) { e.Vehicle = &tiring{Truck: e.Vehicle.(*physics.Truck)} })
 	require.ErrorIs(t, err, sim.ErrDiverged)
 	assert.Regexp(t, `differs is 25\d, in the Vehicle.* of car 1`, err.Error())
+	assert.ErrorIs(t, sync(func(e *race.Entry) { e.Vehicle, e.Human = &tiring{Truck: e.Vehicle.(*physics.Truck)}, true }), sim.ErrDiverged)
 	assert.Regexp(t, `differs is 181, .* of car 1`, sync(func(e *race.Entry) { e.Driver = &moody{Driver: e.Driver} }).Error())
 }

@@ -9,29 +9,37 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/resume"
+	"github.com/racekit-go/racekit/sim"
 )
 
 const (
-	writers = 8
+	workers = 8 // in each lane
 	timeout = 10 * time.Second
 	retry   = time.Second
 )
 
 // Saver queues work for a [resume.Store]. It holds one job a key: a newer replaces one
-// that is still waiting, so a slow store costs freshness and never memory. A job that fails
-// is tried again after a second, unless with [resume.ErrNotOwner]. It is safe for concurrent use.
+// that is still waiting, so a slow store costs freshness and never memory. What fails is
+// tried again after a second, unless with [resume.ErrNotOwner] or [sim.ErrInvalid], which
+// waiting cannot mend. It is safe for concurrent use.
 type Saver struct {
 	store  resume.Store
 	failed func(key string, err error)
 
-	mu      sync.Mutex
-	jobs    map[string]*job
-	queue   []string // keys whose jobs no writer has
-	writers int
-	idle    chan struct{} // closed when there are no jobs
-	ctx     context.Context
-	stop    context.CancelFunc
-	running sync.WaitGroup
+	mu   sync.Mutex
+	jobs map[string]*job
+	// Work from Then has a lane of its own, so that it cannot hold up other keys' checkpoints.
+	storing, following lane
+	idle               chan struct{} // closed when there are no jobs
+	ctx                context.Context
+	stop               context.CancelFunc
+	running            sync.WaitGroup
+}
+
+// lane is the keys that are waiting for some workers. A key is in one lane, with one worker, or waiting to be tried again.
+type lane struct {
+	keys    []string
+	workers int
 }
 
 // job is what is left to do for a key, in this order.
@@ -39,7 +47,7 @@ type job struct {
 	data   []byte
 	then   []func(context.Context) error
 	remove bool
-	// discarded says that what a writer has in hand is not to be tried again.
+	// discarded says that what a worker has in hand is not to be tried again.
 	discarded bool
 }
 
@@ -58,7 +66,7 @@ func (s *Saver) Save(key string, data []byte) {
 }
 
 // Then queues work for once the key's latest checkpoint is stored, such as publishing
-// a result that it holds. It is tried until it succeeds, so it must be safe to repeat.
+// a result that it holds. It may be tried again, so it must be safe to repeat.
 func (s *Saver) Then(key string, do func(context.Context) error) {
 	s.amend(key, func(j *job) { j.then = append(j.then, do) })
 }
@@ -80,79 +88,105 @@ func (s *Saver) Discard(key string) {
 func (s *Saver) amend(key string, change func(*job)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.ctx.Err() != nil {
-		return
-	}
-	if s.jobs[key] == nil {
+	if j := s.jobs[key]; j != nil {
+		change(j)
+	} else if s.ctx.Err() == nil {
 		if len(s.jobs) == 0 {
 			s.idle = make(chan struct{})
 		}
-		if s.jobs[key], s.queue = new(job), append(s.queue, key); s.writers < writers {
-			s.writers++
-			s.running.Go(s.write)
-		}
+		s.jobs[key] = new(job)
+		change(s.jobs[key])
+		s.schedule(key)
 	}
-	change(s.jobs[key])
 }
 
-func (s *Saver) write() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for len(s.queue) > 0 && s.ctx.Err() == nil {
-		key := s.queue[0]
-		next, taken := s.jobs[key], *s.jobs[key]
-		s.queue, *next = s.queue[1:], job{}
-		s.mu.Unlock()
-		s.attempt(key, &taken)
-		s.mu.Lock()
-		if next.discarded {
-			taken = job{}
-		}
-		if next.data == nil { // nothing newer replaces what is left
-			next.data, next.remove = taken.data, next.remove || taken.remove
-		}
-		if next.then = slices.Concat(taken.then, next.then); next.data != nil || len(next.then) > 0 || next.remove {
-			s.queue = append(s.queue, key)
-		} else if delete(s.jobs, key); len(s.jobs) == 0 {
+// laneOf returns the lane for what a job is to do next, or nil if it is done.
+func (s *Saver) laneOf(j *job) *lane {
+	switch {
+	case j.data == nil && len(j.then) > 0:
+		return &s.following
+	case j.data != nil || j.remove:
+		return &s.storing
+	}
+	return nil
+}
+
+func (s *Saver) schedule(key string) {
+	switch l := s.laneOf(s.jobs[key]); {
+	case l == nil:
+		if delete(s.jobs, key); len(s.jobs) == 0 {
 			close(s.idle)
 		}
+	case s.ctx.Err() == nil:
+		if l.keys = append(l.keys, key); l.workers < workers {
+			l.workers++
+			s.running.Go(func() { s.work(l) })
+		}
 	}
-	s.writers--
 }
 
-// attempt leaves in the job what is still to be done.
-func (s *Saver) attempt(key string, j *job) {
-	err := s.do(key, j)
+func (s *Saver) work(l *lane) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for len(l.keys) > 0 && s.ctx.Err() == nil {
+		key := l.keys[0]
+		if l.keys = l.keys[1:]; s.laneOf(s.jobs[key]) != l || s.attempt(key) {
+			s.schedule(key)
+			continue
+		}
+		time.AfterFunc(retry, func() {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.schedule(key)
+		})
+	}
+	l.workers--
+}
+
+// attempt does the next part of a key's job, without the lock, and reports false if that is to be tried again.
+func (s *Saver) attempt(key string) bool {
+	j := s.jobs[key]
+	var part job
+	switch j.discarded = false; {
+	case j.data != nil:
+		part.data, j.data = j.data, nil
+	case len(j.then) > 0:
+		part.then, j.then = j.then[:1], j.then[1:]
+	default:
+		part.remove, j.remove = true, false
+	}
+	s.mu.Unlock()
+	err := s.do(key, part)
 	if err != nil && s.failed != nil {
 		s.failed(key, err)
 	}
-	if err == nil || errors.Is(err, resume.ErrNotOwner) {
-		*j = job{}
-		return
+	s.mu.Lock()
+
+	switch {
+	case err == nil || j.discarded:
+	case errors.Is(err, resume.ErrNotOwner) || errors.Is(err, sim.ErrInvalid):
+		if part.data != nil && j.data == nil { // what was to follow it must not
+			j.then = nil
+		}
+	default:
+		if j.then = slices.Concat(part.then, j.then); j.data == nil { // nothing newer replaces it
+			j.data, j.remove = part.data, j.remove || part.remove
+		}
+		return false
 	}
-	select {
-	case <-time.After(retry):
-	case <-s.ctx.Done():
-	}
+	return true
 }
 
-func (s *Saver) do(key string, j *job) error {
+func (s *Saver) do(key string, part job) error {
 	ctx, cancel := context.WithTimeout(s.ctx, timeout)
 	defer cancel()
-	if j.data != nil {
-		if err := s.store.Save(ctx, key, j.data); err != nil {
-			return err
-		}
-	}
-	for j.data = nil; len(j.then) > 0; j.then = j.then[1:] {
-		if err := j.then[0](ctx); err != nil {
-			return err
-		}
-	}
-	if j.remove {
+	switch {
+	case part.data != nil:
+		return s.store.Save(ctx, key, part.data)
+	case part.remove:
 		return s.store.Delete(ctx, key)
 	}
-	return nil
+	return part.then[0](ctx)
 }
 
 // Close waits until nothing is queued, or until ctx is done, and then stops the saver.

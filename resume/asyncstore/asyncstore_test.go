@@ -1,8 +1,10 @@
 package asyncstore_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -11,19 +13,22 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/racekit-go/racekit/resume"
 	"github.com/racekit-go/racekit/resume/asyncstore"
 	"github.com/racekit-go/racekit/resume/memstore"
+	"github.com/racekit-go/racekit/sim"
 )
 
 // slow takes a second over each save, and fails the first few.
 type slow struct {
 	memstore.Store
 	failures atomic.Int32
+	refusal  error
 }
 
 func (s *slow) Save(ctx context.Context, key string, data []byte) error {
 	if time.Sleep(time.Second); s.failures.Add(-1) >= 0 {
-		return errors.New("the disk is full")
+		return cmp.Or(s.refusal, errors.New("the disk is full"))
 	}
 	return s.Store.Save(ctx, key, data)
 }
@@ -83,4 +88,37 @@ func TestWhatIsDiscardedIsNotTriedAgain(t *testing.T) {
 		keys, _ := store.Keys(t.Context())
 		assert.Empty(t, keys)
 	})
+}
+
+func TestWorkThatHangsHoldsUpNoCheckpoint(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		store := new(memstore.Store)
+		saver := asyncstore.New(store, nil)
+		for n := range 40 {
+			saver.Then(fmt.Sprint(n), func(ctx context.Context) error { <-ctx.Done(); return ctx.Err() })
+		}
+		time.Sleep(time.Minute)
+		saver.Save("a", []byte{1})
+		synctest.Wait()
+		keys, _ := store.Keys(t.Context())
+		assert.Equal(t, []string{"a"}, keys)
+		ctx, cancel := context.WithCancel(t.Context())
+		cancel()
+		assert.Error(t, saver.Close(ctx))
+	})
+}
+
+func TestNothingFollowsACheckpointThatIsRefusedForGood(t *testing.T) {
+	for _, refusal := range []error{resume.ErrNotOwner, sim.ErrInvalid} {
+		synctest.Test(t, func(t *testing.T) {
+			store := &slow{refusal: refusal}
+			store.failures.Store(1000)
+			saver := asyncstore.New(store, nil)
+			saver.Save("a", []byte{1})
+			synctest.Wait()
+			saver.Then("a", func(context.Context) error { t.Error("it was published"); return nil })
+			saver.Delete("a")
+			assert.NoError(t, saver.Close(t.Context()))
+		})
+	}
 }

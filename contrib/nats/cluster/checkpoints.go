@@ -11,6 +11,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/racekit-go/racekit/resume"
+	"github.com/racekit-go/racekit/sim"
 )
 
 const (
@@ -35,7 +36,7 @@ func (c checkpoints) write(ctx context.Context, h *holding, data []byte, previou
 	}
 	revision, err := c.saves.swap(ctx, row{escape(h.id), h.saved, header, data}, options...)
 	if errors.Is(err, nats.ErrMaxPayload) {
-		return fmt.Errorf("cluster: a checkpoint of %d bytes is over NATS's max_payload of %d: %w", len(data), c.saves.js.Conn().MaxPayload(), err)
+		return fmt.Errorf("cluster: %w: a checkpoint of %d bytes is over NATS's max_payload of %d", sim.ErrInvalid, len(data), c.saves.js.Conn().MaxPayload())
 	} else if err == nil {
 		h.saved = revision
 	}

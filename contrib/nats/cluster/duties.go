@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -99,6 +100,9 @@ func (n *Node) adoptOrphans(ctx context.Context, running *host.Host) {
 	}
 }
 
+// abandonTime is how long a room that every host refuses is offered round.
+const abandonTime = 10 * time.Minute
+
 // adopt puts a room that has just been acquired on the host, and reports false if the host cannot run it.
 func (n *Node) adopt(ctx context.Context, running *host.Host, h *holding) bool {
 	err := h.do(func(h *holding) error { return checkpoints{n}.fence(ctx, h) })
@@ -113,7 +117,10 @@ func (n *Node) adopt(ctx context.Context, running *host.Host, h *holding) bool {
 	n.config.Logger.Warn("room cannot be adopted", "room", h.id, "error", err)
 	_ = h.do(func(h *holding) error { // if this fails too, it is an orphan again
 		defer n.drop(h)
-		if errors.Is(err, resume.ErrNoCheckpoint) {
+		if l := &h.lease; refused {
+			l.Refused, l.Gathering, l.People = cmp.Or(l.Refused, time.Now().Unix()), false, 0
+		}
+		if errors.Is(err, resume.ErrNoCheckpoint) || refused && time.Since(time.Unix(h.lease.Refused, 0)) > abandonTime {
 			return n.end(ctx, h)
 		}
 		return n.release(ctx, h)

@@ -3,6 +3,7 @@
 package cluster
 
 import (
+	"net/http"
 	"strings"
 	"syscall"
 	"testing"
@@ -62,6 +63,21 @@ func TestFailoverWhenAHostIsFrozenAndThawed(t *testing.T) {
 	assert.Len(t, s.b.status().Rooms, 1)
 	assert.EqualValues(t, 1, s.b.status().Published)
 	assert.Equal(t, []wire.Placing{result}, s.board(s.a, v.State.Day, 1))
+}
+
+func TestFailoverWhenAHostIsCutOffButKeepsItsPlayers(t *testing.T) {
+	s := newSite(t)
+	ann := s.racer("Ann")
+	ann.awaitSecondRace(2 * time.Second)
+	require.NoError(t, must(http.Get(s.a.url+"/cut")).Body.Close())
+	cut := ann.stints()[0].last
+
+	before, after := ann.awaitMove()
+	assert.Greater(t, before.last, cut+2*sim.TickRate, "the old host played on")
+	assert.Less(t, after.first, cut+sim.TickRate/2, "the new one stood still")
+	result, v := ann.awaitResult()
+	assert.Equal(t, []wire.Placing{result}, s.board(s.b, v.State.Day, 1))
+	assert.Equal(t, status{}, s.a.status())
 }
 
 func TestFailoverByDrainingLosesNoTick(t *testing.T) {

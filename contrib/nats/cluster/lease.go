@@ -28,6 +28,8 @@ type lease struct {
 	Host  string `json:"host"`  // or none, if its last one has handed it on
 	Epoch uint64 `json:"epoch"` // one more for each owner
 	Ended bool   `json:"ended,omitempty"`
+	// Refused is the Unix time since which no host has been able to restore the room.
+	Refused int64 `json:"refused,omitempty"`
 
 	Mode      string `json:"mode"`
 	Code      string `json:"code,omitempty"`
@@ -40,8 +42,7 @@ type lease struct {
 func (l lease) exists() bool { return l.Epoch > 0 && !l.Ended }
 
 func (l lease) describing(s host.Summary) lease {
-	l.Mode, l.Code, l.Gathering, l.HostName, l.People = s.Mode, s.Code, s.Gathering, s.Listing.Host, s.Listing.People
-	return l
+	return lease{Host: l.Host, Epoch: l.Epoch, Mode: s.Mode, Code: s.Code, Gathering: s.Gathering, HostName: s.Listing.Host, People: s.Listing.People}
 }
 
 // holding is a room that this node owns, or is about to.

@@ -80,6 +80,8 @@ func (n *Node) HostConfig(modes ...lobby.Mode) host.Config {
 	c.Cluster, c.Checkpoints, c.Logger = router{n}, checkpoints{n}, n.config.Logger
 	// So that a room loses under 2 s, its writing included, and is racing again within 10 s though a player is missing.
 	c.CheckpointInterval, c.ReconnectTime = 1500*time.Millisecond, 4*time.Second
+	// A room with nobody back may still be running on a host that is cut off, until that gives it up.
+	c.Dormancy = n.config.Isolation + n.config.Lease
 	for _, m := range modes {
 		if m.Ranked {
 			c.Boards[m.Name], _ = scoring.NewBoard(n.Board(m.Name)) // which refuses only nil

@@ -80,7 +80,9 @@ func beHost(plan embedded.Plan) {
 	defer stop()
 	mux := http.NewServeMux()
 	web := httptest.NewServer(mux)
-	node := must(Open(ctx, must(nats.Connect(plan.URL(), nats.MaxReconnects(-1))), DefaultConfig(web.URL)))
+	conn := must(nats.Connect(plan.URL(), nats.MaxReconnects(-1)))
+	mux.HandleFunc("/cut", func(http.ResponseWriter, *http.Request) { conn.Close() })
+	node := must(Open(ctx, conn, DefaultConfig(web.URL)))
 	set := raceset.DefaultConfig()
 	set.Races, set.Race.Countdown, set.Race.TimeLimit, set.Banner, set.Break, set.Standings = 2, time.Second/2, 8*time.Second, 0, 0, 0
 	config := node.HostConfig(raceset.Mode("rally", set))

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"slices"
@@ -90,8 +91,11 @@ func (b *boards) follow(prefix string, day sim.Day) *ranking {
 		}
 	})
 	if b.ranked = append(b.ranked, r); len(b.ranked) > rankedDays {
-		b.ranked[0].stop()
-		b.ranked = slices.Delete(b.ranked, 0, 1)
+		// The latest day is what nearly everybody asks for, so browsing old ones must not push it out.
+		latest := slices.MaxFunc(b.ranked, func(a, b *ranking) int { return cmp.Compare(a.day, b.day) }).day
+		i := max(slices.IndexFunc(b.ranked[:rankedDays], func(r *ranking) bool { return r.day != latest }), 0)
+		b.ranked[i].stop()
+		b.ranked = slices.Delete(b.ranked, i, i+1)
 	}
 	return r
 }

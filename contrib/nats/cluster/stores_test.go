@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"log/slog"
 	"sync/atomic"
@@ -14,6 +15,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/racekit-go/racekit/contrib/nats/internal/embedded"
+	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/netplay/host"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/resume"
@@ -126,6 +129,22 @@ func TestOnReplicatedStreams(t *testing.T) {
 		a.held["r"] = stale
 		assert.ErrorIs(t, a.Save(ctx, "r", []byte("stale")), resume.ErrNotOwner)
 		assert.NoError(t, router(c).Claim(ctx, host.Summary{ID: "next", Code: "CCCCCC"}))
+	})
+
+	t.Run("a room that no host can restore is unlisted, and at last given up", func(t *testing.T) {
+		n := open(t, fresh())
+		running := must(host.New(n.HostConfig(raceset.Mode("rally", raceset.DefaultConfig()))))
+		foreign := must(lobby.New(lobby.DefaultConfig(raceset.Mode("other", raceset.DefaultConfig())), rand.Reader, time.Now()))
+		require.NoError(t, router{n}.Claim(ctx, host.Summary{ID: "r", Listing: wire.Listing{People: 1}}))
+		require.NoError(t, checkpoints{n}.Save(ctx, "r", must(must(foreign.Host("other", lobby.Player{})).Room.AppendBinary(nil))))
+		assert.False(t, n.adopt(ctx, running, n.holding("r")))
+		h := takeOver(t, n, "r")
+		assert.Zero(t, h.lease.People)
+		h.lease.Refused -= 601
+		assert.False(t, n.adopt(ctx, running, h))
+		l, _, err := fetch[lease](ctx, n.directory, roomKey+"r")
+		assert.True(t, l.Ended, err)
+		assert.NotEmpty(t, must(checkpoints{n}.Load(ctx, "r")))
 	})
 
 	t.Run("a checkpoint that is too large names the setting", func(t *testing.T) {

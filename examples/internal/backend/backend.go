@@ -31,6 +31,7 @@ import (
 type Options struct {
 	Addr, Data string
 	Laps       int
+	Crowd      bool         // comes from one address, which may then open any number of rooms
 	Page       http.Handler // at the root, if it is set
 }
 
@@ -60,6 +61,9 @@ func Run(o Options, out io.Writer) (err error) {
 	)
 	config.Checkpoints, config.UserData, config.Boards["rally"] = checkpoints, o.Data, board
 	config.Logger = slog.New(slog.NewTextHandler(os.Stderr, nil))
+	if o.Crowd {
+		config.Openings = 1_000_000
+	}
 	h, err := host.New(config)
 	if err != nil {
 		return err

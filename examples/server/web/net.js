@@ -1,6 +1,6 @@
 // The link to the server: JSON over a WebSocket that mends itself. See docs/protocol.md.
 
-const keepAlive = 100, pingInterval = 500, timeout = 3000, slowTrip = 300;
+const keepAlive = 100, pingInterval = 500, timeout = 3000, joinTime = 6000, slowTrip = 300;
 
 export class Link {
   status = 'connecting';
@@ -10,6 +10,7 @@ export class Link {
   #home = new URL('play', location.href).href.replace(/^http/, 'ws');
   #url = this.#home;
   #join = sessionStorage.token && { way: 'token', token: sessionStorage.token };
+  #asking = false;
   #heard = 0;
   #sent = 0;
   #pinged = 0;
@@ -36,11 +37,15 @@ export class Link {
     this.#sent = performance.now();
   }
 
-  command(kind, fields) { this.send({ command: { kind, ...fields } }); }
+  command(kind, fields) {
+    this.#asking ||= kind === 'again';
+    this.send({ command: { kind, ...fields } });
+  }
 
   join(join) {
     if (this.#join) return;
     this.#join = join;
+    this.#asking = true;
     this.send({ join });
   }
 
@@ -64,6 +69,7 @@ export class Link {
   #drop(status = 'connecting') {
     Object.assign(this.#socket, { onclose: null, onmessage: null, onopen: null }).close();
     this.#socket = null;
+    this.#asking = false;
     this.status = status;
     if (status === 'replaced') return;
     setTimeout(() => this.#connect(), this.#wait * (1 + Math.random()) / 2);
@@ -73,7 +79,7 @@ export class Link {
   // A hidden tab's timers sleep, so each message is also a chance to answer.
   #tend() {
     const now = performance.now();
-    if (this.#socket && now - this.#heard > timeout) return this.#drop();
+    if (this.#socket && now - this.#heard > (this.#asking ? joinTime : timeout)) return this.#drop();
     if (this.status === 'open' && (now - this.#pinged >= pingInterval || this.playing && now - this.#sent >= keepAlive)) {
       this.#pinged = now;
       this.send({ ping: { sent: Math.round(now) } });
@@ -83,6 +89,7 @@ export class Link {
   #take(message) {
     const { error, seated, pong, welcome } = message;
     this.#heard = performance.now();
+    if (welcome || seated || error) this.#asking = Boolean(welcome && this.#join);
     if (pong) this.roundTrip = Math.round(this.#heard - pong.sent);
     if (seated || welcome && !this.#join) [this.status, this.#wait] = ['open', 100];
     if (seated) {

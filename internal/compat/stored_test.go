@@ -1,0 +1,164 @@
+package compat
+
+import (
+	"bytes"
+	"encoding"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/racekit-go/racekit/drag"
+	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/lobby/dragmatch"
+	"github.com/racekit-go/racekit/lobby/raceset"
+	"github.com/racekit-go/racekit/race"
+	"github.com/racekit-go/racekit/resume"
+	"github.com/racekit-go/racekit/resume/filestore"
+	"github.com/racekit-go/racekit/scoring/boltstore"
+)
+
+func fixtures(t *testing.T, pattern string) []string {
+	paths := must(filepath.Glob(filepath.Join("testdata", "*", pattern)))
+	require.NotEmpty(t, paths)
+	return paths
+}
+
+func TestWhatWasStoredOpensWhole(t *testing.T) {
+	for _, path := range fixtures(t, "contents.txt") {
+		assert.Equal(t, string(must(os.ReadFile(path))), contents(t, filepath.Dir(path)), path)
+	}
+}
+
+// reader opens a copy of a folder of fixtures, and writes down what it finds.
+type reader struct {
+	*testing.T
+	folder string
+	text   strings.Builder
+}
+
+// contents also verifies each recording, and plays each checkpoint to its end. How that ends is not
+// written down, since a later release may have other AI.
+func contents(t *testing.T, folder string) string {
+	r := &reader{T: t, folder: t.TempDir()}
+	require.NoError(t, os.CopyFS(r.folder, os.DirFS(folder)))
+	r.race("trucks", false)
+	r.race("cars", true)
+	r.drag()
+	r.rooms()
+	r.board()
+	return r.text.String()
+}
+
+func (r *reader) note(values ...any) { fmt.Fprintln(&r.text, values...) }
+
+func (r *reader) read(name string) []byte { return must(os.ReadFile(filepath.Join(r.folder, name))) }
+
+func (r *reader) open(name string, v encoding.BinaryUnmarshaler) {
+	r.note("#", name)
+	require.NoError(r, v.UnmarshalBinary(r.read(name)), name)
+}
+
+func (r *reader) noteCars(run *race.Race) {
+	var v race.View
+	run.View(&v)
+	r.note(v.Phase, v.Clock, run.Hash())
+	for _, c := range v.Cars {
+		r.note(c.Place, c.Name, c.Control, c.Laps, c.BestLap, c.Body.Pos.X, c.Body.Pos.Y)
+	}
+}
+
+func (r *reader) race(name string, cars bool) {
+	var replay race.Replay
+	r.open(name+".replay", &replay)
+	require.NoError(r, replay.Verify(nil))
+	for _, result := range replay.Results() {
+		r.note(result.Place, result.Name, result.Time)
+	}
+
+	run := must(race.New(event(cars)))
+	r.open(name+".race", run)
+	r.noteCars(run)
+	for run.Phase() != race.Over {
+		run.Step(nil)
+	}
+	require.NoError(r, must(run.Replay()).Verify(nil))
+
+	var lap resume.Record
+	r.open(name+".record", &lap)
+	grid, clock, err := resume.DefaultBatch().Read(bytes.NewReader(r.read(name+"_Grid.ini")), bytes.NewReader(r.read(name+"_Laps.ini")))
+	require.NoError(r, err)
+	r.note(lap.Lap, lap.Clock, clock, lap.BestLaps)
+	for i, slot := range lap.Grid {
+		r.note(slot.Name, slot.Class, slot.Laps, grid[i].Name, grid[i].Laps)
+	}
+	config, road, entries := event(cars)
+	r.noteCars(must(must(resume.NewRestart(&lap, config, road, entries)).Start()))
+}
+
+func (r *reader) noteMatch(log *drag.Log) {
+	require.NoError(r, log.Verify())
+	r.note(len(log.Runs), log.Outcome, log.Hash())
+	for _, line := range log.Standings {
+		r.note(line.Place, line.Name, line.Points)
+	}
+}
+
+func (r *reader) drag() {
+	var log drag.Log
+	r.open("drag.log", &log)
+	r.noteMatch(&log)
+	m := newMatch()
+	r.open("drag.match", m)
+	r.noteMatch(m.Log())
+	for range 120 {
+		m.Advance(time.Second, nil)
+	}
+	assert.Equal(r, drag.Over, m.Phase())
+}
+
+func (r *reader) rooms() {
+	store := must(filestore.Open(filepath.Join(r.folder, "rooms")))
+	for _, token := range must(store.Keys(r.Context())) {
+		l := newLobby()
+		room := must(l.Restore(must(store.Load(r.Context(), token))[0]))
+		var v lobby.View
+		room.View(&v)
+		r.note("# room", v.ID, v.Mode, v.Kind, v.Phase, v.Code, v.Seats[0].Name, len(room.Entries()))
+		switch game := room.Game().(type) {
+		case *dragmatch.Game:
+			r.noteMatch(game.Match().Log())
+		case *raceset.Set:
+			var set raceset.View
+			if game.View(&set); game.Race() != nil {
+				r.noteCars(game.Race())
+			}
+			for _, line := range set.Standings {
+				r.note(line.Name, line.Points, line.Time)
+			}
+		}
+		if ticket := must(l.Reconnect(token)); v.Phase == lobby.Waiting {
+			require.NoError(r, room.Start(ticket))
+		}
+		for second := 0; second < 3600 && room.Phase() == lobby.Playing; second++ {
+			room.Advance(time.Second, nil)
+		}
+		assert.Equal(r, lobby.Finished, room.Phase(), v.ID)
+	}
+}
+
+func (r *reader) board() {
+	store := must(boltstore.Open(filepath.Join(r.folder, "leaderboard.db")))
+	defer store.Close()
+	r.note("# leaderboard")
+	for _, day := range must(store.Days(r.Context())) {
+		for _, e := range must(store.Range(r.Context(), day, 0, 10)) {
+			r.note(e.Day, e.Player, e.Name, e.Points, e.Time, e.At)
+		}
+	}
+}

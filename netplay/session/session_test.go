@@ -1,0 +1,104 @@
+package session_test
+
+import (
+	"crypto/rand"
+	"fmt"
+	"log"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/lobby/raceset"
+	"github.com/racekit-go/racekit/netplay/session"
+	"github.com/racekit-go/racekit/netplay/wire"
+	"github.com/racekit-go/racekit/sim"
+)
+
+// outlet stands for a connection of your own server.
+type outlet struct{ session.Queue }
+
+func (o *outlet) Send(data []byte, s session.Stream) { o.Add(data, s) }
+func (o *outlet) Detached(error)                     {}
+
+func Example() {
+	l, err := lobby.New(lobby.DefaultConfig(raceset.Mode("rally", raceset.DefaultConfig())), rand.Reader, time.Now())
+	if err != nil {
+		log.Fatal(err)
+	}
+	ticket, err := l.Host("rally", lobby.Player{ID: "p1"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	s, out := session.New(l, ticket.Room), new(outlet)
+	c := &session.Client{Outlet: out, Encoding: wire.JSON}
+	s.Attach(c, ticket)
+	fmt.Println(s.Handle(c, &wire.Request{Command: &wire.Command{Kind: wire.CommandStart}}))
+	s.Advance(time.Second, nil)
+	for out.Len() > 0 {
+		fmt.Printf("%.9s…\n", out.Next())
+	}
+	// Output:
+	// <nil>
+	// {"seated"…
+	// {"course"…
+	// {"order":…
+	// {"state":…
+	// {"event":…
+	// {"event":…
+	// {"event":…
+	// {"event":…
+	// {"frame":…
+}
+
+// fullRoom returns a function that plays three ticks for eight racing clients: an input from each, and a frame to each.
+func fullRoom(tb testing.TB) func() {
+	config := raceset.DefaultConfig()
+	config.Race.Laps, config.Race.TimeLimit = 1000, 100*time.Hour
+	l, err := lobby.New(lobby.DefaultConfig(raceset.Mode("rally", config)), rand.Reader, time.Unix(0, 0))
+	require.NoError(tb, err)
+	var s *session.Session
+	clients, outlets := make([]session.Client, 8), make([]outlet, 8)
+	for i := range clients {
+		ticket, err := l.Quick("rally", lobby.Player{})
+		require.NoError(tb, err)
+		if clients[i].Outlet = &outlets[i]; s == nil {
+			s = session.New(l, ticket.Room)
+		}
+		s.Attach(&clients[i], ticket)
+	}
+	sent := wire.Request{Drive: &wire.Drive{Course: 1, Inputs: []wire.Input{{Steer: 40, Throttle: 127}}}}
+	var data []byte
+	var received wire.Request
+	var events []lobby.Event
+	return func() {
+		sent.Drive.Inputs[0].Number++
+		data, _ = sent.Append(data[:0], wire.Msgpack)
+		for i := range clients {
+			if received.Decode(data) != nil || s.Handle(&clients[i], &received) != nil {
+				tb.Fatal("an input was refused")
+			}
+			for outlets[i].Next() != nil {
+				continue
+			}
+		}
+		events = s.Advance(3*sim.TickTime, events[:0])
+	}
+}
+
+func BenchmarkFrame(b *testing.B) {
+	frame := fullRoom(b)
+	b.ReportAllocs()
+	for b.Loop() {
+		frame()
+	}
+}
+
+func TestAFrameAllocatesThreeTimesForEachInputAndThreeForAllThatIsSent(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the race detector empties pools at random")
+	}
+	assert.LessOrEqual(t, testing.AllocsPerRun(2000, fullRoom(t)), 8*3+3.0)
+}

@@ -55,6 +55,9 @@ func observe(r *race.Race) (c conduct) {
 }
 
 func TestBothStylesDriveEveryPresetCleanlyAndProIsQuicker(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long sweep on one goroutine")
+	}
 	hilly := track.DefaultCircuits()
 	hilly.Gradient, hilly.Bank, hilly.Width = 0.15, 0.2, 8
 	for _, car := range []physics.CarConfig{physics.RacerCar(), physics.SportsCar(), physics.FamilyCar(), physics.OffRoadCar()} {
@@ -97,6 +100,9 @@ func pointMassLap(line *ai.Line, length float64) (seconds float64) {
 }
 
 func TestProLapsAsFastAsAPointMassOnItsLine(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long sweep on one goroutine")
+	}
 	var ratios []float64
 	for seed := range uint64(7) {
 		road := circuitOf(2000+600*float64(seed), seed)

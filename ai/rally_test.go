@@ -130,6 +130,9 @@ func (b booster) Drive(c race.Cockpit) physics.Input {
 }
 
 func TestOnlyNitroGainsOnHard(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long sweep on one goroutine")
+	}
 	hard := as(ai.Hard.Profile())
 	for turnIn := 21.0; turnIn <= 33; turnIn += 2 {
 		_, mean := gains(as(ai.Profile{TurnIn: turnIn}), hard)

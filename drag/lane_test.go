@@ -104,6 +104,9 @@ func TestEachMistakeCostsTime(t *testing.T) {
 }
 
 func TestNoStrategyBeatsTenPointNine(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long sweep on one goroutine")
+	}
 	random, best, bestET := sim.NewRand(1, "search", 0), good, good.et()
 	for try := range 1500 {
 		s := best // half the tries climb from the best so far, and half start anywhere

@@ -277,6 +277,9 @@ func TestALanesSlipNeverDependsOnAnother(t *testing.T) {
 }
 
 func TestBotsMeanTimesRunStrongMiddlingWeak(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long sweep on one goroutine")
+	}
 	var total, runs [3]float64
 	for seed := range uint64(1000) {
 		m := newMatch(seed, "BB", nil)

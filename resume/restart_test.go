@@ -99,6 +99,9 @@ func form(t *testing.T, r *race.Race, record *resume.Record) {
 }
 
 func TestALapRaceResumesFromEachLapAndEndsWithRightResults(t *testing.T) {
+	if testing.Short() {
+		t.Skip("a long sweep on one goroutine")
+	}
 	e := carEvent(9, 10)
 	records := run(e.start(), nil)
 	require.Len(t, records, 9)

@@ -6,6 +6,7 @@ import (
 	"bufio"
 	"context"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"io"
 	"net/http"
@@ -43,6 +44,7 @@ type role struct {
 func TestMain(m *testing.M) {
 	var r role
 	if json.Unmarshal([]byte(os.Getenv(roleVariable)), &r) != nil {
+		must(0, flag.Set("test.parallel", "4")) // whatever the cores: these tests mostly wait
 		os.Exit(m.Run())
 	}
 	go func() { // it goes when the test that started it does
@@ -136,6 +138,9 @@ type site struct {
 }
 
 func newSite(t *testing.T) *site {
+	if testing.Short() {
+		t.Skip("it runs in real time")
+	}
 	t.Parallel()
 	s := &site{T: t, plan: must(embedded.NewPlan(t.TempDir(), 3))}
 	for i := range s.plan.Ports {

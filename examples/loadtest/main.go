@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"runtime"
 	"time"
 
 	"github.com/racekit-go/racekit/examples/internal/cli"
@@ -49,6 +50,8 @@ func run(app *cli.App) error {
 		return cli.Usagef("-duration is %v; it must be from 1s to 10m", *duration)
 	}
 
+	// The bots leave the server its core. Otherwise its ticks are late for want of a turn on it.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0)-1, 1)))
 	load := load{app: app, clients: *rooms * seats, duration: *duration}
 	server, err := load.measure(hostRole)
 	if err != nil {

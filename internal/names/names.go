@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/secure/precis"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/racekit-go/racekit/sim"
 )
@@ -35,15 +36,18 @@ func Clean(name string) (string, error) {
 	case strings.ContainsFunc(name, unicode.IsControl):
 		return "", ErrControl
 	}
-	if name = strings.TrimSpace(strings.Map(visible, name)); name == "" {
+	// The profile would normalise too, but it overruns its buffer when that makes a name
+	// much longer, as ㍍ becomes メートル. So it is given nothing to do but check.
+	name = strings.Join(strings.Fields(norm.NFKC.String(strings.Map(visible, name))), " ")
+	switch {
+	case name == "":
 		return "", ErrEmpty
+	case utf8.RuneCountInString(name) > Max:
+		return "", ErrTooLong
 	}
 	name, err := precis.Nickname.String(name)
 	if err != nil {
 		return "", ErrNotText
-	}
-	if utf8.RuneCountInString(name) > Max {
-		return "", ErrTooLong
 	}
 	return name, nil
 }

@@ -47,6 +47,7 @@ type codable interface {
 func FuzzDecode(f *testing.F) {
 	f.Add([]byte(`{"drive":{"course":1,"inputs":[{"number":1,"steer":-127,"nitro":true}]}}`))
 	f.Add([]byte(`{"frame":{"tick":3,"cars":[{"body":{"x":-40000}}],"own":{"vehicle":"AA=="}}}`))
+	f.Add([]byte(`{"frame":{"cars":[],"own":{"vehicle":""}}}`))
 	f.Add([]byte{0x93, 0xc0, 0xc0, 0x91, 0xcd, 0x03, 0xe8})
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for _, pair := range [][2]codable{{new(wire.Request), new(wire.Request)}, {new(wire.Message), new(wire.Message)}} {
@@ -65,4 +66,5 @@ func FuzzDecode(f *testing.F) {
 	})
 }
 
-var empties = strings.NewReplacer("[]", "null")
+// empties spells one way what the protocol lets be empty or null.
+var empties = strings.NewReplacer("[]", "null", `"vehicle":""`, `"vehicle":null`)

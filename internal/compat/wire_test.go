@@ -44,6 +44,15 @@ var scripts = map[string][]string{
 		`{"hello":{"version":1,"player":"a"}}`, `{"join":{"way":"host","mode":"drag"}}`, `{"command":{"kind":"start"}}`, "3s",
 		`{"press":{"staging":1,"at":3000,"action":0}}`, "30s",
 	},
+	// What the Go client is sent. Package physicsdata checks the opaque parts.
+	"predict-trucks": {`{"hello":{"version":1,"player":"a","predict":true}}`, `{"join":{"way":"quick","mode":"rally","rookie":true}}`, "5s"},
+	"predict-cars": {
+		`{"hello":{"version":1,"player":"a","predict":true}}`, `{"join":{"way":"host","mode":"circuit"}}`, `{"command":{"kind":"start"}}`, "5s",
+	},
+	"predict-drag": {
+		`{"hello":{"version":1,"player":"a","predict":true}}`, `{"join":{"way":"host","mode":"drag"}}`, `{"command":{"kind":"start"}}`, "1s",
+		`{"press":{"staging":1,"at":900,"action":0}}`, "1s",
+	},
 }
 
 type codable interface {

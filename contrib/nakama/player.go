@@ -115,16 +115,15 @@ func (p *player) handle(r *wire.Request) error {
 
 // flush sends a tick's messages, and reports whether the match has finished with the player.
 func (p *player) flush(dispatcher runtime.MatchDispatcher) (done bool) {
-	to := []runtime.Presence{p.presence}
 	if p.waiting.Len() > maxWaiting {
 		p.waiting = session.Queue{}
 		p.dismiss(wire.ErrSlow)
 	}
 	for sent := 0; p.present && sent < perTick && p.waiting.Len() > 0; sent++ {
-		_ = dispatcher.BroadcastMessage(OpCode, p.waiting.Next(), to, nil, true) // fails only if the match has stopped
+		_ = dispatcher.BroadcastMessage(OpCode, p.waiting.Next(), []runtime.Presence{p.presence}, nil, true) // fails only if the match has stopped
 	}
 	if done = p.dismissed && (!p.present || p.waiting.Len() == 0); done && p.present {
-		_ = dispatcher.MatchKick(to)
+		_ = dispatcher.MatchKick([]runtime.Presence{p.presence})
 	}
 	return done
 }

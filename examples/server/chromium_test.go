@@ -100,6 +100,7 @@ func (p page) eval(expression string) string {
 	return string(p.call(p.session, "Runtime.evaluate", object{"expression": script, "awaitPromise": true, "returnByValue": true}).Result.Value)
 }
 
+// await allows time for one race, even one that runs to the end of its finishing window, but not for two.
 func (p page) await(condition string) {
 	p.t.Helper()
 	for start := time.Now(); p.eval("Boolean("+condition+")") != "true"; time.Sleep(50 * time.Millisecond) {

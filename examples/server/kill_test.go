@@ -49,6 +49,7 @@ func TestKillingTheServerLosesNoScoredRaceOrEntry(t *testing.T) {
 	crash()
 	until("racing", 2)
 	assert.Equal(t, scored, v.State.Set.Standings)
+	until("racing", 3)
 	until("final", 3)
 	final := v.State.Set.Standings
 	crash()

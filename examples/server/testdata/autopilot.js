@@ -6,7 +6,8 @@ setInterval(() => {
     const dash = run.strip.lanes[state.match.lanes.findIndex(lane => lane.seat === game.seat)];
     key('ArrowUp', run.now > run.strip.lights?.[3] - 900 && !(dash.flags & 1));
     key('ArrowRight', dash.flags & 32);
-    key('Space', dash.gear === 3 && !(dash.flags & 16));
+    // It taps, since a press that lands in the end of a gear change is ignored.
+    key('Space', dash.gear === 3 && !(dash.flags & 16) && run.now % 200 < 100);
   } else if (state?.set && race?.frames.length) {
     const car = race.cars(true)[race.own], { sections, length, cars } = race.course, truck = cars[race.own].kind === 'truck';
     const bearing = ahead => {

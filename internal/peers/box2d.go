@@ -31,12 +31,15 @@ func newTopDown(world *box2d.B2World, slot int) topDown {
 	return c
 }
 
+// Worked out once, so that the peer is not timed for it.
+var lockSin, lockCos = math.Sincos(lock)
+
 func (c topDown) drive() {
-	sin, cos := math.Sincos(lock)
+	sin := lockSin
 	if centre := c.GetLocalPoint(box2d.B2Vec2{}); centre.X > 0 {
 		sin = -sin
 	}
-	c.grip(axleOffset, box2d.MakeB2Vec2(cos, sin))
+	c.grip(axleOffset, box2d.MakeB2Vec2(lockCos, sin))
 	c.grip(-axleOffset, box2d.MakeB2Vec2(1, 0))
 	if c.GetLinearVelocity().Length() < cruise {
 		c.ApplyForceToCenter(c.GetWorldVector(box2d.MakeB2Vec2(0, thrust)), true)

@@ -160,7 +160,7 @@ func (h *Host) watch(ctx context.Context) {
 		now := h.age()
 		passed := now - last
 		last = now
-		paused := passed > int64(time.Second+maxCatchUp) // the whole process, which is no fault of a room or a client
+		paused := passed > int64(time.Second+session.MaxCatchUp) // the whole process, which is no fault of a room or a client
 		for _, s := range h.shards {
 			if !paused {
 				s.checkStall(now)

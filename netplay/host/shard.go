@@ -8,17 +8,13 @@ import (
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/netplay/session"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/sim"
 )
 
-const (
-	// maxCatchUp is the most of its own delay that a shard makes up. For the rest the rooms stand
-	// still, so that no player loses a car, or time on a drag press, by it.
-	maxCatchUp = 12 * sim.TickTime
-	// stallTime is how late a shard's tick is when the host reports it, and sends it no more rooms.
-	stallTime = time.Second
-)
+// stallTime is how late a shard's tick is when the host reports it, and sends it no more rooms.
+const stallTime = time.Second
 
 // shard is some of a host's rooms, in a lobby of their own.
 type shard struct {
@@ -122,7 +118,7 @@ func (s *shard) loop(ctx context.Context) {
 		ticks := 1 + late/sim.TickTime
 		h.tally.lateness[min(late/time.Millisecond, time.Duration(len(h.tally.lateness)-1))].Add(1)
 		h.tally.totalLateness.Add(int64(late))
-		s.tick(now, min(ticks*sim.TickTime, maxCatchUp))
+		s.tick(now, min(ticks*sim.TickTime, session.MaxCatchUp))
 		s.unlock()
 		due = due.Add(ticks * sim.TickTime)
 		if late < stallTime && s.stalled.Load() && time.Since(due) < stallTime {

@@ -32,8 +32,12 @@ func DefaultLimits() Limits {
 	return Limits{Rate: 100, Guesses: 10, Openings: 60, Silence: 10 * time.Second, MaxQueue: 256}
 }
 
+// MaxCatchUp is the most of its own delay that a server should make up. For the rest its rooms stand
+// still, so that no player loses a car, or time on a drag press, by that delay.
+const MaxCatchUp = 12 * sim.TickTime
+
 const (
-	burst        = 3 * time.Second
+	defaultBurst = 3 * time.Second
 	costlyWeight = 10
 )
 
@@ -41,6 +45,8 @@ const (
 // Set its Rate before the first request. It needs no lock that the room's session does.
 type Gate struct {
 	Rate int
+	// Burst is how many requests may come at once. Zero is three seconds' worth.
+	Burst int
 
 	paid    time.Time // by when its requests so far are paid for
 	greeted bool
@@ -57,8 +63,11 @@ func (g *Gate) Admit(r *wire.Request, data []byte, now time.Time) *wire.Error {
 	if err == nil && g.greeted == (r.Hello != nil) {
 		err = fmt.Errorf("%w: a hello comes first, and only then", sim.ErrPhase)
 	}
-	cost := time.Duration(weigh(r)) * time.Second / time.Duration(max(g.Rate, 1))
-	debt, wait := ration.Charge(g.paid.Sub(now), cost, burst)
+	limit := defaultBurst
+	if g.Burst > 0 {
+		limit = g.cost(g.Burst)
+	}
+	debt, wait := ration.Charge(g.paid.Sub(now), g.cost(weigh(r)), limit)
 	g.paid = now.Add(debt)
 	switch {
 	case wait > 0 || g.Rate < 1:
@@ -73,6 +82,14 @@ func (g *Gate) Admit(r *wire.Request, data []byte, now time.Time) *wire.Error {
 	g.greeted = true
 	return nil
 }
+
+// cost is the time that pays for a number of requests.
+func (g *Gate) cost(requests int) time.Duration {
+	return time.Duration(requests) * time.Second / time.Duration(max(g.Rate, 1))
+}
+
+// Restart makes a hello due again, for a transport whose connections cannot be closed. The rate still counts what came before.
+func (g *Gate) Restart() { g.greeted = false }
 
 func fatal(reason error) *wire.Error {
 	refusal := wire.ErrorOf(reason)

@@ -38,6 +38,7 @@ func (h *Heat) take() (_ savedHeat, err error) {
 }
 
 // Restore continues what AppendBinary saved. It gives the parts to [race.Restore], if there was a race.
+// If that race cannot go on, restore with the zero Parts: the seats come back without it, ready for [Heat.Run].
 func (h *Heat) Restore(data []byte, parts race.Parts) (err error) {
 	var saved savedHeat
 	if err := codec.Decode(data, &saved); err != nil {
@@ -47,7 +48,7 @@ func (h *Heat) Restore(data []byte, parts race.Parts) (err error) {
 		return codec.Corrupt(err)
 	}
 	next := Heat{state: saved.State}
-	if saved.Race != nil {
+	if saved.Race != nil && parts.Track != nil {
 		err = next.restoreRace(saved.Race, parts)
 	}
 	if err == nil {

@@ -2,6 +2,7 @@ package timeattack
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strconv"
 	"time"
@@ -185,7 +186,7 @@ func (g *Game) AppendBinary(b []byte) ([]byte, error) {
 }
 
 // UnmarshalBinary implements [sim.Stateful]. A run goes on in the car and under the rules that it began with.
-// If the day's track has changed, a game that is over keeps its result, and any other gives [sim.ErrMismatch].
+// If the day's track has changed, a game that is over keeps its result, and any other starts a new run.
 func (g *Game) UnmarshalBinary(data []byte) error {
 	var saved savedGame
 	if err := codec.Decode(data, &saved); err != nil {
@@ -199,7 +200,11 @@ func (g *Game) UnmarshalBinary(data []byte) error {
 	}
 	next := Game{config: g.config, state: saved.State}
 	if saved.State.Runs > 0 {
-		if err := next.restoreRun(saved.Heat); err != nil && saved.State.Result == nil {
+		err := next.restoreRun(saved.Heat)
+		if errors.Is(err, sim.ErrMismatch) && saved.State.Result == nil {
+			err = next.restoreOnAnotherTrack(saved.Heat)
+		}
+		if err != nil && saved.State.Result == nil {
 			return err
 		}
 	}
@@ -217,4 +222,11 @@ func (g *Game) restoreRun(heat []byte) (err error) {
 		return err
 	}
 	return cmp.Or(g.Restore(heat, parts), codec.Corrupt(check.That(g.Race() != nil, "the game has no race")))
+}
+
+func (g *Game) restoreOnAnotherTrack(heat []byte) error {
+	if err := g.Restore(heat, race.Parts{}); err != nil {
+		return err
+	}
+	return g.startRun()
 }

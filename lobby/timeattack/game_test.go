@@ -149,12 +149,13 @@ func TestARestoredRunGoesOnTheBoardOfTheCarThatItBeganIn(t *testing.T) {
 	assert.Equal(t, []string{before.course.Key()}, must(before.boards.Keys(t.Context(), "")))
 }
 
-func TestOnAnotherTrackOnlyAFinishedRoomIsRestored(t *testing.T) {
+func TestOnAnotherTrackARunStartsAgainAndAFinishedRoomKeepsItsResult(t *testing.T) {
 	s, other := sit(shortStages(), "ann"), timeattack.DefaultConfig()
 	other.Tracks = raceset.Daily(track.DefaultTiles())
 	s.play(300)
-	_, err := s.movedTo(other)
-	assert.ErrorIs(t, err, sim.ErrMismatch)
+	again := must(s.movedTo(other)).game()
+	assert.Equal(t, race.Countdown, again.Race().Phase())
+	assert.False(t, again.Race().Track().Open())
 	result := s.finish()
 	moved := must(s.movedTo(other))
 	assert.Equal(t, []lobby.Result{result}, moved.Room.Results())

@@ -2,6 +2,7 @@ package weekend
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/racekit-go/racekit/internal/check"
@@ -10,6 +11,8 @@ import (
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/race/rules"
 	"github.com/racekit-go/racekit/scoring/timing"
+	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
 )
 
 type saved struct {
@@ -53,17 +56,45 @@ func (w *Weekend) restore(all *saved) error {
 	if err := codec.Corrupt(w.state.validate()); err != nil {
 		return err
 	}
-	if err := cmp.Or(w.timing.UnmarshalBinary(all.Timing), w.loadTrack()); err != nil {
+	if err := w.timing.UnmarshalBinary(all.Timing); err != nil {
+		return err
+	}
+	err := w.restoreRace(all.Heat)
+	if err == nil || errors.Is(err, sim.ErrVersion) || errors.Is(err, sim.ErrCorrupt) {
+		return err
+	}
+	return w.restoreWithoutRace(all.Heat)
+}
+
+func (w *Weekend) restoreRace(heat []byte) error {
+	if err := w.loadTrack(); err != nil {
 		return err
 	}
 	parts, err := w.parts()
 	if err != nil {
 		return err
 	}
-	if err := w.heat.Restore(all.Heat, parts); err != nil {
+	if err := w.heat.Restore(heat, parts); err != nil {
 		return err
 	}
+	if w.Race() == nil && w.state.Phase >= Break { // it has been restored without its race before
+		return nil
+	}
 	return codec.Corrupt(w.checkRace())
+}
+
+// restoreWithoutRace is for a weekend whose circuit, vehicles or rules are no longer to be had. The
+// sessions that are over keep their results, and one that was under way starts again on today's circuit.
+func (w *Weekend) restoreWithoutRace(heat []byte) error {
+	s := &w.state
+	if err := w.heat.Restore(heat, race.Parts{}); err != nil || s.Phase == Over {
+		return err
+	}
+	s.Pit = track.Pit{}
+	if err := w.loadTrack(); err != nil || s.Phase == Break {
+		return err
+	}
+	return w.begin()
 }
 
 // checkRace refuses a race or a timing sheet that is not of the weekend's cars.

@@ -86,14 +86,14 @@ func (w *Weekend) Start(field lobby.Field) error {
 
 // Advance implements [lobby.Game].
 func (w *Weekend) Advance(elapsed time.Duration, events []lobby.Event) (_ []lobby.Event, err error) {
-	for w.Race() != nil {
+	for w.state.Phase != Waiting {
 		// The timing must see the race after each of its steps.
 		slice := min(max(elapsed, 0), sim.TickTime)
 		elapsed -= slice
-		tick := w.Race().Tick()
+		tick := w.tick()
 		events, err = w.heat.Advance(slice, events)
 		if err == nil {
-			err = w.pass(slice, w.Race().Tick() > tick)
+			err = w.pass(slice, w.tick() > tick)
 		}
 		if err != nil || elapsed <= 0 {
 			break
@@ -101,6 +101,14 @@ func (w *Weekend) Advance(elapsed time.Duration, events []lobby.Event) (_ []lobb
 	}
 	events, w.state.Pending = append(events, w.state.Pending...), w.state.Pending[:0]
 	return events, err
+}
+
+// tick returns the race's, or 0 if there is none.
+func (w *Weekend) tick() sim.Tick {
+	if w.Race() == nil {
+		return 0
+	}
+	return w.Race().Tick()
 }
 
 // pass follows what the race has just done, and moves on if it is time to.
@@ -118,8 +126,9 @@ func (w *Weekend) pass(elapsed time.Duration, stepped bool) error {
 	}
 	s.Wait = max(s.Wait-elapsed, 0)
 	// An admin's word waits for a step of the race, which tells of any ruling made just before it.
-	hurried := s.Hurried && (stepped || w.Race().Phase() == race.Over)
-	ended := s.Phase == OnTrack && w.Race().Phase() == race.Over
+	raceIsOver := w.Race() == nil || w.Race().Phase() == race.Over
+	hurried := s.Hurried && (stepped || raceIsOver)
+	ended := s.Phase == OnTrack && raceIsOver
 	waited := (s.Phase == Stopped || s.Phase == Break) && s.Wait == 0
 	if hurried || ended || waited {
 		return w.next()
@@ -143,6 +152,7 @@ func (w *Weekend) SetPresence(seat int, p lobby.Presence) {
 }
 
 // Race returns the latest session's race, or nil before the first. It is for reading.
+// A race that is over is nil too if its room has been restored onto another circuit.
 func (w *Weekend) Race() *race.Race { return w.heat.Race() }
 
 // RaceEvents appends the race's own events since the last call.

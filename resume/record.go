@@ -11,10 +11,8 @@ import (
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/codec"
 	"github.com/racekit-go/racekit/internal/version"
-	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
-	"github.com/racekit-go/racekit/track"
 )
 
 // MaxRecordBytes is the largest record that is read.
@@ -35,18 +33,8 @@ type Record struct {
 	Setup *race.Setup `since:"2"`
 }
 
-// Settings is the fingerprint of what must be the same to resume a race.
+// Settings is the fingerprint of a race's config, track and cars.
 type Settings struct{ Rules, Track, Cars sim.Hash }
-
-// settingsOf takes the cars in any order. It digests only the settings of version 1: the record's Setup has any later ones.
-func settingsOf(config race.Config, t *track.Track, field []Car, specs []physics.Spec) Settings {
-	config = codec.As(config, version.One)
-	s := Settings{Rules: sim.Hash(codec.Fingerprint(&config)), Track: t.Hash()}
-	for i, car := range field {
-		s.Cars += sim.Hash(0).Text(car.Name).Text(car.Class).Text(specs[i].Kind).Text(specs[i].Settings)
-	}
-	return s
-}
 
 // AppendBinary writes the record with a version and a checksum.
 func (r *Record) AppendBinary(b []byte) ([]byte, error) {
@@ -138,7 +126,8 @@ func (rec *Recorder) Observe(r *race.Race, events []race.Event) (*Record, error)
 	}
 	setup := r.Setup()
 	setup.Track = nil // as it will be when it is read back
-	record.Setup, record.Settings = &setup, settingsOf(setup.Config, r.Track(), record.Field, r.Specs())
+	record.Setup = &setup
+	record.Settings = Settings{Rules: digestConfig(setup.Config), Track: setup.TrackHash, Cars: digestCars(record.Field, r.Specs())}
 	var err error
 	record.Grid, err = cmp.Or(rec.Builder, Builder(ByClass{})).Grid(record.Field)
 	if err != nil {

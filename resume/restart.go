@@ -6,10 +6,9 @@ import (
 	"slices"
 
 	"github.com/racekit-go/racekit/internal/check"
-	"github.com/racekit-go/racekit/internal/codec"
-	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
+	"github.com/racekit-go/racekit/race/rules"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )
@@ -21,8 +20,8 @@ type Restart struct {
 	PaceSpeed float64
 	// KeepReplay has the resumed race keep a recording of its own.
 	KeepReplay bool
-	// Rules are new ones of those that the race had, if it had any. They start afresh,
-	// since a record holds neither their state nor their penalties.
+	// Rules are new ones of your own rules, if the race had any: racekit's are built from the record.
+	// All start afresh, since a record holds neither their state nor their penalties.
 	Rules []race.Rule
 
 	config  race.Config
@@ -35,68 +34,106 @@ type Restart struct {
 	started bool
 }
 
-// NewRestart prepares to resume from a record. The entries are new ones of the same cars,
-// in any order. If they, the rules or the track differ, the error matches [sim.ErrMismatch].
-// The race goes on under the record's version of the rules. If the game has been retuned since,
-// take the config and the entries from the record's Setup.
+// NewRestart prepares to resume from a record. The entries are new ones of the same cars, in any order.
+// If their names or classes differ, or the track does, the error matches [sim.ErrMismatch].
+//
+// The race goes on under the settings that the record holds, and in its vehicles, whatever has been retuned since.
+// A vehicle of your own cannot be built from a record, so it is the entry's. The config is needed only
+// for a record that has no Setup.
 func NewRestart(record *Record, config race.Config, t *track.Track, entries []race.Entry) (*Restart, error) {
 	noVehicle := slices.ContainsFunc(entries, func(e race.Entry) bool { return e.Vehicle == nil })
 	if err := check.First("resume", check.That(record != nil && t != nil && !noVehicle, "the Record, the Track or a Vehicle is nil")); err != nil {
 		return nil, err
 	}
-	if err := record.validate(); err != nil {
+	if err := cmp.Or(record.validate(), record.checkEntered(t, entries)); err != nil {
 		return nil, err
 	}
-	r := &Restart{PaceSpeed: 25, config: record.config(config), track: t, back: race.Restart{Clock: record.Clock}}
-	if record.Setup != nil {
-		r.rules = slices.Clone(record.Setup.Rules)
+	setup, err := record.setupGiven(config, entries)
+	if err != nil {
+		return nil, err
 	}
+	r := &Restart{PaceSpeed: 25, config: setup.Config, rules: slices.Clone(setup.Rules), track: t, back: race.Restart{Clock: record.Clock}}
 	for _, slot := range record.Grid {
-		i := slices.IndexFunc(entries, func(e race.Entry) bool { return e.Name == slot.Name })
-		if i < 0 {
-			return nil, fmt.Errorf("resume: %w: %q is not entered", sim.ErrMismatch, slot.Name)
-		}
-		r.entries, r.retired, r.back.Laps = append(r.entries, entries[i]), append(r.retired, slot.Retired), append(r.back.Laps, slot.Laps)
+		entry := entries[indexOf(entries, slot.Name)]
+		entry.Vehicle = recordedVehicle(setup, entry)
+		r.entries = append(r.entries, entry)
+		r.retired = append(r.retired, slot.Retired)
+		r.back.Laps = append(r.back.Laps, slot.Laps)
 		if record.BestLaps != nil {
 			r.back.BestLaps = append(r.back.BestLaps, record.BestLaps[slices.IndexFunc(record.Field, func(c Car) bool { return c.Name == slot.Name })])
 		}
-		if entries[i].Human && !slot.Retired {
+		if entry.Human && !slot.Retired {
 			r.missing = append(r.missing, slot.Name)
 		}
-	}
-	if difference := record.differenceFrom(config, t, entries); difference != "" {
-		return nil, fmt.Errorf("resume: %w: %s", sim.ErrMismatch, difference)
 	}
 	return r, nil
 }
 
-// config returns the one that the race had, given today's: without any setting that is newer than the record.
-func (r *Record) config(today race.Config) race.Config {
-	rules, known := version.One, version.One
-	if r.Setup != nil {
-		rules, known = r.Setup.Config.Version, max(r.Setup.Config.Version, version.Two)
-	}
-	then := codec.As(today, known)
-	then.Version = rules
-	return then
+func indexOf(entries []race.Entry, name string) int {
+	return slices.IndexFunc(entries, func(e race.Entry) bool { return e.Name == name })
 }
 
-func (r *Record) differenceFrom(config race.Config, t *track.Track, entries []race.Entry) string {
-	var field []Car
-	var specs []physics.Spec
-	for _, e := range entries {
-		field, specs = append(field, Car{Name: e.Name, Class: e.Class}), append(specs, e.Vehicle.Spec())
+func mismatch(format string, args ...any) error {
+	return fmt.Errorf("resume: %w: %s", sim.ErrMismatch, fmt.Sprintf(format, args...))
+}
+
+// checkEntered reports the first way in which a track or its entries are not those of the record.
+func (r *Record) checkEntered(t *track.Track, entries []race.Entry) error {
+	if t.Hash() != r.Settings.Track {
+		return mismatch("the track differs")
 	}
-	s, then := r.Settings, r.config(config)
-	switch now := settingsOf(config, t, field, specs); {
-	case now.Rules != s.Rules, r.Setup != nil && then != r.Setup.Config, config.Version != 0 && config.Version != then.Version:
-		return "the rules of the race differ"
-	case now.Track != s.Track:
-		return "the track differs"
-	case now.Cars != s.Cars:
-		return "the entries, their classes or their vehicles differ"
+	for _, car := range r.Field {
+		i := indexOf(entries, car.Name)
+		if i < 0 {
+			return mismatch("%q is not entered", car.Name)
+		}
+		if entries[i].Class != car.Class {
+			return mismatch("%q raced in class %q, not %q", car.Name, car.Class, entries[i].Class)
+		}
 	}
-	return ""
+	if len(entries) != len(r.Field) {
+		return mismatch("there are %d entries, and the race had %d", len(entries), len(r.Field))
+	}
+	return nil
+}
+
+// recordedVehicle returns a new vehicle like that which an entry raced in, or else the entry's own.
+func recordedVehicle(setup *race.Setup, entry race.Entry) physics.Vehicle {
+	car := slices.IndexFunc(setup.Entrants, func(e race.Entrant) bool { return e.Name == entry.Name })
+	if car < 0 {
+		return entry.Vehicle
+	}
+	model, today := setup.Models[setup.Entrants[car].Model], entry.Vehicle.Spec()
+	if model.Kind == today.Kind && model.Settings == today.Settings {
+		return entry.Vehicle
+	}
+	if vehicle, err := physics.Build(model.Kind, model.Settings); err == nil {
+		return vehicle
+	}
+	return entry.Vehicle
+}
+
+// recordedRules returns new rules like those that the race had, followed by the secret ones, which no record holds.
+func (r *Restart) recordedRules() (all []race.Rule, err error) {
+	defer check.Contain(&err)
+	for _, model := range r.rules {
+		given := slices.IndexFunc(r.Rules, func(rule race.Rule) bool { return rule != nil && rule.Model().Kind == model.Kind })
+		built, err := rules.Book()(model)
+		switch {
+		case given >= 0 && (err != nil || r.Rules[given].Model() == model):
+			all = append(all, r.Rules[given])
+		case err == nil:
+			all = append(all, built)
+		default:
+			return nil, mismatch("the race had the rule %q, which is not among its Rules", model.Kind)
+		}
+	}
+	for _, rule := range r.Rules {
+		if rule != nil && rule.Model().Secret {
+			all = append(all, rule)
+		}
+	}
+	return all, nil
 }
 
 // Arrive says that a car's driver is back.
@@ -121,12 +158,13 @@ func (r *Restart) Start() (*race.Race, error) {
 	if r.started {
 		return nil, fmt.Errorf("resume: the race has been started already: %w", sim.ErrPhase)
 	}
-	resumed, err := race.Parts{Track: r.track, Entries: r.entries, Rules: r.Rules}.New(r.config)
+	recorded, err := r.recordedRules()
 	if err != nil {
 		return nil, err
 	}
-	if !slices.Equal(resumed.Setup().Rules, r.rules) {
-		return nil, fmt.Errorf("resume: %w: its Rules are not the %d that the race had", sim.ErrMismatch, len(r.rules))
+	resumed, err := race.Parts{Track: r.track, Entries: r.entries, Rules: recorded}.New(r.config)
+	if err != nil {
+		return nil, err
 	}
 	r.back.PaceSpeed = r.PaceSpeed
 	if r.KeepReplay {

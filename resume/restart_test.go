@@ -185,17 +185,43 @@ func TestTheRecorderFollowsWhoeverLeads(t *testing.T) {
 	assert.Equal(t, 2, r.Results()[2].Laps)
 }
 
-func TestOtherSettingsAreRefused(t *testing.T) {
+func TestARaceResumesUnderItsRecordsSettingsAndVehicles(t *testing.T) {
+	e := carEvent(3, 2)
+	original := e.start()
+	record := run(original, nil)[0]
+	want := e.resume(record)
+	e.config.FinishNotice, e.config.Laps = time.Second, 9
+	retuned := e.entries()
+	retuned[2].Vehicle = must(physics.NewCar(physics.OffRoadCar()))
+	got := must(must(resume.NewRestart(record, e.config, e.track, retuned)).Start())
+	assert.Equal(t, original.Setup().Config, got.Setup().Config)
+	assert.Equal(t, want.Setup(), got.Setup())
+}
+
+func TestARecordWithNoSetupResumesAfterSettingsHaveLeftTheirDefaults(t *testing.T) {
+	e := carEvent(3, 2)
+	record := run(e.start(), nil)[0]
+	record.Setup = nil
+	e.config.FinishNotice, e.config.StuckTime = time.Second, time.Minute
+	config := e.resume(record).Setup().Config
+	assert.Equal(t, []any{2, 30 * time.Second, 5 * time.Second}, []any{config.Laps, config.FinishNotice, config.StuckTime})
+
+	e.config.Laps = 9
+	_, err := resume.NewRestart(record, e.config, e.track, e.entries())
+	require.ErrorIs(t, err, sim.ErrMismatch)
+	assert.ErrorContains(t, err, "Config")
+}
+
+func TestAnotherTrackOrOtherCarsAreRefused(t *testing.T) {
 	e := carEvent(3, 2)
 	record := run(e.start(), nil)[0]
 	for cause, change := range map[string]func(*event, []race.Entry) []race.Entry{
-		"rules": func(e *event, all []race.Entry) []race.Entry { e.config.Laps++; return all },
 		"track": func(e *event, all []race.Entry) []race.Entry {
 			e.track = must(track.DefaultCircuits().Generate(4))
 			return all
 		},
 		"not entered": func(_ *event, all []race.Entry) []race.Entry { return all[1:] },
-		"vehicles":    func(_ *event, all []race.Entry) []race.Entry { all[2].Vehicle = all[0].Vehicle; return all },
+		`class "Cup"`: func(_ *event, all []race.Entry) []race.Entry { all[2].Class = "GT"; return all },
 		"entries":     func(*event, []race.Entry) []race.Entry { return carEvent(4, 2).entries() },
 	} {
 		other := e

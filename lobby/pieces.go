@@ -6,7 +6,7 @@ import (
 )
 
 // maxWaitingBytes is how much of its recordings a room keeps undelivered. Past that it
-// gives pieces up, so that it can still be saved.
+// starts no game and gives pieces up, so that it can still be saved.
 const maxWaitingBytes = 32 << 20
 
 // Piece is a stretch of a race's recording, for your server to store. See race.OpenPieces.
@@ -40,17 +40,26 @@ func (r *Room) keepPieces(end bool) {
 			s.Recordings++
 		}
 		piece.Match, piece.Race = s.Match, s.Recordings
-		waiting := 0
-		for _, p := range s.Pieces {
-			waiting += len(p.Data)
-		}
-		if waiting >= maxWaitingBytes {
+		if r.waitingBytes() >= maxWaitingBytes {
 			piece.Data = nil
 		}
 		if r.lobby.config.KeepPieces {
 			s.Pieces = append(s.Pieces, piece)
 		}
 	}
+}
+
+// waitingBytes returns the size of the recordings that have yet to be delivered.
+func (r *Room) waitingBytes() (bytes int) {
+	for _, p := range r.state.Pieces {
+		bytes += len(p.Data)
+	}
+	for _, result := range r.state.Results {
+		for _, replay := range result.Replays {
+			bytes += len(replay)
+		}
+	}
+	return bytes
 }
 
 // Pieces returns those that have not been [Room.Delivered], the oldest first. It needs [Config.KeepPieces].

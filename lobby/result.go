@@ -68,7 +68,7 @@ func (r *Room) mayStart() error {
 	switch {
 	case r.lobby.draining:
 		return fmt.Errorf("lobby: %w", ErrDraining)
-	case len(r.state.Results) >= maxUndelivered:
+	case len(r.state.Results) >= maxUndelivered || r.waitingBytes() >= maxWaitingBytes:
 		return fmt.Errorf("lobby: %w until this room's results have been delivered", ErrDraining)
 	}
 	return nil

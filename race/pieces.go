@@ -71,6 +71,7 @@ func (r *Race) TakePiece() (number int, data []byte, err error) {
 	}
 	t.Link.Number, t.Link.From, t.Link.Previous = number+1, r.state.Tick, digest
 	t.Inputs, t.Checks, t.Commands = t.Inputs[:0], t.Checks[:0], nil
+	t.sized, t.commandBytes = 0, 0
 	return number, data, nil
 }
 

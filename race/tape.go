@@ -23,6 +23,9 @@ type tape struct {
 	Commands []command
 	Drivers  []bool // which cars were entered with one
 	Link     link   `since:"2"`
+
+	// The first sized of the Commands take about commandBytes when they are stored.
+	sized, commandBytes int `codec:"-"`
 }
 
 // end returns the tick that its steps reach.
@@ -79,6 +82,23 @@ func (r *Race) Record() error {
 		r.tape.Drivers = append(r.tape.Drivers, c.entry.Driver != nil)
 	}
 	return nil
+}
+
+// Recorded returns about how many bytes the recording adds to a checkpoint, and how many pieces have been taken from it.
+func (r *Race) Recorded() (bytes, pieces int) {
+	const perCommand, perReport, perShove = 24, 120, 32 // bytes, at most
+	t := r.tape
+	if t == nil {
+		return 0, 0
+	}
+	for _, c := range t.Commands[t.sized:] {
+		t.commandBytes += perCommand + len(c.Rule) + len(c.Data)
+		if c.Report != nil {
+			t.commandBytes += perReport + perShove*len(c.Report.Shoves)
+		}
+	}
+	t.sized = len(t.Commands)
+	return len(t.Inputs) + len(t.Checks) + t.commandBytes, t.Link.Number
 }
 
 func (r *Race) note(c command) {

@@ -37,7 +37,8 @@ type Config struct {
 	Authority Authority
 	// Hosted makes every room private, with bots in its slots and [Options] for its host.
 	Hosted bool
-	// KeepReplay records each race, for the set's [lobby.Result]. The recordings are in every checkpoint.
+	// KeepReplay records each race, for the set's [lobby.Result]. The recordings are in every checkpoint,
+	// up to 24 MiB in all. A race that would pass that is handed over in pieces, and its replay in the result is nil.
 	KeepReplay bool
 	// PieceTime, if it is set, hands those recordings over in pieces of this length instead: see [Heat.SetPieceTime].
 	PieceTime time.Duration

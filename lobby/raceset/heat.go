@@ -25,6 +25,8 @@ type Heat struct {
 	race   *race.Race
 	events []race.Event
 	saved  []byte
+	// keptBytes is the size of the replays that the game keeps of its earlier races.
+	keptBytes int
 }
 
 type heatState struct {
@@ -67,7 +69,7 @@ func (d *driver) connected() bool { return d.Occupant == lobby.Human && d.Presen
 
 // Seat starts afresh with a game's seats, and no race.
 func (h *Heat) Seat(seats []lobby.Seat, authority Authority) {
-	h.takePiece(true)
+	h.endRecording()
 	*h = Heat{state: heatState{Authority: authority, Recording: h.state.Recording}}
 	for _, seat := range seats {
 		h.state.Drivers = append(h.state.Drivers, newDriver(seat))
@@ -87,7 +89,7 @@ func (h *Heat) Run(r *race.Race, grid []int) error {
 		return err
 	}
 	if r != h.race {
-		h.takePiece(true)
+		h.endRecording()
 		t.Recording.Ended = false
 	}
 	h.race, h.events, t.Grid = r, h.events[:0], slices.Clone(grid)

@@ -8,6 +8,13 @@ import (
 	"github.com/racekit-go/racekit/sim"
 )
 
+const (
+	// maxRecordedBytes is the most that a game's recordings add to its checkpoints. A recording
+	// that would pass it is handed over in pieces of overflowPieceTicks from then on.
+	maxRecordedBytes   = 24 << 20
+	overflowPieceTicks = 60 * sim.TickRate
+)
+
 // recording is how a heat hands over its races' recordings.
 type recording struct {
 	Every  sim.Tick // or zero to leave each in its race
@@ -17,7 +24,7 @@ type recording struct {
 
 // SetPieceTime has the heat take its race's recording out in pieces of this length, for [lobby.Room.Pieces].
 // It holds for every race that was given [race.Race.Record] before [Heat.Run], and is saved with the heat.
-// Zero, as at first, leaves the recording in the race.
+// Zero, as at first, leaves the recording in the race until it reaches 24 MiB.
 func (h *Heat) SetPieceTime(d time.Duration) {
 	h.state.Recording.Every = 0
 	if d > 0 {
@@ -28,27 +35,45 @@ func (h *Heat) SetPieceTime(d time.Duration) {
 // TakePieces implements [lobby.Recorder].
 func (h *Heat) TakePieces(end bool) []lobby.Piece {
 	if end {
-		h.takePiece(true)
+		h.endRecording()
 	}
 	pieces := h.state.Recording.Pieces
 	h.state.Recording.Pieces = nil
 	return pieces
 }
 
-// TakePieces implements [lobby.Recorder]. There are some if the config has KeepReplay and a PieceTime.
+// TakePieces implements [lobby.Recorder]. There are some only if the config has KeepReplay.
 func (s *Set) TakePieces(end bool) []lobby.Piece { return s.heat.TakePieces(end) }
 
 // takeDuePiece is for after a step.
 func (h *Heat) takeDuePiece() {
+	bytes, pieces := h.race.Recorded()
+	every := h.state.Recording.Every
+	if every == 0 && pieces > 0 {
+		every = overflowPieceTicks
+	}
+	if pieces == 0 {
+		bytes += h.keptBytes
+	}
 	over := h.race.Phase() == race.Over
-	if every := h.state.Recording.Every; every > 0 && (over || h.race.Tick()%every == 0) {
+	if bytes > maxRecordedBytes || every > 0 && (over || h.race.Tick()%every == 0) {
 		h.takePiece(over)
+	}
+}
+
+// endRecording takes the last piece of a recording that is handed over in pieces.
+func (h *Heat) endRecording() {
+	if h.race == nil {
+		return
+	}
+	if _, pieces := h.race.Recorded(); pieces > 0 || h.state.Recording.Every > 0 {
+		h.takePiece(true)
 	}
 }
 
 func (h *Heat) takePiece(last bool) {
 	t := &h.state.Recording
-	if t.Every <= 0 || t.Ended || h.race == nil {
+	if t.Ended {
 		return
 	}
 	// A race refuses if it has no recording, or if it cannot be saved, which its checkpoints report.

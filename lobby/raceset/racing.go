@@ -111,24 +111,31 @@ func (s *Set) nextRace() error {
 		grid[i] = s.seatOf(line.Name)
 	}
 	s.state.Replays = s.appendReplay(s.state.Replays)
+	s.countReplays()
 	s.state.Number++
 	return s.startRace(grid)
 }
 
-// appendReplay adds that of the latest race, if it was recorded and is not too long to store.
+// appendReplay adds that of the latest race if the set keeps replays, or nil if that race has none to give whole.
 func (s *Set) appendReplay(replays [][]byte) [][]byte {
-	if s.heat.race == nil {
-		return replays
+	var data []byte
+	if s.heat.race != nil {
+		if replay, err := s.heat.race.Replay(); err == nil {
+			data, _ = replay.AppendBinary(nil) // which gives nil if it fails
+		}
 	}
-	replay, err := s.heat.race.Replay()
-	if err != nil {
-		return replays
-	}
-	data, err := replay.AppendBinary(nil)
-	if err != nil {
+	if data == nil && (!s.config.KeepReplay || s.heat.state.Recording.Every > 0) {
 		return replays
 	}
 	return append(replays, data)
+}
+
+// countReplays tells the heat how much of a checkpoint the earlier races' replays take.
+func (s *Set) countReplays() {
+	s.heat.keptBytes = 0
+	for _, replay := range s.state.Replays {
+		s.heat.keptBytes += len(replay)
+	}
 }
 
 // SetPresence implements [lobby.Game].

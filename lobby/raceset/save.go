@@ -95,6 +95,7 @@ func (s *Set) rebuild(savedRace []byte) error {
 	if err := s.validate(); err != nil {
 		return codec.Corrupt(err)
 	}
+	s.countReplays()
 	err := s.loadTracks()
 	if t.Phase == Final {
 		s.scores = s.score()

@@ -124,7 +124,7 @@ func (r *reader) verify(name string, replay *race.Replay) {
 
 func (r *reader) replay(name string, replay *race.Replay) {
 	r.verify(name, replay)
-	var counts [race.Shoved + 1]int
+	counts := map[race.EventKind]int{}
 	for playback := must(replay.Play(nil)); !playback.Done(); {
 		for _, e := range must(playback.Step(nil)) {
 			counts[e.Kind]++

@@ -3,5 +3,5 @@
 //
 // A fixture is never changed. When a format gets a new version, add a folder beside the others:
 //
-//	go test ./internal/compat -record=NAME
+//	go test ./internal/compat -run Record -record=NAME -corners=NAME-corners -incidents=NAME-incidents
 package compat

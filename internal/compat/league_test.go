@@ -41,7 +41,7 @@ func leagueModes() []lobby.Mode {
 	attack.Tracks, attack.Race.TimeLimit = raceset.Supplied(stage()), time.Minute
 	run := timeattack.Mode(attack)
 	run.Empty = time.Hour
-	return []lobby.Mode{league, run}
+	return []lobby.Mode{league, run, recordedMode()}
 }
 
 func stage() *track.Track {
@@ -159,7 +159,7 @@ func leagueContents(t *testing.T, folder string) string {
 	r.open("league.log", &log)
 	r.noteMatch(&log)
 	for _, name := range []string{"attack.room", "stopped.room", "over.room"} {
-		r.leagueRoom(name)
+		r.leagueRoom(name, true)
 	}
 	r.tables()
 	return r.text.String()
@@ -172,12 +172,17 @@ func (r *reader) noteReplay(replay *race.Replay) {
 	}
 }
 
-func (r *reader) leagueRoom(name string) {
+// leagueRoom returns the room, which it has played to its end. The tower is not stored, so it may be left out.
+func (r *reader) leagueRoom(name string, withTower bool) *lobby.Room {
 	room := must(newLobby().Restore(r.read(name)))
 	r.note("#", name, room.Phase(), room.Players()[0].Role, room.Players()[0].Loadout.Livery, len(room.Pieces()))
 	r.noteCars(room.Game().(interface{ Race() *race.Race }).Race())
 	if game, ok := room.Game().(*weekend.Weekend); ok {
-		for _, result := range append(game.Results(), game.View().Result) {
+		tower := game.View().Result
+		if !withTower {
+			tower.Lines = nil
+		}
+		for _, result := range append(game.Results(), tower) {
 			for _, line := range result.Lines {
 				r.note(result.Kind, line.Place, line.Name, line.Laps, line.BestLap, line.Stops, line.Penalty.Time, line.Owed)
 			}
@@ -189,19 +194,28 @@ func (r *reader) leagueRoom(name string) {
 	for _, result := range room.Results() {
 		r.note(result.Match, len(result.Races), len(result.Details), result.Scores[0].Points)
 	}
+	for _, replay := range recordingsOf(room) {
+		r.noteReplay(replay)
+	}
+	for second := 0; second < 3600 && room.Phase() == lobby.Playing; second++ {
+		room.Advance(time.Second, nil)
+	}
+	assert.Equal(r, lobby.Finished, room.Phase(), name)
+	return room
+}
+
+// recordingsOf opens the pieces that a room has yet to deliver.
+func recordingsOf(room *lobby.Room) (replays []*race.Replay) {
 	recordings := make([][][]byte, 3)
 	for _, piece := range room.Pieces() {
 		recordings[piece.Race-1] = append(recordings[piece.Race-1], piece.Data)
 	}
 	for _, pieces := range recordings {
 		if len(pieces) > 0 {
-			r.noteReplay(must(race.OpenPieces(len(pieces), func(n int) ([]byte, error) { return pieces[n], nil })))
+			replays = append(replays, must(race.OpenPieces(len(pieces), func(n int) ([]byte, error) { return pieces[n], nil })))
 		}
 	}
-	for second := 0; second < 3600 && room.Phase() == lobby.Playing; second++ {
-		room.Advance(time.Second, nil)
-	}
-	assert.Equal(r, lobby.Finished, room.Phase(), name)
+	return replays
 }
 
 func (r *reader) tables() {

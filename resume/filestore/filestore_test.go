@@ -4,10 +4,12 @@ import (
 	"bufio"
 	"errors"
 	"fmt"
+	"iter"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -113,6 +115,64 @@ func TestADamagedNewestCheckpointIsReportedAndTheOneBeforeIsUsed(t *testing.T) {
 	require.Len(t, damaged, 1)
 	assert.ErrorContains(t, damaged[0], "truncated")
 	assert.Equal(t, saves[3], must(restored.AppendBinary(nil)))
+}
+
+func TestEveryCutAndFlippedByteOfAFileIsReportedAsDamage(t *testing.T) {
+	folder := t.TempDir()
+	store := must(filestore.Open(folder))
+	room, _ := openRoom(t, store)
+	save := must(room.AppendBinary(nil))
+	for range 2 {
+		require.NoError(t, store.Save(t.Context(), "room", save))
+	}
+	newest := must(filepath.Glob(filepath.Join(folder, "*", "*")))[1]
+	for at, data := range harmed(save) {
+		require.NoError(t, os.WriteFile(newest, data, 0o600))
+		restored, damaged := openRoom(t, store)
+		require.Len(t, damaged, 1, "byte %d", at)
+		require.Equal(t, save, must(restored.AppendBinary(nil)), "byte %d", at)
+	}
+
+	lap := filestore.SavedLap{Path: filepath.Join(folder, "Lap0001.record")}
+	for at, data := range harmed(must(record(1, "a").AppendBinary(nil))) {
+		require.NoError(t, os.WriteFile(lap.Path, data, 0o600))
+		_, err := lap.Read()
+		require.ErrorIs(t, err, sim.ErrCorrupt, "byte %d", at)
+		require.ErrorContains(t, err, lap.Path)
+	}
+}
+
+// harmed gives, for each byte of a file, the file cut off there and the file with a bit flipped there.
+func harmed(file []byte) iter.Seq2[int, []byte] {
+	return func(yield func(int, []byte) bool) {
+		for at := range file {
+			flipped := slices.Clone(file)
+			flipped[at] ^= 1 << (at % 8)
+			if !yield(at, file[:at]) || !yield(at, flipped) {
+				return
+			}
+		}
+	}
+}
+
+func TestAFolderThatCannotBeReadFailsOnlyItsOwnKey(t *testing.T) {
+	folder := t.TempDir()
+	store := must(filestore.Open(folder))
+	for _, key := range []string{"a", "b"} {
+		require.NoError(t, store.Save(t.Context(), key, []byte(key)))
+	}
+	bad := must(filepath.Glob(filepath.Join(folder, "*")))[0]
+	require.NoError(t, os.Chmod(bad, 0))
+	t.Cleanup(func() { assert.NoError(t, os.Chmod(bad, 0o700)) })
+	if _, err := os.ReadDir(bad); err == nil {
+		t.Skip("this user can read any folder")
+	}
+	keys, err := store.Keys(t.Context())
+	require.NoError(t, err)
+	require.Equal(t, []string{"a", "b"}, keys)
+	_, err = store.Load(t.Context(), "a")
+	require.ErrorIs(t, err, os.ErrPermission)
+	require.Equal(t, [][]byte{[]byte("b")}, must(store.Load(t.Context(), "b")))
 }
 
 func record(lap int, name string) *resume.Record {

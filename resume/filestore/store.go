@@ -113,20 +113,29 @@ func (s *Store) Load(ctx context.Context, key string) (all [][]byte, err error) 
 	return all, err
 }
 
-// Keys implements [resume.Store].
-func (s *Store) Keys(ctx context.Context) (keys []string, err error) {
+// Keys implements [resume.Store]. A key whose folder cannot be read is listed, so that
+// Load says what is wrong with it and the others can still be restored.
+func (s *Store) Keys(ctx context.Context) ([]string, error) {
+	var keys []string
 	folders, err := os.ReadDir(s.root)
 	for _, folder := range folders {
-		if key, notOurs := hex.DecodeString(folder.Name()); notOurs == nil && folder.IsDir() && len(key) <= resume.MaxKeyBytes {
-			err = errors.Join(err, s.with(ctx, string(key), func(_ string, numbers []int64) error {
-				if len(numbers) > 0 {
-					keys = append(keys, string(key))
-				}
-				return nil
-			}))
+		key, notOurs := hex.DecodeString(folder.Name())
+		if notOurs != nil || !folder.IsDir() || len(key) > resume.MaxKeyBytes {
+			continue
+		}
+		saved := false
+		unread := s.with(ctx, string(key), func(_ string, numbers []int64) error {
+			saved = len(numbers) > 0
+			return nil
+		})
+		if saved || unread != nil {
+			keys = append(keys, string(key))
 		}
 	}
-	return keys, err
+	if err := cmp.Or(err, ctx.Err()); err != nil {
+		return nil, fmt.Errorf("filestore: %w", err)
+	}
+	return keys, nil
 }
 
 // Delete implements [resume.Store].

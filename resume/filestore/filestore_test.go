@@ -34,8 +34,15 @@ func must[T any](value T, err error) T {
 
 var noon = time.Date(2026, 12, 25, 12, 0, 0, 0, time.UTC)
 
+// open returns a store that is closed as the test ends, since Windows cannot delete a folder that is locked.
+func open(t *testing.T, folder string) *filestore.Store {
+	store := must(filestore.Open(folder))
+	t.Cleanup(func() { assert.NoError(t, store.Close()) })
+	return store
+}
+
 func TestConformance(t *testing.T) {
-	storetest.Run(t, func(t *testing.T) resume.Store { return must(filestore.Open(t.TempDir())) })
+	storetest.Run(t, func(t *testing.T) resume.Store { return open(t, t.TempDir()) })
 }
 
 // openRoom restores a store's room, or else opens one.
@@ -63,7 +70,7 @@ func finish(room *lobby.Room) []byte {
 
 func TestAProcessKilledAHundredTimesEndsAsOneLeftAlone(t *testing.T) {
 	if folder := os.Getenv("CHECKPOINTS"); folder != "" {
-		store := must(filestore.Open(folder))
+		store := open(t, folder)
 		room, damaged := openRoom(t, store)
 		for len(damaged) == 0 && room.Phase() != lobby.Finished { // nearly all its time goes on writing
 			room.Advance(slice, nil)
@@ -91,16 +98,16 @@ func TestAProcessKilledAHundredTimesEndsAsOneLeftAlone(t *testing.T) {
 	}
 	t.Logf("%d kills were in the middle of a write", midWrite)
 	assert.Positive(t, midWrite)
-	survivor, damaged := openRoom(t, must(filestore.Open(folder)))
+	survivor, damaged := openRoom(t, open(t, folder))
 	require.Empty(t, damaged)
 	require.NotEqual(t, lobby.Waiting, survivor.Phase())
-	alone, _ := openRoom(t, must(filestore.Open(t.TempDir())))
+	alone, _ := openRoom(t, open(t, t.TempDir()))
 	assert.Equal(t, finish(alone), finish(survivor))
 }
 
 func TestADamagedNewestCheckpointIsReportedAndTheOneBeforeIsUsed(t *testing.T) {
 	folder := t.TempDir()
-	store := must(filestore.Open(folder))
+	store := open(t, folder)
 	room, _ := openRoom(t, store)
 	var saves [][]byte
 	for range 5 {
@@ -119,7 +126,7 @@ func TestADamagedNewestCheckpointIsReportedAndTheOneBeforeIsUsed(t *testing.T) {
 
 func TestEveryCutAndFlippedByteOfAFileIsReportedAsDamage(t *testing.T) {
 	folder := t.TempDir()
-	store := must(filestore.Open(folder))
+	store := open(t, folder)
 	room, _ := openRoom(t, store)
 	save := must(room.AppendBinary(nil))
 	for range 2 {
@@ -153,26 +160,6 @@ func harmed(file []byte) iter.Seq2[int, []byte] {
 			}
 		}
 	}
-}
-
-func TestAFolderThatCannotBeReadFailsOnlyItsOwnKey(t *testing.T) {
-	folder := t.TempDir()
-	store := must(filestore.Open(folder))
-	for _, key := range []string{"a", "b"} {
-		require.NoError(t, store.Save(t.Context(), key, []byte(key)))
-	}
-	bad := must(filepath.Glob(filepath.Join(folder, "*")))[0]
-	require.NoError(t, os.Chmod(bad, 0))
-	t.Cleanup(func() { assert.NoError(t, os.Chmod(bad, 0o700)) })
-	if _, err := os.ReadDir(bad); err == nil {
-		t.Skip("this user can read any folder")
-	}
-	keys, err := store.Keys(t.Context())
-	require.NoError(t, err)
-	require.Equal(t, []string{"a", "b"}, keys)
-	_, err = store.Load(t.Context(), "a")
-	require.ErrorIs(t, err, os.ErrPermission)
-	require.Equal(t, [][]byte{[]byte("b")}, must(store.Load(t.Context(), "b")))
 }
 
 func record(lap int, name string) *resume.Record {

@@ -26,26 +26,54 @@ const (
 )
 
 // Store is a [resume.Store] that keeps three checkpoints a key, of up to 128 MiB. Each key
-// has a folder, named in hexadecimal, of numbered files. It is for one process at a time.
+// has a folder, named in hexadecimal, of numbered files.
 type Store struct {
-	root  string
-	locks [64]sync.Mutex // shared out among the keys
+	root string
+
+	mu   sync.RWMutex // which each call holds for reading, so that Close waits for it
+	lock *folderLock  // or nil once the store is closed
 }
 
-// Open returns the store in a folder, which it creates if need be.
+// Open returns the store in a folder, which it creates if need be. It locks the folder until [Store.Close] or the end
+// of the process. If another process holds the lock for two seconds more, the error matches [resume.ErrNotOwner].
+// One process may open a folder any number of times. A folder that cannot be written to opens for reading.
 func Open(folder string) (*Store, error) {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, fmt.Errorf("filestore: %w", err)
 	}
-	return &Store{root: folder}, nil
+	lock, err := lockFolder(folder)
+	if err != nil {
+		return nil, fmt.Errorf("filestore: %w", err)
+	}
+	return &Store{root: folder, lock: lock}, nil
 }
+
+// Close waits for the calls under way, and gives up the store's hold on its folder. Later calls give [fs.ErrClosed].
+// Nothing is lost if a process ends without it.
+func (s *Store) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.lock == nil {
+		return nil
+	}
+	err := s.lock.release()
+	s.lock = nil
+	return check.First("filestore", err)
+}
+
+var errClosed = fmt.Errorf("filestore: %w", fs.ErrClosed)
 
 // with calls do with a key's folder and its checkpoints' numbers, the newest first.
 func (s *Store) with(ctx context.Context, key string, do func(folder string, numbers []int64) error) error {
 	if err := cmp.Or(ctx.Err(), check.Range("the length of the key", len(key), 1, resume.MaxKeyBytes)); err != nil {
 		return fmt.Errorf("filestore: %w", err)
 	}
-	lock := &s.locks[crc32.ChecksumIEEE([]byte(key))%uint32(len(s.locks))]
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	if s.lock == nil {
+		return errClosed
+	}
+	lock := &s.lock.keys[crc32.ChecksumIEEE([]byte(key))%uint32(len(s.lock.keys))]
 	lock.Lock()
 	defer lock.Unlock()
 	folder := filepath.Join(s.root, hex.EncodeToString([]byte(key)))
@@ -67,7 +95,7 @@ func fileName(n int64) string { return fmt.Sprintf("%016d%s", n, suffix) }
 // Save implements [resume.Store].
 func (s *Store) Save(ctx context.Context, key string, data []byte) error {
 	return s.with(ctx, key, func(folder string, numbers []int64) error {
-		if err := check.Range("the size of the checkpoint", len(data), 0, maxCheckpointBytes); err != nil {
+		if err := cmp.Or(s.lock.readOnly, check.Range("the size of the checkpoint", len(data), 0, maxCheckpointBytes)); err != nil {
 			return err
 		}
 		next := int64(1)
@@ -128,6 +156,9 @@ func (s *Store) Keys(ctx context.Context) ([]string, error) {
 			saved = len(numbers) > 0
 			return nil
 		})
+		if errors.Is(unread, errClosed) {
+			return nil, unread
+		}
 		if saved || unread != nil {
 			keys = append(keys, string(key))
 		}
@@ -141,6 +172,9 @@ func (s *Store) Keys(ctx context.Context) ([]string, error) {
 // Delete implements [resume.Store].
 func (s *Store) Delete(ctx context.Context, key string) error {
 	return s.with(ctx, key, func(folder string, numbers []int64) error {
+		if s.lock.readOnly != nil {
+			return s.lock.readOnly
+		}
 		if err := remove(folder, numbers); err != nil {
 			return err
 		}

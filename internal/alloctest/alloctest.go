@@ -43,3 +43,13 @@ func NeedPools(tb testing.TB) {
 		tb.Skip("the race detector empties pools at random")
 	}
 }
+
+// Bytes returns how many bytes a job allocates, those that it frees again included. It is
+// for bounds with room for the little that the runtime allocates. No parallel test may call it.
+func Bytes(job func()) int64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	job()
+	runtime.ReadMemStats(&after)
+	return int64(after.TotalAlloc - before.TotalAlloc)
+}

@@ -35,3 +35,11 @@ func TestAnAllocationThatDoesNotRecurIsNotCounted(t *testing.T) {
 		}
 	}))
 }
+
+func TestBytesCountsWhatWasFreedAgain(t *testing.T) {
+	assert.InEpsilon(t, 16<<20, alloctest.Bytes(func() {
+		for range 16 {
+			escaped = make([]byte, 1<<20)
+		}
+	}), 0.05)
+}

@@ -32,9 +32,12 @@ func (s *Session) sendFrame() {
 	exact := func(c *Client) bool {
 		return c.Predict && f.driving() && (v.Tick%(frameTicks*ownFrames) == 0 || c.follow.stopped) && f.carOf(c) != race.NoCar
 	}
-	s.sendWhere(Frames, &wire.Message{Frame: &frame}, func(c *Client) bool { return !c.follow.on && !exact(c) && !c.Datagrams })
+	plain := &wire.Message{Frame: &frame}
+	s.sendWhere(Frames, plain, func(c *Client) bool { return !c.follow.on && !exact(c) && !c.Datagrams })
+	// A spectator has no inputs to acknowledge, so one frame serves them all.
+	s.sendWhere(f.lossyStream(), plain, func(c *Client) bool { return c.watching != nil && c.Datagrams })
 	for _, c := range s.clients {
-		if c.follow.on || !exact(c) && !c.Datagrams {
+		if c.follow.on || c.watching != nil || !exact(c) && !c.Datagrams {
 			continue
 		}
 		own, stream := frame, Frames

@@ -6,8 +6,6 @@ import (
 
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/raceset"
-	"github.com/racekit-go/racekit/netplay/internal/physicsdata"
-	"github.com/racekit-go/racekit/netplay/internal/units"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
@@ -22,6 +20,7 @@ type raceFeed struct {
 	race   *race.Race
 	specs  []physics.Spec
 	course int
+	kept   keptCourse
 	framed sim.Tick // the race's tick in the last frame
 
 	setView    raceset.View
@@ -55,68 +54,6 @@ func (s *Session) seatOf(car int) int {
 // sendToCar sends a message to whoever has a car.
 func (s *Session) sendToCar(car int, m *wire.Message) {
 	s.sendWhere(Reliable, m, func(c *Client) bool { return s.races.carOf(c) == car })
-}
-
-// sendCourse gives each client the race that is on, if it has not had it. A car
-// that is entered late or changes hands makes a new course of the same race.
-func (s *Session) sendCourse(events []lobby.Event) {
-	f := s.races
-	handed := slices.ContainsFunc(events, func(e lobby.Event) bool { return e.Kind == raceset.Handed })
-	if r := f.game.Race(); r != f.race || handed {
-		f.race, f.course, f.steps = r, f.course+1, stepFeed{}
-	}
-	lacks := func(c *Client) bool { return c.course != f.course }
-	if f.race == nil || !slices.ContainsFunc(s.clients, lacks) {
-		return
-	}
-	s.room.View(&s.view)
-	f.race.View(&f.raceView)
-	f.specs = f.race.Specs()
-	course := s.describe()
-	s.sendWhere(Reliable, &wire.Message{Course: course}, func(c *Client) bool { return lacks(c) && !c.Predict })
-	s.sendByVersion(Reliable, func(c *Client) bool { return lacks(c) && c.Predict }, func(version int) *wire.Message {
-		course.Physics = physicsdata.AppendCourse(nil, f.race.Setup(), version)
-		return &wire.Message{Course: course}
-	})
-	s.sendOrder(lacks)
-	for _, c := range s.clients {
-		if lacks(c) {
-			c.course, c.inputs, c.follow = f.course, inputs{}, following{}
-		}
-	}
-	f.framed = -1
-}
-
-func (s *Session) describe() *wire.Course {
-	f := s.races
-	t, config := f.race.Track(), f.race.Config()
-	cm := func(metres float64) int32 { return units.Scaled(metres, 100) }
-	course := &wire.Course{
-		ID: f.course, Owner: f.game.Authority() == raceset.Owner, Green: int64(sim.Ticks(config.Countdown)), Laps: config.Laps,
-		Length: cm(t.Length()), Verge: t.Layout().Outside.String(), Open: t.Open(), Interval: int64(sim.Ticks(config.Interval)),
-	}
-	for _, split := range t.Splits(config.Sectors) {
-		course.Splits = append(course.Splits, cm(split))
-	}
-	for car, spec := range f.specs {
-		course.Cars = append(course.Cars, wire.Entrant{
-			Seat: s.seatOf(car), Kind: spec.Kind, Length: cm(spec.Length), Width: cm(spec.Width), Class: f.raceView.Cars[car].Class,
-		})
-	}
-	for i, s := range t.Sections() {
-		if t.Open() && s.Distance <= 0 {
-			course.Start = i
-		}
-		if t.Open() && s.Distance <= t.Length() {
-			course.Finish = i
-		}
-		course.Sections = append(course.Sections, wire.Section{
-			X: cm(s.Pos.X), Y: cm(s.Pos.Y), Heading: units.Scaled(s.Direction.Angle(), 1000), Left: cm(s.Left), Right: cm(s.Right),
-			LeftWall: cm(s.LeftWall), RightWall: cm(s.RightWall), Surface: s.Surface.String(), Kerb: cm(s.Kerb), Height: cm(s.Height), Bank: units.Scaled(s.Bank, 1000),
-			Pit: cm(s.Pit), Island: cm(s.Island),
-		})
-	}
-	return course
 }
 
 // sendRace sends the race's events, and a frame if one is due.

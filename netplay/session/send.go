@@ -13,15 +13,13 @@ func (s *Session) send(to int, stream Stream, m *wire.Message) {
 }
 
 func (s *Session) sendTo(c *Client, stream Stream, m *wire.Message) {
-	if data := s.encode(m, c); len(data) > 0 {
-		s.deliver(c, data, stream)
-	}
+	s.deliver(c, &outgoing{queued: queued{s.encode(m, c), stream}})
 }
 
 // sendWhere encodes a message once for each version and encoding among the clients that want it.
 func (s *Session) sendWhere(stream Stream, m *wire.Message, wanted func(*Client) bool) {
 	var encoded [wire.Newest + 1][wire.JSON + 1]struct {
-		data []byte
+		outgoing
 		done bool
 	}
 	for _, c := range s.clients {
@@ -30,11 +28,9 @@ func (s *Session) sendWhere(stream Stream, m *wire.Message, wanted func(*Client)
 		}
 		e := &encoded[c.version()][min(c.Encoding, wire.JSON)]
 		if !e.done {
-			e.data, e.done = s.encode(m, c), true
+			e.queued, e.done = queued{s.encode(m, c), stream}, true
 		}
-		if len(e.data) > 0 {
-			s.deliver(c, e.data, stream)
-		}
+		s.deliver(c, &e.outgoing)
 	}
 }
 

@@ -4,7 +4,6 @@
 package session
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"math"
@@ -59,6 +58,7 @@ type Session struct {
 	lobby   *lobby.Lobby
 	room    *lobby.Room
 	clients []*Client
+	held    heldLog
 	races   *raceFeed
 	match   DragGame
 	err     error
@@ -224,21 +224,6 @@ func (s *Session) sendPlay() {
 		s.sendStrip()
 	}
 	s.sendViews(false)
-}
-
-// sendViews sends each client its view. Unless repeat is set, it spares one of version 2 the same view twice.
-func (s *Session) sendViews(repeat bool) {
-	game, ok := s.room.Game().(CustomGame)
-	if !ok {
-		return
-	}
-	for _, c := range s.clients {
-		view := game.AppendView(nil, c.ticket.Seat)
-		if repeat || c.version() == wire.Version || !bytes.Equal(view, c.custom) {
-			s.sendTo(c, Views, &wire.Message{Custom: view})
-		}
-		c.custom = view
-	}
 }
 
 func (s *Session) noticeSilence() {

@@ -10,14 +10,10 @@ import (
 
 // spectator is what a session keeps for a client that watches.
 type spectator struct {
-	player  string
-	delay   sim.Tick
-	delayed []delayed
-}
-
-type delayed struct {
-	queued
-	due sim.Tick
+	player string
+	delay  sim.Tick
+	slot   int   // its bit in the audience of a held message
+	next   int64 // the serial of the first held message that it has not passed
 }
 
 // Watch lets a client watch the room, in any phase and without a seat, if the room's mode has a place
@@ -33,7 +29,7 @@ func (s *Session) Watch(c *Client, player string) error {
 		return fmt.Errorf("%w: it takes %d spectators", lobby.ErrFull, mode.Spectators)
 	default:
 		c.enter(s, lobby.Ticket{Seat: lobby.NoSeat})
-		c.watching = &spectator{player: player, delay: sim.Ticks(mode.SpectatorDelay)}
+		c.watching = &spectator{player: player, delay: sim.Ticks(mode.SpectatorDelay), slot: s.freeSlot(), next: s.held.end()}
 		c.Send(&wire.Message{Seated: &wire.Seated{Seat: lobby.NoSeat, Delay: mode.SpectatorDelay.Milliseconds()}})
 		return nil
 	}
@@ -49,22 +45,16 @@ func (s *Session) Spectators() (n int) {
 	return n
 }
 
-// deliver gives a client one of the room's messages, now or once its delay is over.
-func (s *Session) deliver(c *Client, data []byte, stream Stream) {
-	if w := c.watching; w != nil && w.delay > 0 {
-		w.delayed = append(w.delayed, delayed{queued{data, stream}, s.tick + w.delay})
-		return
-	}
-	c.Outlet.Send(data, stream)
-}
-
-// releaseDelayed gives the spectators what is due by a tick.
-func (s *Session) releaseDelayed(tick sim.Tick) {
+// freeSlot returns the lowest slot that no spectator has.
+func (s *Session) freeSlot() (slot int) {
+	var taken audience
 	for _, c := range s.clients {
-		w := c.watching
-		for w != nil && len(w.delayed) > 0 && w.delayed[0].due <= tick {
-			c.Outlet.Send(w.delayed[0].data, w.delayed[0].stream)
-			w.delayed = w.delayed[1:]
+		if c.watching != nil {
+			taken.add(c.watching.slot)
 		}
 	}
+	for taken.has(slot) {
+		slot++
+	}
+	return slot
 }

@@ -1,0 +1,35 @@
+package session
+
+import (
+	"bytes"
+
+	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/netplay/wire"
+)
+
+// sendViews sends each client its view. Unless repeat is set, it spares one of version 2 the same view twice.
+func (s *Session) sendViews(repeat bool) {
+	game, ok := s.room.Game().(CustomGame)
+	if !ok {
+		return
+	}
+	owed := func(c *Client, view []byte) bool {
+		return repeat || c.version() == wire.Version || !bytes.Equal(view, c.custom)
+	}
+	var public []byte
+	if s.Spectators() > 0 {
+		public = game.AppendView(nil, lobby.NoSeat)
+		s.sendWhere(Views, &wire.Message{Custom: public}, func(c *Client) bool { return c.watching != nil && owed(c, public) })
+	}
+	for _, c := range s.clients {
+		if c.watching != nil {
+			c.custom = public
+			continue
+		}
+		view := game.AppendView(nil, c.ticket.Seat)
+		if owed(c, view) {
+			s.sendTo(c, Views, &wire.Message{Custom: view})
+		}
+		c.custom = view
+	}
+}

@@ -13,57 +13,36 @@ var format = codec.Format{Name: "season", Version: 1, MaxSize: 64 << 20}
 
 // A Season is a championship's events, in the order in which they were first recorded. The
 // zero Season has none. It is not safe for concurrent use, and shares no memory with its
-// caller. A refused call changes nothing, and its error matches sim.ErrInvalid.
-type Season struct{ events []Event }
+// caller. A copy of the struct is not a second season: save and restore it for that.
+// A refused call changes nothing, and its error matches sim.ErrInvalid.
+type Season struct {
+	events []Event
+	census census // of those events
+}
 
 // Record adds an event, or replaces the one of that name in its place.
 func (s *Season) Record(e Event) error {
 	if _, err := e.classify(); err != nil {
 		return err
 	}
-	events := slices.Clone(s.events)
-	if i := s.index(e.Name); i >= 0 {
-		events[i] = e.clone()
-	} else {
-		events = append(events, e.clone())
+	i := s.index(e.Name)
+	var replaced Event
+	if i >= 0 {
+		replaced = s.events[i]
+	} else if err := check.Range("the number of events", len(s.events)+1, 0, maxEvents); err != nil {
+		return check.First("championship", err)
 	}
-	if err := checkSize(events); err != nil {
+	s.census.replace(replaced, e)
+	if err := s.census.checkSize(); err != nil {
+		s.census.replace(e, replaced)
 		return err
 	}
-	s.events = events
-	return nil
-}
-
-// checkSize refuses a season that would have too many lines in a table.
-func checkSize(events []Event) error {
-	// A car, a driver or a team takes a line in each class that it enters.
-	type line struct{ name, class string }
-	cars, drivers, teams := map[line]bool{}, map[line]bool{}, map[line]bool{}
-	for _, e := range events {
-		entries := make(map[string]Entry, len(e.Entries))
-		for _, entry := range e.Entries {
-			entries[entry.Car] = entry
-		}
-		for _, r := range e.Results {
-			cars[line{r.Name, r.Class}] = true
-			entry, entered := entries[r.Name]
-			if !entered {
-				entry.Drivers = []Driver{{ID: r.Name}}
-			}
-			for _, d := range entry.Drivers {
-				drivers[line{d.ID, r.Class}] = true
-			}
-			if entry.Team != "" {
-				teams[line{entry.Team, r.Class}] = true
-			}
-		}
+	if i >= 0 {
+		s.events[i] = e.clone()
+	} else {
+		s.events = append(s.events, e.clone())
 	}
-	return check.First("championship",
-		check.Range("the number of events", len(events), 0, maxEvents),
-		check.Range("the number of cars", len(cars), 0, maxEntries),
-		check.Range("the number of drivers", len(drivers), 0, maxEntries),
-		check.Range("the number of teams", len(teams), 0, maxEntries),
-	)
+	return nil
 }
 
 // Event returns the event of a name, to amend and record again.
@@ -76,7 +55,10 @@ func (s *Season) Event(name string) (e Event, ok bool) {
 
 // Remove annuls an event, if the season has it.
 func (s *Season) Remove(name string) {
-	s.events = slices.DeleteFunc(slices.Clone(s.events), func(e Event) bool { return e.Name == name })
+	if i := s.index(name); i >= 0 {
+		s.census.replace(s.events[i], Event{})
+		s.events = slices.Delete(s.events, i, i+1)
+	}
 }
 
 func (s *Season) index(name string) int {
@@ -96,16 +78,13 @@ func (s *Season) UnmarshalBinary(data []byte) error {
 	if err := codec.Open(data, format, &state); err != nil {
 		return fmt.Errorf("championship: %w", err)
 	}
-	if err := checkSize(state.Events); err != nil {
-		return codec.Corrupt(err)
-	}
-	read := Season{state.Events}
-	for i, e := range read.events {
-		if _, err := e.classify(); err != nil {
-			return codec.Corrupt(err)
-		}
-		if read.index(e.Name) != i {
+	var read Season
+	for _, e := range state.Events {
+		if read.index(e.Name) >= 0 {
 			return codec.Corrupt(check.Invalid("two events are called %q", e.Name))
+		}
+		if err := read.Record(e); err != nil {
+			return codec.Corrupt(err)
 		}
 	}
 	*s = read

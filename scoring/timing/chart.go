@@ -34,7 +34,11 @@ type chart struct {
 	sectorTimes, bestSectors []time.Duration
 	stops                    []visit
 	faults                   []Fault
+	progress
+}
 
+// progress is the part of a chart that a mark may change. The rest is only added to.
+type progress struct {
 	lap      pass                      // in progress
 	began    time.Duration             // that lap, or unseen
 	seen     [maxSectors]time.Duration // the latest crossing of the line and of each split
@@ -46,22 +50,14 @@ type chart struct {
 }
 
 func newChart(config Config) chart {
-	c := chart{config: config}
-	c.reset()
-	return c
-}
-
-func (c *chart) reset() {
-	*c = chart{
-		config: c.config, passes: c.passes[:0], sectorTimes: c.sectorTimes[:0], bestSectors: c.bestSectors[:0],
-		began: unseen, pitIn: unseen, pitOut: unseen,
-	}
+	c := chart{config: config, progress: progress{began: unseen, pitIn: unseen, pitOut: unseen}}
 	for i := range c.seen {
 		c.seen[i] = unseen
 	}
 	if c.config.Order == ByDistance {
 		c.began, c.seen[Line] = 0, 0
 	}
+	return c
 }
 
 func (c *chart) read(m mark) {

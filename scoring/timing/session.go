@@ -88,10 +88,11 @@ func (s *Session) Reinstate(name string, at time.Duration) error {
 	if lap < len(c.passes) {
 		to = c.passes[lap].at
 	}
-	s.marks -= len(c.Marks)
-	c.Marks = slices.DeleteFunc(c.Marks, func(m mark) bool { return m.Point == voided && m.At > from && m.At <= to })
-	s.marks += len(c.Marks)
-	c.stale = true
+	first, _ := slices.BinarySearchFunc(c.Marks, mark{At: from, Point: voided}, compareMarks)
+	c.rewind(first)
+	kept := slices.DeleteFunc(c.Marks[first:], func(m mark) bool { return m.Point == voided && m.At > from && m.At <= to })
+	s.marks -= len(c.Marks[first:]) - len(kept)
+	c.Marks = c.Marks[:first+len(kept)]
 	return nil
 }
 
@@ -178,50 +179,15 @@ func (s *Session) record(name string, m mark) error {
 		return check.First("timing", check.Invalid("a session holds at most %d crossings", maxMarks))
 	}
 	s.marks += m.weight()
-	if n := len(c.Marks); n > 0 && compareMarks(c.Marks[n-1], m) >= 0 {
-		c.stale = true
-	}
-	c.Marks = append(c.Marks, m)
-	if !c.stale {
-		c.read(m)
-	}
+	c.add(m)
 	return nil
 }
 
 func (m mark) weight() int { return max(m.Laps, 1) }
 
-// settle reads again the marks of each car that was told something out of order.
+// settle brings every car's chart up to date with its marks.
 func (s *Session) settle() {
 	for _, c := range s.cars {
-		if !c.stale {
-			continue
-		}
-		slices.SortFunc(c.Marks, compareMarks)
-		c.reset()
-		kept := c.Marks[:0]
-		for _, m := range c.Marks {
-			if len(kept) > 0 && kept[len(kept)-1] == m {
-				s.marks -= m.weight()
-				continue
-			}
-			kept = append(kept, m)
-			c.read(m)
-		}
-		c.Marks, c.stale = kept, false
+		s.marks -= c.settle()
 	}
-}
-
-// An entry is all that a session was told of one car.
-type entry struct {
-	Name, Class string
-	Marks       []mark
-	Retired     time.Duration // or never
-	Penalty     Penalty
-}
-
-// A car is an entry and what follows from it.
-type car struct {
-	entry
-	chart
-	stale bool // Marks are out of order, and the chart lacks some
 }

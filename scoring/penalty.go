@@ -42,8 +42,8 @@ func Penalize(race []Result, penalties ...Penalty) ([]Result, error) {
 	if i := slices.IndexFunc(cars, func(c charged) bool { return c.Disqualified }); i >= 0 {
 		running = cars[:i]
 	}
-	fallBack(running, func(c *charged, behind []charged, _ int) bool { return c.outpaced(behind) })
-	fallBack(running, func(c *charged, _ []charged, lost int) bool { return lost < c.places })
+	fallBack(running, func(c *charged, behind []charged, _ int) int { return c.outpaced(behind) })
+	fallBack(running, func(c *charged, _ []charged, lost int) int { return max(c.places-lost, 0) })
 
 	results := make([]Result, len(cars))
 	for i, c := range cars {
@@ -130,24 +130,30 @@ func (c *charged) addTime(flag finish) {
 	c.PenaltyTime += c.Time - c.before
 }
 
-// outpaced reports whether a time penalty leaves the car slower than the first behind it that
-// finished or would have.
-func (c *charged) outpaced(behind []charged) bool {
+// outpaced returns how many cars a time penalty drops this one behind: all up to the first that
+// finished or would have, if that one is then quicker, and otherwise none.
+func (c *charged) outpaced(behind []charged) int {
 	if c.added == 0 {
-		return false
+		return 0
 	}
 	for i := range behind {
-		next := &behind[i]
-		switch {
+		var quicker bool
+		switch next := &behind[i]; {
 		case next.Finished && next.laps == c.laps:
-			return next.lapsTime < c.lapsTime
+			quicker = next.lapsTime < c.lapsTime
 		case next.Finished:
-			return c.lostLaps > 0 && next.laps > c.laps
+			quicker = c.lostLaps > 0 && next.laps > c.laps
 		case next.timed && !next.Retired && next.before >= c.before: // an earlier time is when it stopped, not an estimate
-			return next.Time < c.before+c.added
+			quicker = next.Time < c.before+c.added
+		default:
+			continue
 		}
+		if !quicker {
+			return 0
+		}
+		return i + 1
 	}
-	return false
+	return 0
 }
 
 // asRaced orders cars by place, with the disqualified last. It is zero only for
@@ -163,15 +169,19 @@ func asRaced(a, b charged) int {
 	return cmp.Or(cmp.Compare(a.Place, b.Place), cmp.Compare(b.places, a.places), cmp.Compare(a.added, b.added), cmp.Compare(a.lostLaps, b.lostLaps))
 }
 
-// fallBack moves each car, the last first, behind the next for as long as it
-// yields. lost is the number of places that the car has given up so far. A
+// fallBack moves each car, the last first, behind as many as it yields to, until it
+// yields to none. lost is the number of places that the car has given up so far. A
 // car that falls behind one of a dead heat falls behind all of it.
-func fallBack(cars []charged, yields func(c *charged, behind []charged, lost int) bool) {
+func fallBack(cars []charged, yields func(c *charged, behind []charged, lost int) int) {
 	for from := len(cars) - 2; from >= 0; from-- {
+		goal := from
 		for i := from; i+1 < len(cars); i++ {
 			splitsDeadHeat := i > from && asRaced(cars[i-1], cars[i+1]) == 0
-			if !splitsDeadHeat && !yields(&cars[i], cars[i+1:], i-from) {
-				break
+			if i >= goal && !splitsDeadHeat {
+				goal = i + yields(&cars[i], cars[i+1:], i-from)
+				if goal == i {
+					break
+				}
 			}
 			cars[i], cars[i+1] = cars[i+1], cars[i]
 		}

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"bufio"
 	"encoding/csv"
 	"io"
 	"slices"
@@ -27,6 +28,8 @@ type line struct {
 	text    string // without a comment's #
 	comment bool
 	timed   bool // as its Format is
+	// buffer is shared by a file's lines, or package csv would allocate 4 KiB for each that has quotes.
+	buffer *bufio.Reader
 }
 
 // failedFormula matches a row that starts with a spreadsheet's error, such as #N/A, #DIV/0!
@@ -40,7 +43,7 @@ func readLines(r io.Reader, format Format) ([]line, error) {
 	}
 
 	var lines []line
-	at := Row{}
+	at, buffer := Row{}, bufio.NewReader(nil)
 	for text := range strings.SplitSeq(decoded, "\n") {
 		at.Line++
 		switch {
@@ -56,9 +59,9 @@ func readLines(r io.Reader, format Format) ([]line, error) {
 		before, after, found := strings.Cut(text, "#")
 		before = strings.TrimSpace(before)
 		if found && (before == "" || before == `"`) && !failedFormula.Compiled().MatchString(text) {
-			lines = append(lines, line{at.Line, before + after, true, format.Timed})
+			lines = append(lines, line{at.Line, before + after, true, format.Timed, buffer})
 		} else {
-			lines = append(lines, line{at.Line, text, false, format.Timed})
+			lines = append(lines, line{at.Line, text, false, format.Timed, buffer})
 		}
 	}
 	return lines, nil
@@ -133,9 +136,11 @@ func (l line) split(separator rune) (Row, error) {
 	case separator == ' ':
 		cells = strings.Fields(l.text)
 	case !strings.Contains(l.text, `"`):
-		cells = strings.Split(l.text, string(separator))
+		unpadded := strings.TrimRight(l.text, string(separator))
+		cells = strings.Split(unpadded, string(separator))
 	default:
-		reader := csv.NewReader(strings.NewReader(strings.TrimRight(l.text, " ")))
+		l.buffer.Reset(strings.NewReader(strings.TrimRight(l.text, " ")))
+		reader := csv.NewReader(l.buffer)
 		reader.Comma, reader.TrimLeadingSpace = separator, separator != '\t'
 		var err error
 		cells, err = reader.Read()

@@ -82,6 +82,12 @@ func TestTheReportNamesTheRoadAndWhatWasChanged(t *testing.T) {
 	assert.Contains(t, binary.Output(t, "-track", writeFile(t, "arc.csv", arc(100, 9, 325)), "-shape", "closed"), "Import: Closed the lap across the 62 m")
 }
 
+func TestARingIsDrivenEitherWay(t *testing.T) {
+	ring := writeFile(t, "ring.json", `{"type": "Polygon", "coordinates": [[[6, 44], [6.002, 44], [6.002, 44.001], [6, 44.001], [6, 44]]]}`)
+	assert.Contains(t, binary.Output(t, "-track", ring), "Import: Took the road to run anticlockwise.")
+	assert.Regexp(t, `(?s)to run clockwise.*verified`, binary.Output(t, "-track", ring, "-reverse"))
+}
+
 func TestMistakesSayHowToChoose(t *testing.T) {
 	file := writeFile(t, "rally.gpx", rally)
 	binary.Refuses(t, map[string][]string{
@@ -94,6 +100,7 @@ func TestMistakesSayHowToChoose(t *testing.T) {
 		"-scale is 0":                                       {"-track", file, "-scale", "0"},
 		"Width is 1":                                        {"-track", file, "-width", "1"},
 		"-route is for a file":                              {"-route", "2"},
+		"-reverse is for a file":                            {"-reverse"},
 		"-svg would overwrite":                              {"-track", file, "-svg", file},
 		"none.gpx":                                          {"-track", "none.gpx"},
 	})

@@ -12,6 +12,7 @@ import (
 type line struct {
 	points   []point
 	closed   bool
+	reversed bool    // it is to be driven against the order of its points
 	measured float64 // m
 	changes  []string
 }

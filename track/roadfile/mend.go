@@ -126,5 +126,8 @@ func (l *line) layout() track.Layout {
 	for i, p := range l.points {
 		layout.Waypoints[i] = track.Waypoint{Pos: p.Pos, Left: p.Left, Right: p.Right, Height: p.Height, Bank: p.Bank, Surface: track.Surface(p.Surface)}
 	}
+	if l.reversed {
+		reverse(layout.Waypoints, l.closed)
+	}
 	return layout
 }

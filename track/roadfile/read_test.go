@@ -60,6 +60,8 @@ var savedRoads = map[string]string{
 	"a collection":      `{"type":"FeatureCollection","features":[{"geometry":null},{"geometry":{"type":"Point"}},{"properties":{"name":7},"geometry":` + geometry + `}]}`,
 	"geometries":        `{"type":"GeometryCollection","geometries":[` + geometry + `]}`,
 	"a multiple line":   `{"type":"MultiLineString","coordinates":[` + positions + `]}`,
+	"capitals":          `{"Type":"Feature","Geometry":{"Type":"LineString","Coordinates":` + positions + `}}`,
+	"one capital":       `{"type":"FeatureCollection","Features":[{"geometry":` + geometry + `}]}`,
 	"times":             strings.ReplaceAll(geometry, "0],", "0,1777629600],"),
 	"degrees in CSV":    "lat,lon,ele\n44,6,500\n44.002,6.001,510\n44.003,6.003,520\n44.005,6.003,525\n",
 	"a comment header":  "# lat,lon,ele\n44,6,500\n44.002,6.001,510\n44.003,6.003,520\n44.005,6.003,525\n",
@@ -166,8 +168,8 @@ func TestBadFilesNameTheCause(t *testing.T) {
 func TestFilesPastTheLimitsAreRefused(t *testing.T) {
 	for cause, text := range map[string]string{
 		"over 33554432 bytes":     strings.Repeat(" ", 32<<20+1),
-		"more than 500000 points": `{"type":"LineString","coordinates":[` + strings.Repeat("[],", 500_000) + "[]]}",
-		"more values":             `{"type":"FeatureCollection","features":[` + strings.Repeat("{},", 500_000) + "{}]}",
+		"more than 500000 points": `{"type":"LineString","coordinates":[` + strings.Repeat("[1,1],", 500_000) + "[1,1]]}",
+		"nested more than 64":     strings.Repeat(`{"type":"Feature","geometry":`, 64) + geometry + strings.Repeat("}", 64),
 	} {
 		assert.ErrorContains(t, refusal(text, roadfile.Options{}), cause)
 	}

@@ -5,9 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
+	"unicode"
 
 	"github.com/racekit-go/racekit/internal/check"
-	"github.com/racekit-go/racekit/internal/textfile"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 	"github.com/racekit-go/racekit/track/internal/survey"
@@ -17,6 +18,8 @@ import (
 const (
 	maxBytes  = 32 << 20
 	maxPoints = 500_000 // in all its roads
+	// maxDepth is how deep elements or objects may nest. GPX needs 5, and its extensions a few more.
+	maxDepth = 64
 )
 
 // The choices that a file can leave open. An error that matches one also matches [sim.ErrInvalid].
@@ -45,6 +48,8 @@ type Options struct {
 	Shape Shape
 	Scale float64 // multiplies the file's positions, widths and heights; zero is 1
 	Width float64 // m, for a file that gives none; zero is 12 for a lap and 8 for an open road
+	// Reverse has the road driven against the order of its points. A lap keeps its start, and an open road's ends change places.
+	Reverse bool
 }
 
 // Validate reports the first value that is out of range.
@@ -85,7 +90,7 @@ func Read(r io.Reader, options Options) (Road, error) {
 }
 
 func read(r io.Reader, options Options) (Road, error) {
-	text, err := textfile.Read(r, maxBytes)
+	text, err := readText(r)
 	if err != nil {
 		return Road{}, err
 	}
@@ -98,7 +103,10 @@ func read(r io.Reader, options Options) (Road, error) {
 		return Road{}, err
 	}
 	road := Road{Name: chosen.name, Routes: len(routes)}
-	l := &line{points: chosen.points, changes: chosen.changes}
+	l := &line{points: chosen.points, changes: chosen.changes, reversed: options.Reverse}
+	if strings.ContainsRune(road.Name, unicode.ReplacementChar) {
+		l.report("Could not read some letters of the name; save the file as UTF-8.")
+	}
 	if chosen.inDegrees {
 		road.Longitude, road.Latitude = l.points[0].Pos.X, l.points[0].Pos.Y
 		if err := project(l.points); err != nil {
@@ -108,6 +116,9 @@ func read(r io.Reader, options Options) (Road, error) {
 	road.Track, err = l.mend(chosen, options)
 	if err != nil {
 		return Road{}, err
+	}
+	if chosen.ring {
+		l.reportDirection()
 	}
 	road.Measured, road.Changes = l.measured, l.changes
 	return road, nil

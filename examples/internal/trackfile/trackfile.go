@@ -30,7 +30,7 @@ type Source struct {
 	options roadfile.Options
 }
 
-// Flags defines the named flag for the file, and -route, -shape, -scale and -width. The verb begins the first one's help.
+// Flags defines the named flag for the file, and -route, -shape, -scale, -width and -reverse. The verb begins the first one's help.
 func Flags(app *cli.App, name, verb string) *Source {
 	s := &Source{app: app, flag: name}
 	app.StringVar(&s.Path, name, "", verb+" the road in this CSV, GPX or GeoJSON `file` (default: a generated one)")
@@ -38,6 +38,7 @@ func Flags(app *cli.App, name, verb string) *Source {
 	app.StringVar(&s.shape, "shape", "", "whether the file's road is `open` or closed (default: judged by its ends)")
 	app.Float64Var(&s.options.Scale, "scale", 1, "multiply the file's lengths by this `factor`, such as 10 for a 1:10 model")
 	app.Float64Var(&s.options.Width, "width", 0, "the road's width in `metres`, if the file gives none (default 12 for a lap, or 8)")
+	app.BoolVar(&s.options.Reverse, "reverse", false, "drive the file's road the other way")
 	return s
 }
 
@@ -55,7 +56,7 @@ func (s *Source) Load(svg string, generator track.Generator, seed uint64) (roadf
 
 // Unused refuses the flags that say how to read a file. Call it when there is none.
 func (s *Source) Unused() error {
-	for _, name := range []string{"route", "shape", "scale", "width"} {
+	for _, name := range []string{"route", "shape", "scale", "width", "reverse"} {
 		if s.app.Given(name) {
 			return cli.Usagef("-%s is for a file; name one with -%s", name, s.flag)
 		}

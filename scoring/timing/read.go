@@ -36,6 +36,9 @@ var crossingsFormat = table.Format{
 	Asides: strings.Fields("pos position place rank id lap laps time number gap interval sector s speed pit make model manufacturer country"),
 }
 
+// totals are what a spreadsheet calls a last row that sums the others.
+var totals = strings.Fields("total totals grandtotal sum summe gesamt somme totale suma")
+
 // ReadCrossings reads a race from CSV, as people and spreadsheets save it: a row for each lap
 // completed, in any order. The columns are car, class and time, in that order or as a header
 // names them, and class may be left out. A time runs from the start, and is written as
@@ -91,6 +94,10 @@ func readSheets(r io.Reader) ([]Sheet, error) {
 			sheet.Class = min(cmp.Or(sheet.Class, class), class)
 		}
 		sheet.Times = append(sheet.Times, crossed)
+	}
+	last := file.Rows[len(file.Rows)-1]
+	if name := norm.NFC.String(last.Cell(at.name)); len(sheets) > 1 && len(sheets[index[name]].Times) == 1 && slices.Contains(totals, table.Spelling(name)) {
+		return nil, last.Invalid("%.40q could be a total or a car; remove a total, or move a car's row up", name)
 	}
 	tidy(sheets)
 	return sheets, nil

@@ -80,3 +80,12 @@ func FuzzReadCrossings(f *testing.F) {
 		}
 	})
 }
+
+func TestARowOfTotalsIsNotTakenForACar(t *testing.T) {
+	const rows = "car,class,time\n7,GT,72.605\n8,GT,75.125\n"
+	_, err := timing.ReadCrossings(strings.NewReader(rows + "Total,,147.73\n"))
+	assert.ErrorContains(t, err, `line 4: "Total" could be a total or a car`)
+	sheets, err := timing.ReadCrossings(strings.NewReader(rows + "Total,GT,76\nTotal,GT,152\n"))
+	require.NoError(t, err)
+	assert.Len(t, sheets, 3)
+}

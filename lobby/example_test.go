@@ -68,7 +68,7 @@ func Example() {
 	ctx, now := context.Background(), time.Date(2026, 12, 25, 12, 0, 0, 0, time.UTC)
 	b := backend{
 		lobby:   must(lobby.New(lobby.DefaultConfig(raceset.Mode("rally", raceset.DefaultConfig())), rand.Reader, now)),
-		board:   must(scoring.NewBoard(new(memstore.Store))),
+		board:   must(scoring.NewBoard(new(memstore.Keyed))),
 		tickets: map[string]lobby.Ticket{},
 		send:    func(_ string, e lobby.Event) { fmt.Printf("[%s]", e.Kind) },
 	}

@@ -107,15 +107,15 @@ func TestAFullCheckpointDiskKeepsNothingFromTheBoardAndRunSaysWhatIsUnsaved(t *t
 
 // brittleBoard panics until it is mended.
 type brittleBoard struct {
-	boards.Store
+	boards.Keyed
 	mended atomic.Bool
 }
 
-func (b *brittleBoard) Update(ctx context.Context, day sim.Day, player string, change func(scoring.Entry, bool) (scoring.Entry, bool)) error {
+func (b *brittleBoard) Update(ctx context.Context, key, player string, change func(scoring.Entry, bool) scoring.Change) error {
 	if !b.mended.Load() {
 		panic("in Update")
 	}
-	return b.Store.Update(ctx, day, player, change)
+	return b.Keyed.Update(ctx, key, player, change)
 }
 
 func TestAPanicInABoardsStoreLosesNeitherTheServerNorTheResult(t *testing.T) {
@@ -148,7 +148,7 @@ func TestAPlayerWhoLeavesAtTheLastBannerKeepsTheResult(t *testing.T) {
 
 func TestABoardUnderAWrongNameIsRefused(t *testing.T) {
 	config := host.DefaultConfig(raceset.Mode("rally", raceset.DefaultConfig()))
-	config.Boards["Rally"] = must(scoring.NewBoard(new(boards.Store)))
+	config.Boards["Rally"] = must(scoring.NewBoard(new(boards.Keyed)))
 	_, err := host.New(config)
 	assert.ErrorContains(t, err, `"Rally", which is no mode`)
 }
@@ -179,9 +179,9 @@ func TestAnAccountCannotUseAnothersToken(t *testing.T) {
 }
 
 // slowBoard takes 3 s over a page.
-type slowBoard struct{ boards.Store }
+type slowBoard struct{ boards.Keyed }
 
-func (*slowBoard) Range(context.Context, sim.Day, int, int) ([]scoring.Entry, error) {
+func (*slowBoard) Range(context.Context, string, int, int) ([]scoring.Entry, error) {
 	time.Sleep(3 * time.Second)
 	return nil, nil
 }

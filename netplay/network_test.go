@@ -91,7 +91,7 @@ func newWorld(t *testing.T, seed uint64, change func(*host.Config)) *world {
 		raceset.Mode("cars", shortSet(raceset.CircuitConfig(physics.RacerCar()), raceset.Server)), dragmatch.Mode("drag", drag.DefaultConfig()),
 	)}
 	w.config.Logger, w.config.Checkpoints = slog.New(slog.DiscardHandler), new(memstore.Store)
-	w.config.Boards = map[string]*scoring.Board{"rally": must(scoring.NewBoard(new(boards.Store)))}
+	w.config.Boards = map[string]*scoring.Board{"rally": must(scoring.NewBoard(new(boards.Keyed)))}
 	w.config.Shards = 3
 	if change != nil {
 		change(&w.config)

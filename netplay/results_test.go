@@ -228,9 +228,9 @@ func TestInAClusterAResultWaitsForItsCheckpointUnlessThatCanNeverBeSaved(t *test
 	}
 }
 
-type deadBoard struct{ scoring.Store }
+type deadBoard struct{ scoring.KeyedStore }
 
-func (deadBoard) Update(context.Context, sim.Day, string, func(scoring.Entry, bool) (scoring.Entry, bool)) error {
+func (deadBoard) Update(context.Context, string, string, func(scoring.Entry, bool) scoring.Change) error {
 	return errors.New("the board is down")
 }
 

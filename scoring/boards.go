@@ -75,12 +75,12 @@ func (b *Boards) write(ctx context.Context, key string, e Entry, replay []byte, 
 	return written && err == nil, err
 }
 
-// SetName puts a name to a player's entry, as [Board.SetName] does.
+// SetName puts a name to a player's entry. Names follow the rules of package lobby, and need not be unique.
 func (b *Boards) SetName(ctx context.Context, key, player, name string) error {
 	if err := checkPlayers(key, player); err != nil {
 		return err
 	}
-	return rename(ctx, keyedRanking{b.store}, key, player, name)
+	return b.rename(ctx, key, player, name)
 }
 
 // Remove takes a player's entry and replay off a board, if it has them.
@@ -113,7 +113,7 @@ func (b *Boards) Page(ctx context.Context, key string, skip, count int) ([]Placi
 	if err := checkKey(key); err != nil {
 		return nil, err
 	}
-	return page(ctx, keyedRanking{b.store}, key, skip, count)
+	return b.page(ctx, key, skip, count)
 }
 
 // Rank returns a player's entry and rank, or an error that matches [ErrNoEntry].
@@ -121,7 +121,7 @@ func (b *Boards) Rank(ctx context.Context, key, player string) (Placing, error) 
 	if err := checkPlayers(key, player); err != nil {
 		return Placing{}, err
 	}
-	return keyedRanking{b.store}.Find(ctx, key, player)
+	return b.find(ctx, key, player)
 }
 
 // Around returns a player's entry, with up to so many neighbours above it and below it.
@@ -129,7 +129,7 @@ func (b *Boards) Around(ctx context.Context, key, player string, neighbours int)
 	if err := checkPlayers(key, player); err != nil {
 		return nil, err
 	}
-	return around(ctx, keyedRanking{b.store}, key, player, neighbours)
+	return b.around(ctx, key, player, neighbours)
 }
 
 // Among returns the entries of up to [MaxPage] players, such as somebody's friends, the best first. Each

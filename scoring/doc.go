@@ -7,8 +7,8 @@
 // for each class, and [Grid] gives the next race's starting order. [Penalize]
 // applies time penalties, place penalties and disqualifications to one race.
 //
-// A [Board] is a daily leaderboard over a [Store], such as those of the subpackages
-// memstore and boltstore. [Boards] are leaderboards by any key, with replays, over a [KeyedStore].
+// [Boards] are leaderboards by any key, with replays, over a [KeyedStore] such as those of the
+// subpackages memstore and boltstore. A [Board] is a view of them with one board for each day.
 //
 // Every other function is pure: it keeps no state and leaves its arguments alone. To
 // correct a race, amend its results and work out the standings again.

@@ -2,13 +2,10 @@ package scoring
 
 import (
 	"context"
-	"fmt"
 	"strings"
-
-	"github.com/racekit-go/racekit/sim"
 )
 
-// KeyedStore keeps the entries of [Boards]: one for each key and player. A board needs no creating,
+// KeyedStore keeps the entries of [Boards], and so of a daily [Board]: one for each key and player. A board needs no creating,
 // and one that was never written is empty. Its arguments are within the limits of Boards.
 //
 // It must be safe for concurrent use, and each call must be atomic. A write that returns nil is as durable
@@ -46,61 +43,55 @@ type Change struct {
 	KeepReplay bool
 }
 
-// keyedRanking is a KeyedStore, one player at a time and with the replays left alone.
-type keyedRanking struct{ KeyedStore }
-
-func (r keyedRanking) Update(ctx context.Context, key, player string, change func(Entry, bool) (Entry, bool)) error {
-	return r.KeyedStore.Update(ctx, key, player, func(old Entry, found bool) Change {
-		entry, keep := change(old, found)
-		return Change{Write: keep, Entry: entry, KeepReplay: true}
-	})
-}
-
-func (r keyedRanking) Find(ctx context.Context, key, player string) (Placing, error) {
-	found, err := r.KeyedStore.Find(ctx, key, []string{player})
-	if err != nil {
-		return Placing{}, err
-	}
-	if len(found) == 0 {
-		return Placing{}, fmt.Errorf("scoring: %w", ErrNoEntry)
-	}
-	return found[0], nil
-}
-
-// Daily returns the store of a daily [Board] that is among these, under keys such as "rally/2026-12-25".
-func (b *Boards) Daily(name string) (Store, error) {
-	d := dailyStore{keyedRanking{b.store}, name + "/"}
-	if err := checkKey(d.key(0)); err != nil {
+// Daily returns the part of the store whose keys start with a name. [NewBoard] makes of it
+// the board that [NewDailyBoard] returns for that name.
+func (b *Boards) Daily(name string) (KeyedStore, error) {
+	if err := checkKey(name + dayKey(0)); err != nil {
 		return nil, err
 	}
-	return d, nil
+	return prefixed{b.store, name}, nil
 }
 
-type dailyStore struct {
-	boards keyedRanking
+// prefixed is the boards of a store whose keys have a prefix, by the rest of their keys.
+type prefixed struct {
+	store  KeyedStore
 	prefix string
 }
 
-func (d dailyStore) key(day sim.Day) string { return d.prefix + day.String() }
-
-func (d dailyStore) Update(ctx context.Context, day sim.Day, player string, change func(Entry, bool) (Entry, bool)) error {
-	return d.boards.Update(ctx, d.key(day), player, change)
+func (p prefixed) Update(ctx context.Context, key, player string, change func(Entry, bool) Change) error {
+	return p.store.Update(ctx, p.prefix+key, player, change)
 }
 
-func (d dailyStore) Range(ctx context.Context, day sim.Day, skip, count int) ([]Entry, error) {
-	return d.boards.Range(ctx, d.key(day), skip, count)
+func (p prefixed) Remove(ctx context.Context, key, player string) error {
+	return p.store.Remove(ctx, p.prefix+key, player)
 }
 
-func (d dailyStore) Find(ctx context.Context, day sim.Day, player string) (Placing, error) {
-	return d.boards.Find(ctx, d.key(day), player)
+func (p prefixed) Claim(ctx context.Context, key, player string, prints []uint64) ([]string, error) {
+	return p.store.Claim(ctx, p.prefix+key, player, prints)
 }
 
-func (d dailyStore) Days(ctx context.Context) (days []sim.Day, err error) {
-	keys, err := d.boards.Keys(ctx, d.prefix)
-	for _, key := range keys {
-		if day, err := sim.ParseDay(strings.TrimPrefix(key, d.prefix)); err == nil {
-			days = append(days, day)
-		}
+func (p prefixed) Drop(ctx context.Context, key string) error { return p.store.Drop(ctx, p.prefix+key) }
+
+func (p prefixed) Range(ctx context.Context, key string, skip, count int) ([]Entry, error) {
+	return p.store.Range(ctx, p.prefix+key, skip, count)
+}
+
+func (p prefixed) Find(ctx context.Context, key string, players []string) ([]Placing, error) {
+	return p.store.Find(ctx, p.prefix+key, players)
+}
+
+func (p prefixed) Count(ctx context.Context, key string) (int, error) {
+	return p.store.Count(ctx, p.prefix+key)
+}
+
+func (p prefixed) Replay(ctx context.Context, key, player string) ([]byte, error) {
+	return p.store.Replay(ctx, p.prefix+key, player)
+}
+
+func (p prefixed) Keys(ctx context.Context, prefix string) ([]string, error) {
+	keys, err := p.store.Keys(ctx, p.prefix+prefix)
+	for i, key := range keys {
+		keys[i] = strings.TrimPrefix(key, p.prefix)
 	}
-	return days, err
+	return keys, err
 }

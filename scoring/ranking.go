@@ -10,13 +10,6 @@ import (
 	"github.com/racekit-go/racekit/internal/names"
 )
 
-// ranking is what a [Board] and [Boards] both need of a store, whose boards go by a day or by a key.
-type ranking[K any] interface {
-	Update(ctx context.Context, board K, player string, change func(old Entry, found bool) (_ Entry, keep bool)) error
-	Range(ctx context.Context, board K, skip, count int) ([]Entry, error)
-	Find(ctx context.Context, board K, player string) (Placing, error)
-}
-
 // cleaned returns the entry as a board keeps it.
 func (e Entry) cleaned() (_ Entry, err error) {
 	if err := e.Validate(); err != nil {
@@ -41,29 +34,42 @@ func (e Entry) improve(old Entry, found bool) (_ Entry, better bool) {
 	return e, !found || CompareEntries(e, old) < 0
 }
 
-func rename[K any](ctx context.Context, r ranking[K], board K, player, name string) error {
+func (b *Boards) rename(ctx context.Context, key, player, name string) error {
 	name, err := names.Clean(name)
 	if err != nil {
 		return fmt.Errorf("scoring: %w", err)
 	}
 	var exists bool
-	if err := r.Update(ctx, board, player, func(old Entry, found bool) (Entry, bool) {
-		old.Name, exists = name, found
-		return old, found
-	}); err != nil || exists {
-		return err
+	err = b.store.Update(ctx, key, player, func(old Entry, found bool) Change {
+		exists = found
+		old.Name = name
+		return Change{Write: found, Entry: old, KeepReplay: true}
+	})
+	if err == nil && !exists {
+		return fmt.Errorf("scoring: %w", ErrNoEntry)
 	}
-	return fmt.Errorf("scoring: %w", ErrNoEntry)
+	return err
 }
 
-func page[K any](ctx context.Context, r ranking[K], board K, skip, count int) ([]Placing, error) {
+func (b *Boards) find(ctx context.Context, key, player string) (Placing, error) {
+	found, err := b.store.Find(ctx, key, []string{player})
+	if err != nil {
+		return Placing{}, err
+	}
+	if len(found) == 0 {
+		return Placing{}, fmt.Errorf("scoring: %w", ErrNoEntry)
+	}
+	return found[0], nil
+}
+
+func (b *Boards) page(ctx context.Context, key string, skip, count int) ([]Placing, error) {
 	if err := check.First("scoring",
 		check.Range("the number to skip", skip, 0, math.MaxInt32-MaxPage),
 		check.Range("the count", count, 0, MaxPage),
 	); err != nil {
 		return nil, err
 	}
-	entries, err := r.Range(ctx, board, skip, count)
+	entries, err := b.store.Range(ctx, key, skip, count)
 	if err != nil {
 		return nil, err
 	}
@@ -74,14 +80,14 @@ func page[K any](ctx context.Context, r ranking[K], board K, skip, count int) ([
 	return placings, nil
 }
 
-func around[K any](ctx context.Context, r ranking[K], board K, player string, neighbours int) ([]Placing, error) {
+func (b *Boards) around(ctx context.Context, key, player string, neighbours int) ([]Placing, error) {
 	if err := check.First("scoring", check.Range("the number of neighbours", neighbours, 0, MaxPage/2-1)); err != nil {
 		return nil, err
 	}
-	own, err := r.Find(ctx, board, player)
+	own, err := b.find(ctx, key, player)
 	if err != nil {
 		return nil, err
 	}
 	skip := max(own.Rank-1-neighbours, 0)
-	return page(ctx, r, board, skip, own.Rank+neighbours-skip)
+	return b.page(ctx, key, skip, own.Rank+neighbours-skip)
 }

@@ -24,21 +24,13 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	boards, err := scoring.NewBoards(db.Keyed())
-	if err != nil {
-		log.Fatal(err)
-	}
-	days, err := boards.Daily("rally")
-	if err != nil {
-		log.Fatal(err)
-	}
 
 	rules := raceset.DefaultConfig()
 	rules.KeepReplay = true
 	config := host.DefaultConfig(raceset.Mode("rally", rules))
 	config.Checkpoints = db.Checkpoints("host-1")
 	config.Results, config.Pieces = db.Replays().Save, db.Replays().SavePiece
-	config.Boards["rally"], err = scoring.NewBoard(days)
+	config.Boards["rally"], err = scoring.NewDailyBoard(db.Keyed(), "rally")
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -83,7 +83,7 @@ func newMatch(config drag.Config) *drag.Match {
 
 // boardFile is a leaderboard in bbolt.
 type boardFile interface {
-	scoring.Store
+	scoring.KeyedStore
 	Keyed() scoring.KeyedStore
 	Close() error
 }

@@ -21,6 +21,7 @@ import (
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/resume"
 	"github.com/racekit-go/racekit/resume/filestore"
+	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/track"
 )
 
@@ -191,8 +192,9 @@ func (r *reader) board() {
 	store := openBoards(r.T, filepath.Join(r.folder, "leaderboard.db"))
 	defer store.Close()
 	r.note("# leaderboard")
-	for _, day := range must(store.Days(r.Context())) {
-		for _, e := range must(store.Range(r.Context(), day, 0, 10)) {
+	board := must(scoring.NewBoard(store))
+	for _, day := range must(board.Days(r.Context())) {
+		for _, e := range must(board.Top(r.Context(), day, 10)) {
 			r.note(e.Day, e.Player, e.Name, e.Points, e.Time, e.At)
 		}
 	}

@@ -102,7 +102,7 @@ func transcribe(t *testing.T, script []string) []byte {
 	var lines bytes.Buffer
 	synctest.Test(t, func(t *testing.T) {
 		config := host.DefaultConfig(modes()...)
-		config.Logger, config.Boards["rally"] = slog.New(slog.DiscardHandler), must(scoring.NewBoard(new(memstore.Store)))
+		config.Logger, config.Boards["rally"] = slog.New(slog.DiscardHandler), must(scoring.NewBoard(new(memstore.Keyed)))
 		require.NoError(t, config.Boards["rally"].Record(t.Context(), scoring.Entry{Day: sim.DayOf(time.Now()), Player: "a", Points: 26}))
 		h := must(host.New(config))
 		ctx, stop := context.WithCancel(t.Context())

@@ -6,21 +6,9 @@ import (
 	"fmt"
 	"time"
 
-	bolt "go.etcd.io/bbolt"
-
 	"github.com/racekit-go/racekit/internal/codec"
 	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/sim"
-)
-
-// The bucket "boards" has one for each key, and that has these four.
-const (
-	boardsBucket = "boards"
-
-	ladderBucket  = "ladder"  // the records, by their places
-	placesBucket  = "places"  // by player
-	replaysBucket = "replays" // by player
-	claimsBucket  = "claims"  // a player by each print, in eight bytes
 )
 
 var keyedFormat = codec.Format{Name: "keyed entry", Version: 1, MaxSize: 4096}
@@ -30,110 +18,129 @@ type keyedRecord struct {
 	Day    sim.Day
 }
 
+type record struct {
+	Name   string
+	Points int
+	Time   time.Duration
+	At     int64 // Unix milliseconds
+}
+
+func (r record) entry(day sim.Day, player []byte) scoring.Entry {
+	return scoring.Entry{Day: day, Player: string(player), Name: r.Name, Points: r.Points, Time: r.Time, At: time.UnixMilli(r.At).UTC()}
+}
+
+func (t *transaction) encode(e scoring.Entry) []byte {
+	data, err := codec.Seal(nil, keyedFormat, &keyedRecord{record{e.Name, e.Points, e.Time, e.At.UnixMilli()}, e.Day})
+	t.fail(err)
+	return data
+}
+
+func decode(player, data []byte) (scoring.Entry, error) {
+	var k keyedRecord
+	err := codec.Open(data, keyedFormat, &k)
+	return k.Record.entry(k.Day, player), err
+}
+
 // scoreBytes is the length of a place before its player's id.
 const scoreBytes = 3 * 8
 
 // placeOf returns bytes whose order is that of [scoring.CompareEntries].
-func placeOf(player string, e scoring.Entry) []byte {
+func placeOf(e scoring.Entry) []byte {
 	const signBit = 1 << 63
-	place := make([]byte, 0, scoreBytes+len(player))
+	place := make([]byte, 0, scoreBytes+len(e.Player))
 	for _, number := range [...]int64{-int64(e.Points), int64(e.Time), e.At.UnixMilli()} {
 		place = binary.BigEndian.AppendUint64(place, uint64(number)^signBit)
 	}
-	return append(place, player...)
+	return append(place, e.Player...)
 }
 
-func decodeKeyed(place, data []byte) (scoring.Entry, error) {
-	player := string(place[min(scoreBytes, len(place)):])
-	var k keyedRecord
-	if err := codec.Open(data, keyedFormat, &k); err != nil {
-		return scoring.Entry{}, fmt.Errorf("player %q: %w", player, err)
-	}
-	return k.Record.entry(k.Day, player), nil
+func playerAt(place []byte) []byte { return place[min(scoreBytes, len(place)):] }
+
+// endOfKey follows a board's key in that of each of its rows. A board's key has no control character.
+const endOfKey = "\x00"
+
+func splitKey(rowKey []byte) (board string, rest []byte) {
+	key, rest, _ := bytes.Cut(rowKey, []byte(endOfKey))
+	return string(key), rest
 }
 
-func recordOf(e scoring.Entry) record { return record{e.Name, e.Points, e.Time, e.At.UnixMilli()} }
-
-func (r record) entry(day sim.Day, player string) scoring.Entry {
-	return scoring.Entry{Day: day, Player: player, Name: r.Name, Points: r.Points, Time: r.Time, At: time.UnixMilli(r.At).UTC()}
+// describeRow names a row for a report. The key may be what is damaged.
+func describeRow(bucket string, rowKey []byte) string {
+	key, rest := splitKey(rowKey)
+	switch bucket {
+	case claimsBucket:
+		return fmt.Sprintf("board %.256q, the claim on %.8x", key, rest)
+	case replaysBucket:
+		return fmt.Sprintf("board %.256q, the replay of player %.256q", key, rest)
+	case ladderBucket:
+		return fmt.Sprintf("board %.256q, the rank of player %.256q", key, playerAt(rest[min(1, len(rest)):]))
+	}
+	return fmt.Sprintf("board %.256q, player %.256q", key, rest)
 }
 
-// board is one key's bucket, within a transaction.
-type board struct{ *bolt.Bucket }
-
-func findBoard(tx *bolt.Tx, key string) (_ board, found bool) {
-	all := tx.Bucket([]byte(boardsBucket))
-	if all == nil {
-		return board{}, false
-	}
-	b := all.Bucket([]byte(key))
-	return board{b}, b != nil
+// board is one key's rows, within a transaction.
+type board struct {
+	*transaction
+	prefix []byte
 }
 
-func makeBoard(tx *bolt.Tx, key string) (b board, err error) {
-	if b, found := findBoard(tx, key); found {
-		return b, nil
+func (t *transaction) board(key string) board { return board{t, []byte(key + endOfKey)} }
+
+func (b board) entries() table { return b.table(entriesBucket, b.prefix) }
+func (b board) replays() table { return b.table(replaysBucket, b.prefix) }
+func (b board) claims() table  { return b.table(claimsBucket, b.prefix) }
+func (b board) ladder() ladder { return ladder{b.table(ladderBucket, b.prefix)} }
+
+func (b board) decode(player, data []byte) scoring.Entry {
+	e, err := decode(player, data)
+	b.fail(err)
+	return e
+}
+
+func (b board) entry(player string) (_ scoring.Entry, found bool) {
+	data := b.entries().get([]byte(player))
+	if data == nil {
+		return scoring.Entry{}, false
 	}
-	all, err := tx.CreateBucketIfNotExists([]byte(boardsBucket))
-	if err != nil {
-		return b, err
+	return b.decode([]byte(player), data), true
+}
+
+func (b board) put(e scoring.Entry) {
+	if old, found := b.entry(e.Player); found {
+		b.ladder().remove(placeOf(old))
 	}
-	b.Bucket, err = all.CreateBucket([]byte(key))
-	if err != nil {
-		return b, err
+	data := b.encode(e)
+	b.entries().put([]byte(e.Player), data)
+	b.ladder().add(placeOf(e), data)
+}
+
+func (b board) setReplay(player string, replay []byte) {
+	if len(replay) == 0 {
+		b.replays().delete([]byte(player))
+	} else {
+		b.replays().put([]byte(player), replay)
 	}
-	for _, name := range []string{ladderBucket, placesBucket, replaysBucket, claimsBucket} {
-		if _, err := b.CreateBucket([]byte(name)); err != nil {
-			return b, err
+}
+
+func (b board) remove(player string) {
+	if old, found := b.entry(player); found {
+		b.ladder().remove(placeOf(old))
+		b.entries().delete([]byte(player))
+		b.setReplay(player, nil)
+	}
+}
+
+// keys returns those of the boards with entries that start with a prefix.
+func (t *transaction) keys(prefix string) (keys []string) {
+	entries := t.table(entriesBucket, []byte(prefix))
+	for next, more := "", true; more; {
+		more = false
+		for rowKey := range entries.from([]byte(next)) {
+			rest, _ := splitKey(rowKey)
+			keys = append(keys, prefix+rest)
+			next, more = rest+"\x01", true // past every row of that board
+			break
 		}
 	}
-	return b, b.ladder().start()
-}
-
-func (b board) part(name string) *bolt.Bucket { return b.Bucket.Bucket([]byte(name)) }
-
-func (b board) ladder() ladder { return ladder{b.part(ladderBucket)} }
-
-// place returns nil for a player who has no entry.
-func (b board) place(player string) []byte { return b.part(placesBucket).Get([]byte(player)) }
-
-func (b board) entry(place []byte) (scoring.Entry, error) {
-	return decodeKeyed(place, b.ladder().value(place))
-}
-
-func (b board) put(player string, c scoring.Change) error {
-	data, err := codec.Seal(nil, keyedFormat, &keyedRecord{recordOf(c.Entry), c.Entry.Day})
-	if err != nil {
-		return err
-	}
-	if old := b.place(player); old != nil {
-		if err := b.ladder().remove(old); err != nil {
-			return err
-		}
-	}
-	place := placeOf(player, c.Entry)
-	if err := b.ladder().add(place, data); err != nil {
-		return err
-	}
-	switch err := b.part(placesBucket).Put([]byte(player), place); {
-	case err != nil || c.KeepReplay:
-		return err
-	case len(c.Replay) == 0:
-		return b.part(replaysBucket).Delete([]byte(player))
-	}
-	return b.part(replaysBucket).Put([]byte(player), c.Replay)
-}
-
-func (b board) remove(player string, place []byte) error {
-	if err := b.ladder().remove(place); err != nil {
-		return err
-	}
-	if err := b.part(placesBucket).Delete([]byte(player)); err != nil {
-		return err
-	}
-	return b.part(replaysBucket).Delete([]byte(player))
-}
-
-func (b board) replay(player string) []byte {
-	return bytes.Clone(b.part(replaysBucket).Get([]byte(player)))
+	return keys
 }

@@ -1,160 +1,127 @@
-// Package boltstore keeps leaderboards in one bbolt file.
 package boltstore
 
 import (
-	"context"
-	"encoding/binary"
+	"errors"
 	"fmt"
-	"slices"
+	"log/slog"
 	"sync"
 	"time"
 
-	bolt "go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
 
-	"github.com/racekit-go/racekit/internal/codec"
 	"github.com/racekit-go/racekit/scoring"
-	"github.com/racekit-go/racekit/scoring/memstore"
 	"github.com/racekit-go/racekit/sim"
 )
 
-// indexedDays is how many of the days last asked about are ranked in memory.
-const indexedDays = 8
+// reopenPause is the time between checks of a file that stays damaged, since each reads all of it.
+const reopenPause = time.Minute
 
-// The file has a bucket for each day, named by its number in four bytes, most
-// significant first. That holds a record for each player id.
-var recordFormat = codec.Format{Name: "board entry", Version: 1, MaxSize: 4096}
-
-type record struct {
-	Name   string
-	Points int
-	Time   time.Duration
-	At     int64 // Unix milliseconds
-}
-
-// Store is a [scoring.Store]. An update is on the disk before it returns.
+// Store is a [scoring.KeyedStore]. A write is on the disk before it returns.
 type Store struct {
-	db *bolt.DB
+	path    string
+	writing sync.Mutex // held from reading what a write depends on until that write is done
 
-	mu     sync.Mutex
-	index  memstore.Store
-	recent []sim.Day // those in the index, the last used last
+	mu         sync.RWMutex // shared by reads; see file.transact for why a write cannot share it
+	file       *file        // nil if the store is closed, or the file could not be opened again
+	failure    error        // why file is nil
+	damage     error
+	nextReopen time.Time
 }
 
-// Open opens a file, or creates it. Only one process can have it open.
+// Open opens a file, or creates it. Only one process can have it open. Open reads all of the file, and writes
+// it afresh if it has bad rows or is from an earlier release, which needs room for a copy in the same folder.
 func Open(path string) (*Store, error) {
-	db, err := bolt.Open(path, 0o600, &bolt.Options{Timeout: time.Second})
-	if err != nil {
-		return nil, fmt.Errorf("boltstore: opening %s, which no other process may have open: %w", path, err)
+	s := &Store{path: path}
+	err := createIfMissing(path)
+	if err == nil {
+		err = s.open()
 	}
-	return &Store{db: db}, nil
+	if err != nil {
+		return nil, fmt.Errorf("boltstore: opening %s: %w", path, err)
+	}
+	return s, nil
+}
+
+func (s *Store) open() (err error) {
+	s.file, err = openSound(s.path, s.report)
+	return err
 }
 
 // Close closes the file.
-func (s *Store) Close() error { return s.db.Close() }
-
-func bucketName(day sim.Day) []byte { return binary.BigEndian.AppendUint32(nil, uint32(day)) }
-
-func decode(day sim.Day, player, data []byte) (scoring.Entry, error) {
-	var r record
-	if err := codec.Open(data, recordFormat, &r); err != nil {
-		return scoring.Entry{}, fmt.Errorf("boltstore: %s, player %q: %w", day, player, err)
-	}
-	return r.entry(day, string(player)), nil
-}
-
-// load brings a day into the index. The caller holds the lock.
-func (s *Store) load(day sim.Day) error {
-	if i := slices.Index(s.recent, day); i >= 0 {
-		s.recent = append(slices.Delete(s.recent, i, i+1), day)
+func (s *Store) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	f := s.file
+	s.file, s.failure = nil, bolterrors.ErrDatabaseNotOpen
+	if f == nil {
 		return nil
 	}
-	var entries []scoring.Entry
-	if err := s.db.View(func(tx *bolt.Tx) error {
-		bucket := tx.Bucket(bucketName(day))
-		if bucket == nil {
-			return nil
-		}
-		return bucket.ForEach(func(player, data []byte) error {
-			entry, err := decode(day, player, data)
-			entries = append(entries, entry)
-			return err
-		})
-	}); err != nil || len(entries) == 0 { // asking about empty days evicts nothing
-		return err
-	}
-	s.index.Load(day, entries)
-	s.recent = append(s.recent, day)
-	if len(s.recent) > indexedDays {
-		s.index.Load(s.recent[0], nil)
-		s.recent = slices.Delete(s.recent, 0, 1)
-	}
-	return nil
+	return f.close()
 }
 
-// Update implements [scoring.Store].
-func (s *Store) Update(ctx context.Context, day sim.Day, player string, change func(scoring.Entry, bool) (scoring.Entry, bool)) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if err := s.load(day); err != nil {
-		return err
-	}
-	old, err := s.index.Find(ctx, day, player)
-	entry, keep := change(old.Entry, err == nil)
-	if !keep {
+// Keyed returns the store itself, as other databases return their boards.
+func (s *Store) Keyed() scoring.KeyedStore { return s }
+
+// Damage returns nil, or an error that matches [sim.ErrCorrupt] and tells of all damage found since
+// [Open] was called: which rows were bad, whether anything is lost, and where the damaged file is.
+func (s *Store) Damage() error {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.damage
+}
+
+func (s *Store) report(damage error) {
+	damage = s.named(damage)
+	slog.Error("the leaderboard file is damaged", "error", damage)
+	s.damage = errors.Join(s.damage, damage)
+}
+
+func (s *Store) named(err error) error {
+	if err == nil {
 		return nil
 	}
-	r := recordOf(entry)
-	data, err := codec.Seal(nil, recordFormat, &r)
-	if err != nil {
-		return err
-	}
-	if err := s.db.Update(func(tx *bolt.Tx) error {
-		bucket, err := tx.CreateBucketIfNotExists(bucketName(day))
-		if err != nil {
-			return err
-		}
-		return bucket.Put([]byte(player), data)
-	}); err != nil {
-		return fmt.Errorf("boltstore: %w", err)
-	}
-	if !slices.Contains(s.recent, day) {
-		return nil // the day's first entry, which the next call will load
-	}
-	return s.index.Update(context.WithoutCancel(ctx), day, player, func(scoring.Entry, bool) (scoring.Entry, bool) { return entry, true })
+	return fmt.Errorf("boltstore: %s: %w", s.path, err)
 }
 
-// Range implements [scoring.Store].
-func (s *Store) Range(ctx context.Context, day sim.Day, skip, count int) ([]scoring.Entry, error) {
+// transact runs do in a transaction. If that meets damage, it opens the file again, which repairs it, and runs do again.
+func (s *Store) transact(writable bool, do func(*transaction)) error {
+	used, err := s.attempt(writable, do)
+	if (used == nil || errors.Is(err, sim.ErrCorrupt)) && s.reopen(used, err) {
+		_, err = s.attempt(writable, do)
+	}
+	return s.named(err)
+}
+
+func (s *Store) attempt(writable bool, do func(*transaction)) (used *file, _ error) {
+	lock := s.mu.RLocker()
+	if writable {
+		lock = &s.mu
+	}
+	lock.Lock()
+	defer lock.Unlock()
+	if s.file == nil {
+		return nil, s.failure
+	}
+	return s.file, s.file.transact(writable, do)
+}
+
+// reopen replaces the file that a call failed with, and reports whether the call is worth trying again.
+func (s *Store) reopen(used *file, cause error) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err := s.load(day); err != nil {
-		return nil, err
+	if s.file != used { // another call has seen to it
+		return true
 	}
-	return s.index.Range(ctx, day, skip, count)
-}
-
-// Find implements [scoring.Store].
-func (s *Store) Find(ctx context.Context, day sim.Day, player string) (scoring.Placing, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if err := s.load(day); err != nil {
-		return scoring.Placing{}, err
+	if errors.Is(s.failure, bolterrors.ErrDatabaseNotOpen) || time.Now().Before(s.nextReopen) {
+		return false
 	}
-	return s.index.Find(ctx, day, player)
-}
-
-// Days implements [scoring.Store].
-func (s *Store) Days(context.Context) (days []sim.Day, err error) {
-	err = s.db.View(func(tx *bolt.Tx) error {
-		return tx.ForEach(func(name []byte, _ *bolt.Bucket) error {
-			if len(name) == 4 {
-				days = append(days, sim.Day(binary.BigEndian.Uint32(name)))
-			}
-			return nil
-		})
-	})
-	return days, err
+	if used != nil {
+		s.report(cause)
+		_ = used.close() // every write has been synced
+	}
+	s.failure = s.open()
+	if s.failure != nil || !s.file.rebuilt {
+		s.nextReopen = time.Now().Add(reopenPause)
+	}
+	return true
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/racekit-go/racekit/scoring"
-	"github.com/racekit-go/racekit/scoring/storetest"
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -25,13 +24,6 @@ func open(t testing.TB, path string) (*Store, *scoring.Board) {
 	board, err := scoring.NewBoard(store)
 	require.NoError(t, err)
 	return store, board
-}
-
-func TestConformance(t *testing.T) {
-	storetest.Run(t, func(t *testing.T) scoring.Store {
-		store, _ := open(t, filepath.Join(t.TempDir(), "board.db"))
-		return store
-	})
 }
 
 func entry(player string, n int) scoring.Entry {
@@ -71,29 +63,5 @@ func TestAKilledWriterLosesNoAcknowledgedEntry(t *testing.T) {
 		placing, err := board.Rank(t.Context(), 20812, player)
 		require.NoError(t, err)
 		require.Equal(t, entry(player, 0), placing.Entry)
-	}
-}
-
-func BenchmarkBoardOf100000(b *testing.B) {
-	store, board := open(b, filepath.Join(b.TempDir(), "board.db"))
-	store.db.NoSync = true
-	for n := range 100_000 {
-		require.NoError(b, board.Record(b.Context(), entry(fmt.Sprint(n), n)))
-	}
-	for name, ask := range map[string]func() ([]scoring.Placing, error){
-		"top 100":             func() ([]scoring.Placing, error) { return board.Top(b.Context(), 20812, 100) },
-		"rank and neighbours": func() ([]scoring.Placing, error) { return board.Around(b.Context(), 20812, "54321", 5) },
-		"first use of a day": func() ([]scoring.Placing, error) {
-			store.recent = nil
-			return board.Top(b.Context(), 20812, 100)
-		},
-	} {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				if _, err := ask(); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
 	}
 }

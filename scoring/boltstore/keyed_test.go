@@ -10,7 +10,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	bolt "go.etcd.io/bbolt"
 
 	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/scoring/memstore"
@@ -20,13 +19,13 @@ import (
 
 func openKeyed(t testing.TB, path string) (*Store, *scoring.Boards) {
 	store, _ := open(t, path)
-	store.db.NoSync = true
+	store.file.db.NoSync = true
 	boards, err := scoring.NewBoards(store.Keyed())
 	require.NoError(t, err)
 	return store, boards
 }
 
-func TestKeyedConformance(t *testing.T) {
+func TestConformance(t *testing.T) {
 	storetest.RunKeyed(t, func(t *testing.T) scoring.KeyedStore {
 		store, _ := openKeyed(t, filepath.Join(t.TempDir(), "board.db"))
 		return store.Keyed()
@@ -36,12 +35,12 @@ func TestKeyedConformance(t *testing.T) {
 func TestKeyedBoardsAndTheDailyBoardShareAFileAndOpenAgain(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "board.db")
 	store, boards := openKeyed(t, path)
-	require.NoError(t, store.Update(t.Context(), 20812, "a", func(scoring.Entry, bool) (scoring.Entry, bool) { return entry("a", 1), true }))
+	require.NoError(t, must(scoring.NewBoard(store)).Record(t.Context(), entry("a", 1)))
 	require.NoError(t, boards.Set(t.Context(), "four", entry("a", 2), []byte("run")))
 	require.NoError(t, store.Close())
 
 	store, boards = openKeyed(t, path)
-	days, err := store.Days(t.Context())
+	days, err := must(scoring.NewBoard(store)).Days(t.Context())
 	require.NoError(t, err)
 	assert.Equal(t, []sim.Day{20812}, days)
 	placing, err := boards.Rank(t.Context(), "four", "a")
@@ -52,50 +51,40 @@ func TestKeyedBoardsAndTheDailyBoardShareAFileAndOpenAgain(t *testing.T) {
 	assert.Equal(t, "run", string(replay))
 }
 
-func TestADamagedEntryIsNamedAndCanBeRemoved(t *testing.T) {
-	store, boards := openKeyed(t, filepath.Join(t.TempDir(), "board.db"))
-	require.NoError(t, boards.Set(t.Context(), "k", entry("a", 1), nil))
-	require.NoError(t, boards.Set(t.Context(), "k", entry("b", 1), nil))
-	require.NoError(t, keyed{store.db}.write(t.Context(), "k", func(b board) error {
-		return b.part(ladderBucket).Put(rungKey(0, b.place("a")), []byte("junk"))
-	}))
-	_, err := boards.Page(t.Context(), "k", 0, 10)
-	assert.ErrorIs(t, err, sim.ErrCorrupt)
-	assert.ErrorContains(t, err, `board "k": player "a"`)
-	require.NoError(t, boards.Remove(t.Context(), "k", "a"))
-	page, err := boards.Page(t.Context(), "k", 0, 10)
-	require.NoError(t, err)
-	assert.Equal(t, []scoring.Placing{{Rank: 1, Entry: entry("b", 1)}}, page)
-}
-
-// The conformance suite's boards are too small to reach the ladder's upper levels.
+// The conformance suite's boards are too small to reach the ladder's upper levels. This one starts with
+// the even rungs of a converted file.
 func TestALargeBoardAgreesWithOneInMemory(t *testing.T) {
 	const players = 12_000
-	store, boards := openKeyed(t, filepath.Join(t.TempDir(), "board.db"))
+	const key = "/2026-12-25"
+	path, first := filepath.Join(t.TempDir(), "board.db"), field(1, players/4)
+	writeDayBuckets(t, path, first)
+	store, _ := openKeyed(t, path)
 	model, random := new(memstore.Keyed), sim.NewRand(1, "large", 0)
+	set(t, model, first...)
 	for round := range 30 {
-		require.NoError(t, keyed{store.db}.write(t.Context(), "k", func(b board) error {
+		require.NoError(t, store.write(key, func(b board) {
 			for range players / 10 {
 				player := fmt.Sprint(random.IntN(players))
-				if place := b.place(player); place != nil && random.IntN(30) < round {
-					require.NoError(t, model.Remove(t.Context(), "k", player))
-					require.NoError(t, b.remove(player, place))
+				if random.IntN(30) < round {
+					require.NoError(t, model.Remove(t.Context(), key, player))
+					b.remove(player)
 					continue
 				}
-				change := scoring.Change{Write: true, Entry: entry(player, round)}
-				require.NoError(t, model.Update(t.Context(), "k", player, func(scoring.Entry, bool) scoring.Change { return change }))
-				require.NoError(t, b.put(player, change))
+				set(t, model, entry(player, round))
+				b.put(entry(player, round))
 			}
-			return nil
 		}))
 	}
-	want, err := model.Range(t.Context(), "k", 0, players)
+	require.NoError(t, store.Close())
+	store, boards := openKeyed(t, path)
+	require.NoError(t, store.Damage())
+	want, err := model.Range(t.Context(), key, 0, players)
 	require.NoError(t, err)
-	count, err := boards.Count(t.Context(), "k")
+	count, err := boards.Count(t.Context(), key)
 	require.NoError(t, err)
 	require.Equal(t, len(want), count)
 	for i, e := range want {
-		page, err := boards.Around(t.Context(), "k", e.Player, 0)
+		page, err := boards.Around(t.Context(), key, e.Player, 0)
 		require.NoError(t, err)
 		require.Equal(t, []scoring.Placing{{Rank: i + 1, Entry: e}}, page)
 	}
@@ -109,13 +98,10 @@ func BenchmarkMillion(b *testing.B) {
 			store, boards := openKeyed(b, filepath.Join(b.TempDir(), "board.db"))
 			players := total / keys
 			for first := 0; first < total; first += batch {
-				require.NoError(b, store.db.Update(func(tx *bolt.Tx) error {
-					board, err := makeBoard(tx, fmt.Sprint(first/players))
-					for n := first; n < first+batch && err == nil; n++ {
-						player := fmt.Sprint(n % players)
-						err = board.put(player, scoring.Change{Write: true, Entry: entry(player, n)})
+				require.NoError(b, store.write(fmt.Sprint(first/players), func(rows board) {
+					for n := first; n < first+batch; n++ {
+						rows.put(entry(fmt.Sprint(n%players), n))
 					}
-					return err
 				}))
 			}
 			random := sim.NewRand(0, "questions", 0)

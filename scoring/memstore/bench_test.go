@@ -16,7 +16,7 @@ import (
 const day = sim.Day(20812)
 
 func fill(b *testing.B, size int) *scoring.Board {
-	board, err := scoring.NewBoard(new(memstore.Store))
+	board, err := scoring.NewBoard(new(memstore.Keyed))
 	require.NoError(b, err)
 	random := sim.NewRand(0, "entries", 0)
 	for n := range size {

@@ -2,60 +2,134 @@
 package memstore
 
 import (
+	"bytes"
 	"context"
-	"fmt"
-	"maps"
 	"slices"
+	"strings"
+	"sync"
 
 	"github.com/racekit-go/racekit/scoring"
-	"github.com/racekit-go/racekit/sim"
 )
 
-// Store is a [scoring.Store]. The zero Store is empty and ready to use. Recording and
+// Keyed is a [scoring.KeyedStore]. The zero Keyed is empty and ready to use. Recording and
 // ranking take logarithmic time.
-type Store struct{ days shelf[sim.Day] }
-
-// Load replaces a day's entries with the given ones, which are of different players and in any order.
-func (s *Store) Load(day sim.Day, entries []scoring.Entry) {
-	loaded := newTable()
-	for _, e := range entries {
-		loaded.put(e.Player, e)
-	}
-	s.days.write(day, func(t *table) { *t = *loaded })
+type Keyed struct {
+	mu     sync.RWMutex
+	tables map[string]*table // the boards that are not empty
 }
 
-// Update implements [scoring.Store].
-func (s *Store) Update(ctx context.Context, day sim.Day, player string, change func(scoring.Entry, bool) (scoring.Entry, bool)) error {
+// read calls do with a board, if there is one.
+func (k *Keyed) read(key string, do func(*table)) {
+	k.mu.RLock()
+	defer k.mu.RUnlock()
+	if t := k.tables[key]; t != nil {
+		do(t)
+	}
+}
+
+// write calls do with a board, which may be new.
+func (k *Keyed) write(ctx context.Context, key string, do func(*table)) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	s.days.write(day, func(t *table) {
-		if entry, keep := change(t.entry(player)); keep {
-			t.put(player, entry)
-		}
-	})
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	t := k.tables[key]
+	if t == nil {
+		t = newTable()
+	}
+	do(t)
+	if len(t.byPlayer) == 0 && len(t.holders) == 0 {
+		delete(k.tables, key)
+		return nil
+	}
+	if k.tables == nil {
+		k.tables = map[string]*table{}
+	}
+	k.tables[key] = t
 	return nil
 }
 
-// Range implements [scoring.Store].
-func (s *Store) Range(_ context.Context, day sim.Day, skip, count int) (entries []scoring.Entry, _ error) {
-	s.days.read(day, func(t *table) { entries = t.page(skip, count) })
+// Update implements [scoring.KeyedStore].
+func (k *Keyed) Update(ctx context.Context, key, player string, change func(scoring.Entry, bool) scoring.Change) error {
+	return k.write(ctx, key, func(t *table) {
+		c := change(t.entry(player))
+		if !c.Write {
+			return
+		}
+		t.put(player, c.Entry)
+		switch {
+		case c.KeepReplay:
+		case len(c.Replay) == 0:
+			delete(t.replays, player)
+		default:
+			t.replays[player] = bytes.Clone(c.Replay)
+		}
+	})
+}
+
+// Remove implements [scoring.KeyedStore].
+func (k *Keyed) Remove(ctx context.Context, key, player string) error {
+	return k.write(ctx, key, func(t *table) { t.remove(player) })
+}
+
+// Claim implements [scoring.KeyedStore].
+func (k *Keyed) Claim(ctx context.Context, key, player string, prints []uint64) (holders []string, err error) {
+	err = k.write(ctx, key, func(t *table) {
+		for _, p := range prints {
+			if _, held := t.holders[p]; !held {
+				t.holders[p] = player
+			}
+			holders = append(holders, t.holders[p])
+		}
+	})
+	return holders, err
+}
+
+// Drop implements [scoring.KeyedStore].
+func (k *Keyed) Drop(ctx context.Context, key string) error {
+	return k.write(ctx, key, func(t *table) { *t = *newTable() })
+}
+
+// Range implements [scoring.KeyedStore].
+func (k *Keyed) Range(_ context.Context, key string, skip, count int) (entries []scoring.Entry, _ error) {
+	k.read(key, func(t *table) { entries = t.page(skip, count) })
 	return entries, nil
 }
 
-// Find implements [scoring.Store].
-func (s *Store) Find(_ context.Context, day sim.Day, player string) (placing scoring.Placing, _ error) {
-	found := false
-	s.days.read(day, func(t *table) { placing, found = t.placing(player) })
-	if !found {
-		return placing, fmt.Errorf("scoring: %w", scoring.ErrNoEntry)
-	}
-	return placing, nil
+// Find implements [scoring.KeyedStore].
+func (k *Keyed) Find(_ context.Context, key string, players []string) (placings []scoring.Placing, _ error) {
+	k.read(key, func(t *table) {
+		for _, player := range players {
+			if placing, found := t.placing(player); found {
+				placings = append(placings, placing)
+			}
+		}
+	})
+	return placings, nil
 }
 
-// Days implements [scoring.Store].
-func (s *Store) Days(context.Context) ([]sim.Day, error) {
-	s.days.mu.RLock()
-	defer s.days.mu.RUnlock()
-	return slices.Sorted(maps.Keys(s.days.tables)), nil
+// Count implements [scoring.KeyedStore].
+func (k *Keyed) Count(_ context.Context, key string) (count int, _ error) {
+	k.read(key, func(t *table) { count = len(t.byPlayer) })
+	return count, nil
+}
+
+// Replay implements [scoring.KeyedStore].
+func (k *Keyed) Replay(_ context.Context, key, player string) (replay []byte, _ error) {
+	k.read(key, func(t *table) { replay = bytes.Clone(t.replays[player]) })
+	return replay, nil
+}
+
+// Keys implements [scoring.KeyedStore].
+func (k *Keyed) Keys(_ context.Context, prefix string) (keys []string, _ error) {
+	k.mu.RLock()
+	defer k.mu.RUnlock()
+	for key, t := range k.tables {
+		if strings.HasPrefix(key, prefix) && len(t.byPlayer) > 0 {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return keys, nil
 }

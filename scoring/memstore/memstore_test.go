@@ -9,9 +9,5 @@ import (
 )
 
 func TestConformance(t *testing.T) {
-	storetest.Run(t, func(*testing.T) scoring.Store { return new(memstore.Store) })
-}
-
-func TestKeyedConformance(t *testing.T) {
 	storetest.RunKeyed(t, func(*testing.T) scoring.KeyedStore { return new(memstore.Keyed) })
 }

@@ -1,45 +1,9 @@
 package memstore
 
 import (
-	"sync"
-
 	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/scoring/internal/ranked"
 )
-
-// shelf holds the boards that are not empty, by day or by key.
-type shelf[K comparable] struct {
-	mu     sync.RWMutex
-	tables map[K]*table
-}
-
-// read calls do with a board, if there is one.
-func (s *shelf[K]) read(key K, do func(*table)) {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	if t := s.tables[key]; t != nil {
-		do(t)
-	}
-}
-
-// write calls do with a board, which may be new.
-func (s *shelf[K]) write(key K, do func(*table)) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	t := s.tables[key]
-	if t == nil {
-		t = newTable()
-	}
-	do(t)
-	if len(t.byPlayer) == 0 && len(t.holders) == 0 {
-		delete(s.tables, key)
-		return
-	}
-	if s.tables == nil {
-		s.tables = map[K]*table{}
-	}
-	s.tables[key] = t
-}
 
 // table is one board.
 type table struct {

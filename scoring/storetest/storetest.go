@@ -1,11 +1,10 @@
-// Package storetest checks that a [scoring.Store] or a [scoring.KeyedStore] behaves as leaderboards need.
+// Package storetest checks that a [scoring.KeyedStore] behaves as leaderboards need.
 package storetest
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"sync"
@@ -16,22 +15,31 @@ import (
 	"github.com/racekit-go/racekit/sim"
 )
 
-const day = sim.Day(20812)
+// The checks use one board, which is a day of the daily board "rally".
+const (
+	day = sim.Day(20812)
+	key = "rally/2026-12-25"
+)
 
-// Run tests the stores that open returns, each of which must be empty.
-func Run(t *testing.T, open func(*testing.T) scoring.Store) {
+// RunKeyed tests the stores that open returns, each of which must be empty.
+func RunKeyed(t *testing.T, open func(*testing.T) scoring.KeyedStore) {
 	for _, test := range []struct {
 		name string
 		run  func(suite)
 	}{
-		{"an empty board", suite.empty}, {"order, ranks and neighbours", suite.order}, {"a player's best is kept once", suite.best},
+		{"an empty day", suite.empty}, {"order, ranks and neighbours", suite.order}, {"a player's best is kept once", suite.best},
 		{"names", suite.names}, {"days are apart", suite.days}, {"any player id", suite.ids}, {"updates are atomic", suite.atomic},
-		{"entries move up and down", suite.moves},
+		{"a board never written", suite.unwritten}, {"pages and friends", suite.pages}, {"extreme values", suite.extremes},
+		{"a replay goes with its entry", suite.replays}, {"keys are apart", suite.keys}, {"claims", suite.claims},
+		{"claims are atomic", suite.rivalClaims}, {"records are atomic", suite.rivalRecords}, {"dropping", suite.drop},
+		{"entries come, move and go", suite.churn}, {"a cancelled write", suite.cancelled},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			s := suite{T: t, ctx: t.Context(), store: open(t)}
 			var err error
-			s.board, err = scoring.NewBoard(s.store)
+			s.boards, err = scoring.NewBoards(s.store)
+			s.ok(err)
+			s.board, err = scoring.NewDailyBoard(s.store, "rally")
 			s.ok(err)
 			test.run(s)
 		})
@@ -40,9 +48,10 @@ func Run(t *testing.T, open func(*testing.T) scoring.Store) {
 
 type suite struct {
 	*testing.T
-	ctx   context.Context
-	store scoring.Store
-	board *scoring.Board
+	ctx    context.Context
+	store  scoring.KeyedStore
+	boards *scoring.Boards
+	board  *scoring.Board
 }
 
 func (s suite) ok(err error) {
@@ -105,7 +114,7 @@ func (s suite) order() {
 	equal(s, "around the second", s.list(s.board.Around(s.ctx, day, "b", 2)), "1a 2b 3c 4d ")
 	equal(s, "around the last", s.list(s.board.Around(s.ctx, day, "f", 1)), "5e 6f ")
 	equal(s, "a placing", s.rank("d"), scoring.Placing{Rank: 4, Entry: entry("d", 20, 90, 2)})
-	beyond, err := s.store.Range(s.ctx, day, 7, 5)
+	beyond, err := s.store.Range(s.ctx, key, 7, 5)
 	s.ok(err)
 	equal(s, "entries beyond the end", len(beyond), 0)
 }
@@ -153,31 +162,14 @@ func (s suite) ids() {
 	}
 }
 
-func (s suite) moves() {
-	const players = 40
-	random, latest := sim.NewRand(1, "moves", 0), map[string]scoring.Entry{}
-	for range 3 * players {
-		e := entry(fmt.Sprint(random.IntN(players)), random.IntN(5)-2, random.IntN(3), random.IntN(3))
-		latest[e.Player] = e
-		s.ok(s.store.Update(s.ctx, day, e.Player, func(scoring.Entry, bool) (scoring.Entry, bool) { return e, true }))
-	}
-	want := slices.SortedFunc(maps.Values(latest), scoring.CompareEntries)
-	for i, e := range want {
-		equal(s, "a placing", s.rank(e.Player), scoring.Placing{Rank: i + 1, Entry: e})
-		page, err := s.store.Range(s.ctx, day, i, 3)
-		s.ok(err)
-		equal(s, "a page", page, want[i:min(i+3, len(want))])
-	}
-}
-
 func (s suite) atomic() {
 	const writers, each = 8, 10
 	var group sync.WaitGroup
 	for range writers {
 		group.Go(func() {
 			for range each {
-				if err := s.store.Update(s.ctx, day, "a", func(old scoring.Entry, _ bool) (scoring.Entry, bool) {
-					return entry("a", old.Points+1, 90, 0), true
+				if err := s.store.Update(s.ctx, key, "a", func(old scoring.Entry, _ bool) scoring.Change {
+					return scoring.Change{Write: true, Entry: entry("a", old.Points+1, 90, 0)}
 				}); err != nil {
 					s.Error(err)
 				}

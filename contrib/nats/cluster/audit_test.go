@@ -200,7 +200,7 @@ func (s *storm) checkDeliveries(visits []*visit) {
 }
 
 func (s *storm) checkBoard(mode string, day sim.Day, player string, points int, milliseconds int64) {
-	entry, err := must(scoring.NewBoard(s.audit.node.Board(mode))).Rank(s.Context(), day, player)
+	entry, err := must(scoring.NewDailyBoard(s.audit.node.Keyed(), mode)).Rank(s.Context(), day, player)
 	if !assert.NoError(s, err, player) {
 		return
 	}

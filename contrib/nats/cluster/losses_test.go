@@ -156,7 +156,7 @@ func TestADamagedRowIsReportedAndReplaced(t *testing.T) {
 
 			a.record("Ann", 3)
 			a.record("Bob", 2)
-			entry := board{mode: escape("rally")}.prefix(today) + escape("Ann")
+			entry := idOf(todaysKey).entry("Ann")
 			spoil("boards." + entry)
 			b.awaitBoard("Bob")
 			b.awaitLog(entry)
@@ -181,7 +181,7 @@ func TestADamagedRowIsReportedAndReplaced(t *testing.T) {
 func TestAnEntryOfALaterReleaseIsNotReplaced(t *testing.T) {
 	r := newRig(t, "")
 	p := r.open()
-	must(r.js.Publish(t.Context(), "racekit.boards."+board{mode: escape("rally")}.prefix(today)+escape("Ann"), []byte(`{"version":2,"value":[]}`)))
+	must(r.js.Publish(t.Context(), "racekit.boards."+idOf(todaysKey).entry("Ann"), []byte(`{"version":2,"value":[]}`)))
 	assert.ErrorIs(t, p.board.SetName(t.Context(), today, "Ann", "Ann"), sim.ErrVersion)
 }
 

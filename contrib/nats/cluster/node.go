@@ -93,8 +93,8 @@ func (n *Node) Close() error {
 	return nil
 }
 
-// Board returns the store of a mode's leaderboard. A node sees its own results at once, and others' as NATS delivers them.
-func (n *Node) Board(mode string) scoring.Store { return board{n.boards, escape(mode)} }
+// Keyed returns the cluster's leaderboards. A node sees its own results at once, and others' as NATS delivers them.
+func (n *Node) Keyed() scoring.KeyedStore { return n.boards }
 
 // HostConfig returns the settings of a host in the cluster, with a leaderboard for each ranked
 // mode. Every host needs the same modes. Change what you like but Cluster and Checkpoints.
@@ -106,8 +106,13 @@ func (n *Node) HostConfig(modes ...lobby.Mode) host.Config {
 	// A room with nobody back may still be running on a host that is cut off, until that gives it up.
 	c.Dormancy = n.config.Isolation + n.config.Lease
 	for _, m := range modes {
-		if m.Ranked {
-			c.Boards[m.Name], _ = scoring.NewBoard(n.Board(m.Name)) // which refuses only nil
+		if !m.Ranked {
+			continue
+		}
+		if board, err := scoring.NewDailyBoard(n.Keyed(), m.Name); err != nil {
+			c.Logger.Error("a ranked mode has no leaderboard", "mode", m.Name, "error", err)
+		} else {
+			c.Boards[m.Name] = board
 		}
 	}
 	return c

@@ -33,7 +33,6 @@ import (
 	"github.com/racekit-go/racekit/netplay/host"
 	"github.com/racekit-go/racekit/netplay/ws"
 	"github.com/racekit-go/racekit/scoring"
-	"github.com/racekit-go/racekit/sim"
 )
 
 const roleVariable = "RACEKIT_TEST_ROLE"
@@ -74,13 +73,13 @@ type status struct {
 }
 
 type counting struct {
-	scoring.Store
+	scoring.KeyedStore
 	updates *atomic.Int32
 }
 
-func (c counting) Update(ctx context.Context, day sim.Day, player string, change func(scoring.Entry, bool) (scoring.Entry, bool)) error {
+func (c counting) Update(ctx context.Context, key, player string, change func(scoring.Entry, bool) scoring.Change) error {
 	c.updates.Add(1)
-	return c.Store.Update(ctx, day, player, change)
+	return c.KeyedStore.Update(ctx, key, player, change)
 }
 
 // shortSet is two races of 8 s each, as the first release's hosts have.
@@ -113,7 +112,7 @@ func beHost(r role) {
 	recorded.KeepReplay, recorded.PieceTime = true, 3*time.Second
 	config := node.HostConfig(raceset.Mode("rally", shortSet()), raceset.Mode("recorded", recorded))
 	var published atomic.Int32
-	config.Boards["rally"] = must(scoring.NewBoard(counting{node.Board("rally"), &published}))
+	config.Boards["rally"] = must(scoring.NewDailyBoard(counting{node.Keyed(), &published}, "rally"))
 	var hook payer
 	config.Results = hook.take
 	if r.Deliveries != "" {

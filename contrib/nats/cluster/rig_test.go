@@ -147,7 +147,7 @@ func (r *rig) open(options ...nats.Option) *peer {
 	config.Replicas, config.Lease, config.Logger = 1, r.lease, slog.New(slog.NewTextHandler(&p.log, nil))
 	config.Isolation = r.isolation
 	p.Node = must(open(r.Context(), conn, config, r.tombstones))
-	p.board = must(scoring.NewBoard(p.Board("rally")))
+	p.board = must(scoring.NewDailyBoard(p.Keyed(), "rally"))
 	r.Cleanup(func() {
 		_ = p.Close()
 		if r.Failed() {

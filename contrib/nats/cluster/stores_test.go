@@ -82,30 +82,30 @@ func TestOnReplicatedStreams(t *testing.T) {
 		checkpointtest.Run(t, func(t *testing.T) resume.Store { return claiming{checkpoints{open(t, fresh())}} })
 	})
 	t.Run("boards conform", func(t *testing.T) {
-		boardtest.Run(t, func(t *testing.T) scoring.Store { return open(t, fresh()).Board("a mode.*") })
+		boardtest.RunKeyed(t, func(t *testing.T) scoring.KeyedStore { return open(t, fresh()).Keyed() })
 	})
 
 	t.Run("every node has the same board, and modes are apart", func(t *testing.T) {
 		name := fresh()
-		a, b := must(scoring.NewBoard(open(t, name).Board("rally"))), must(scoring.NewBoard(open(t, name).Board("rally")))
+		a, b := must(scoring.NewDailyBoard(open(t, name).Keyed(), "rally")), must(scoring.NewDailyBoard(open(t, name).Keyed(), "rally"))
 		for i := range 60 {
 			require.NoError(t, []*scoring.Board{a, b}[i%2].Record(ctx, scoring.Entry{Day: 7, Player: fmt.Sprint(i % 25), Points: i * 7 % 30}))
 			must(a.Top(ctx, 7, 1))
 		}
 		late := open(t, name)
-		want := must(must(scoring.NewBoard(late.Board("rally"))).Top(ctx, 7, 100))
+		want := must(must(scoring.NewDailyBoard(late.Keyed(), "rally")).Top(ctx, 7, 100))
 		require.Len(t, want, 25)
 		require.EventuallyWithT(t, func(t *assert.CollectT) {
 			assert.Equal(t, want, must(a.Top(ctx, 7, 100)))
 			assert.Equal(t, want, must(b.Top(ctx, 7, 100)))
 		}, 10*time.Second, 10*time.Millisecond)
-		assert.Empty(t, must(late.Board("drag").Days(ctx)))
+		assert.Empty(t, must(must(scoring.NewDailyBoard(late.Keyed(), "drag")).Days(ctx)))
 	})
 
 	t.Run("a board that is deleted is made again, on as many servers", func(t *testing.T) {
 		name := fresh()
 		n := open(t, name)
-		b := must(scoring.NewBoard(n.Board("rally")))
+		b := must(scoring.NewDailyBoard(n.Keyed(), "rally"))
 		require.NoError(t, b.Record(ctx, scoring.Entry{Day: 7, Player: "Old"}))
 		require.Len(t, must(b.Top(ctx, 7, 10)), 1)
 		require.NoError(t, n.saves.js.DeleteStream(ctx, name+"_boards"))
@@ -192,11 +192,11 @@ func TestAConfigNamesWhatIsWrong(t *testing.T) {
 // Rows of version 1, which every release must read.
 func TestStoredRowsStillOpen(t *testing.T) {
 	stored := func(text string) row { return row{revision: 1, data: []byte(text)} }
-	assert.Equal(t, result{"Ann", 26, 95 * time.Second, 1798156800000},
+	assert.Equal(t, result{Name: "Ann", Points: 26, Time: 95 * time.Second, At: 1798156800000},
 		must(decode[result](stored(`{"version":1,"value":{"name":"Ann","points":26,"time_ns":95000000000,"at_ms":1798156800000}}`))))
 	assert.Equal(t, lease{Host: "H", Epoch: 2, Mode: "rally", Code: "CCCCCC", HostName: "Ann", People: 3},
 		must(decode[lease](stored(`{"version":1,"value":{"host":"H","epoch":2,"mode":"rally","code":"CCCCCC","host_name":"Ann","people":3}}`))))
-	assert.Equal(t, "entry.=cmFsbHk.20812.=YQ", board{mode: escape("rally")}.prefix(20812)+escape("a"))
+	assert.Equal(t, "entry.=cmFsbHk.20812.=YQ", idOf("rally/2026-12-25").entry("a"))
 	_, err := decode[result](stored(`{"version":2}`))
 	assert.ErrorIs(t, err, sim.ErrVersion)
 }

@@ -76,7 +76,7 @@ func Run(o Options, out io.Writer) (err error) {
 		config.Openings = 1_000_000
 	}
 	mux := http.NewServeMux()
-	boards, err := scoring.NewBoards(store.Keyed())
+	boards, err := scoring.NewBoards(store)
 	if err == nil && o.Extend != nil {
 		err = o.Extend(&config, boards, mux)
 	}

@@ -1,0 +1,3 @@
+package boltstore
+
+import _ "github.com/racekit-go/racekit/internal/seedtest"

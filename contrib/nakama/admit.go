@@ -3,11 +3,7 @@ package nakama
 import (
 	"context"
 	"errors"
-	"fmt"
-	"runtime/debug"
 	"time"
-
-	"github.com/heroiclabs/nakama-common/runtime"
 
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/netplay/host"
@@ -25,23 +21,32 @@ func admission(user, mode string, j *wire.Join) host.Admission {
 	}
 }
 
-// admit returns who a player is to be. A panic in the hook refuses that player alone.
-func (c *Config) admit(ctx context.Context, logger runtime.Logger, asked host.Admission) (player lobby.Player, err error) {
+// verdict is Admit's answer. A refusal is an answer like any other, and no failure of the call.
+type verdict struct {
+	player  lobby.Player
+	refusal error
+}
+
+// admit returns who a player is to be. If the hook panics or hangs, that player alone is refused.
+func (c *Config) admit(ctx context.Context, s server, asked host.Admission) (lobby.Player, error) {
 	if c.Admit == nil {
 		return asked.Player, nil
 	}
-	defer func() {
-		if cause := recover(); cause != nil {
-			logger.Error("racekit: panic: %v\n%s", cause, debug.Stack())
-			err = fmt.Errorf("asking Admit: %w", wire.ErrInternal)
+	v, err := ask(ctx, s, call{admitHook, "asking Admit about user " + asked.ID, admitTime}, func(ctx context.Context) (verdict, error) {
+		player, refusal := c.Admit(ctx, asked)
+		if refusal != nil && errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			return verdict{}, ctx.Err()
 		}
-	}()
-	ctx, cancel := context.WithTimeout(ctx, admitTime)
-	defer cancel()
-	player, err = c.Admit(ctx, asked)
-	if err != nil && errors.Is(wire.ErrorOf(err), wire.ErrInternal) {
-		err = &wire.Error{Code: wire.ErrRefused.Code, Text: err.Error()}
+		return verdict{player, refusal}, nil
+	})
+	switch {
+	case errors.Is(err, errOverdue):
+		return lobby.Player{}, &wire.Error{Code: wire.ErrRefused.Code, Text: "the server could not decide in time"}
+	case err != nil:
+		return lobby.Player{}, wire.ErrInternal
+	case v.refusal != nil && errors.Is(wire.ErrorOf(v.refusal), wire.ErrInternal):
+		return lobby.Player{}, &wire.Error{Code: wire.ErrRefused.Code, Text: v.refusal.Error()}
 	}
-	player.ID = asked.ID
-	return player, err
+	v.player.ID = asked.ID
+	return v.player, v.refusal
 }

@@ -92,8 +92,6 @@ func (s *server) hostParlour() (*match, *client) {
 	return m, m.join("ann", nil)
 }
 
-func (c *client) in(phase string) func() bool { return func() bool { return c.state.Phase == phase } }
-
 func TestTheServerDecidesWhoAPlayerIs(t *testing.T) {
 	serveStudio(t, nil, func(t *testing.T, s *server) {
 		quick := wire.Join{Way: wire.JoinQuick, Mode: "parlour"}
@@ -107,7 +105,7 @@ func TestTheServerDecidesWhoAPlayerIs(t *testing.T) {
 			_, refusal := m.attempt(user, nil)
 			assert.Contains(t, refusal, want)
 		}
-		assert.Contains(t, <-s.log.errors, "a bug in the hook")
+		assert.Contains(t, s.logged(), "a bug in the hook")
 		for text, want := range map[string]string{"[": "malformed: ", asking(wire.Join{Loadout: wire.Loadout{Class: strings.Repeat("x", 65)}})["join"]: "invalid: "} {
 			_, refusal := m.attempt("ann", map[string]string{"join": text})
 			assert.Contains(t, refusal, want)
@@ -142,11 +140,13 @@ func TestSpectatorsJoinARaceWithoutHoldingItUp(t *testing.T) {
 		assert.Zero(t, time.Since(began))
 		_, refusal = m.attempt("fan", watch)
 		assert.Contains(t, refusal, "full")
-		slow.confirm()
-		shy.confirm()
+		for _, c := range []*client{slow, shy} {
+			c.enter()
+			c.greet()
+		}
 		m.play(after(3*time.Second), ann)
 		for _, c := range []*client{slow, shy} {
-			assert.True(t, c.kicked && c.state == nil)
+			assert.Nil(t, c.state)
 			assert.Equal(t, []string{"refused"}, c.refusals)
 		}
 
@@ -157,7 +157,7 @@ func TestSpectatorsJoinARaceWithoutHoldingItUp(t *testing.T) {
 		assert.Equal(t, ann.frame.Tick, fan.frame.Tick)
 		assert.Equal(t, []string{"no_seat"}, fan.refusals)
 		ann.do(wire.CommandLeave)
-		m.play(func() bool { return m.state == nil }, fan)
+		m.play(m.stopped, fan)
 		_, err := s.find("fan", byRoom)
 		assert.ErrorContains(t, err, "no_room")
 	})
@@ -190,6 +190,22 @@ func TestMessagesReachPlayersAtOnceAndSpectatorsLater(t *testing.T) {
 	})
 }
 
+func TestADelayedSpectatorHearsTheEndOfARoomThatClosesEarly(t *testing.T) {
+	serveStudio(t, nil, func(t *testing.T, s *server) {
+		m, ann := s.hostParlour()
+		fan := m.join("fan", asking(wire.Join{Way: wire.JoinWatch, Code: ann.state.Code}))
+		for range 20 { // more than one tick sends
+			ann.send(wire.Request{Say: "bye"})
+		}
+		m.play(after(time.Second), ann, fan)
+		ann.do(wire.CommandLeave)
+		m.play(after(time.Second), fan)
+		assert.Len(t, fan.heard, 20)
+		assert.Equal(t, []string{"seat_lost"}, fan.refusals)
+		assert.False(t, fan.cutOff)
+	})
+}
+
 // bank is a Results hook that fails, with an error that a store would give up on, until it is opened.
 type bank struct {
 	open atomic.Bool
@@ -217,12 +233,12 @@ func TestEveryGameOfAMatchIsDeliveredOnceAndTheLastOutlivesIt(t *testing.T) {
 			m.play(ann.in("waiting"), ann)
 		}
 		ann.do(wire.CommandLeave)
-		m.play(func() bool { return m.state == nil })
+		m.play(m.stopped)
 		time.Sleep(30 * time.Second)
 		assert.Len(t, b.paid, games-1)
-		assert.Contains(t, <-s.log.errors, "delivering the result")
+		assert.Contains(t, s.logged(), "delivering the result")
 		b.open.Store(true)
-		time.Sleep(30 * time.Second)
+		time.Sleep(2 * time.Minute)
 
 		got := map[string]bool{}
 		for len(b.paid) > 0 {
@@ -234,24 +250,4 @@ func TestEveryGameOfAMatchIsDeliveredOnceAndTheLastOutlivesIt(t *testing.T) {
 		}
 		assert.Len(t, got, games)
 	})
-}
-
-func TestAShutdownWaitsItsGraceForResultsAndNamesThoseThatItLoses(t *testing.T) {
-	for grace, paid := range map[int]int{2: 0, 10: 1} {
-		b := bank{paid: make(chan lobby.Result, 2)}
-		serveStudio(t, b.take, func(t *testing.T, s *server) {
-			m, ann := s.hostParlour()
-			ann.do(wire.CommandStart)
-			m.play(ann.in("finished"), ann)
-			defer time.AfterFunc(5*time.Second, func() { b.open.Store(true) }).Stop()
-			assert.Nil(t, m.handler.MatchTerminate(t.Context(), s.log, nil, s, m, 0, m.state, grace))
-			assert.Len(t, b.paid, paid)
-			var last string
-			for len(s.log.errors) > 0 {
-				last = <-s.log.errors
-			}
-			assert.Contains(t, last, ann.state.Room)
-			assert.Equal(t, paid == 0, strings.Contains(last, "results are lost"))
-		})
-	}
 }

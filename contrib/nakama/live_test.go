@@ -155,6 +155,15 @@ func TestLiveAWholeSetWithAReconnect(t *testing.T) {
 	assert.Contains(t, board.Records, line{"Ann", fmt.Sprint(int64(own.Points)*1e9 + 999_999_999 - own.Time)})
 }
 
+func TestLiveRequestsAfterLeavingDoNotCloseTheSocket(t *testing.T) {
+	t.Parallel()
+	a, c := play(t, wire.Join{Way: wire.JoinHost, Mode: "drag"})
+	socket := a.socket.Load()
+	require.NoError(t, c.Command(wire.Command{Kind: wire.CommandLeave}))
+	time.Sleep(1500 * time.Millisecond) // in which the client pings, and has yet to give up on the link
+	assert.NoError(t, socket.Ping(t.Context()))
+}
+
 func TestLiveFriendsPlayADragMatch(t *testing.T) {
 	t.Parallel()
 	_, host := play(t, wire.Join{Way: wire.JoinHost, Mode: "drag"})

@@ -10,9 +10,9 @@ package nakama
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/heroiclabs/nakama-common/runtime"
@@ -28,21 +28,25 @@ const OpCode = 1
 // Config is the settings of every match.
 type Config struct {
 	Lobby lobby.Config
-	// Name is the match handler's. It also starts the ids of the RPC, NAME_join, and of the leaderboards, NAME_MODE_DAY.
+	// Name is the match handler's. It also starts the ids of the RPC, NAME_join, of the
+	// leaderboards, NAME_MODE_DAY, and of the storage collection NAME_results.
 	Name string
 	// ReserveTime is how long a seat is kept between a player's join attempt and their join request.
 	ReserveTime time.Duration
+	// BoardDays is how many days before today keep their leaderboards. The records of an older board are
+	// moved to Nakama's storage, as Nakama holds every leaderboard in memory. Zero moves none.
+	BoardDays int
 	// Admit is as [host.Config.Admit]; the player's ID is the Nakama user's. It is asked about a quick player twice: by the
-	// RPC, for the bracket, and by the match. A waiting room stands still for it, so its context ends after 2 s.
+	// RPC, for the bracket, and by the match. A waiting room stands still for it, so it has 2 s to answer.
 	Admit func(context.Context, host.Admission) (lobby.Player, error)
-	// Results, if it is set, is given every finished game, away from the tick. Until it returns nil it is called
-	// again, after the match has ended too, so keep each Match. A result that is waiting when the server stops is lost.
+	// Results, if it is set, is given every finished game, away from the tick. Until it returns nil
+	// it is called again, after the match has ended and after a restart too, so keep each Match.
 	Results func(context.Context, lobby.Result) error
 }
 
 // DefaultConfig returns matches of the given modes, under the name "racekit".
 func DefaultConfig(modes ...lobby.Mode) Config {
-	return Config{Lobby: lobby.DefaultConfig(modes...), Name: "racekit", ReserveTime: 10 * time.Second}
+	return Config{Lobby: lobby.DefaultConfig(modes...), Name: "racekit", ReserveTime: 10 * time.Second, BoardDays: 30}
 }
 
 // Validate reports the first setting that is out of range.
@@ -52,8 +56,17 @@ func (c Config) Validate() error {
 		return fmt.Errorf("nakama: Config: %w: Name has %d bytes; it must have from 1 to 32", sim.ErrInvalid, len(c.Name))
 	case c.ReserveTime < time.Second || c.ReserveTime > time.Minute:
 		return fmt.Errorf("nakama: Config: %w: ReserveTime is %v; it must be from 1s to 1m", sim.ErrInvalid, c.ReserveTime)
+	case c.BoardDays < 0 || c.BoardDays > 36500:
+		return fmt.Errorf("nakama: Config: %w: BoardDays is %d; it must be from 0 to 36500", sim.ErrInvalid, c.BoardDays)
 	}
 	return c.Lobby.Validate()
+}
+
+func (c *Config) mode(name string) (*lobby.Mode, error) {
+	if i := slices.IndexFunc(c.Lobby.Modes, func(m lobby.Mode) bool { return m.Name == name }); i >= 0 {
+		return &c.Lobby.Modes[i], nil
+	}
+	return nil, fmt.Errorf("%w: there is no mode %.64q", sim.ErrInvalid, name)
 }
 
 // Register adds the match handler and the RPC to a server.
@@ -65,11 +78,9 @@ func Register(initializer runtime.Initializer, config Config) error {
 	if err := config.Validate(); err != nil {
 		return err
 	}
-	d := newDirectory(&config)
+	n := newNode(&config)
 	return errors.Join(
-		initializer.RegisterRpc(config.Name+"_join", d.find),
-		initializer.RegisterMatch(config.Name, func(context.Context, runtime.Logger, *sql.DB, runtime.NakamaModule) (runtime.Match, error) {
-			return &match{config: &config, directory: d}, nil
-		}),
+		initializer.RegisterRpc(config.Name+"_join", n.find),
+		initializer.RegisterMatch(config.Name, n.newMatch),
 	)
 }

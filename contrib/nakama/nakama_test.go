@@ -45,7 +45,6 @@ func (c *client) covered(seat int) bool {
 
 func TestAWholeSetWithAReconnectGoesOnTheLeaderboard(t *testing.T) {
 	serve(t, func(t *testing.T, s *server) {
-		s.failures = 2
 		m := must(s.find("ann", quick))
 		require.Same(t, m, must(s.find("bob", quick)))
 		ann, bob := m.join("ann", map[string]string{"name": "Ann"}), m.join("bob", nil)
@@ -68,7 +67,6 @@ func TestAWholeSetWithAReconnectGoesOnTheLeaderboard(t *testing.T) {
 		assert.Equal(t, bob.seat, back.seat)
 		assert.Equal(t, scored, back.state.Set.Standings)
 		assert.False(t, ann.covered(back.seat))
-		assert.True(t, bob.kicked)
 		assert.Equal(t, []string{"replaced"}, bob.refusals)
 
 		m.play(func() bool { return ann.state.Phase == "finished" }, ann, back)
@@ -82,9 +80,8 @@ func TestAWholeSetWithAReconnectGoesOnTheLeaderboard(t *testing.T) {
 		}
 		ann.leave()
 		back.do(wire.CommandLeave)
-		m.play(func() bool { return m.state == nil })
-		assert.Equal(t, want, []record{<-s.records, <-s.records})
-		assert.Empty(t, s.records)
+		m.play(m.stopped)
+		assert.ElementsMatch(t, want, s.snapshot().records)
 	})
 }
 
@@ -110,17 +107,14 @@ func TestSeatsAreReservedAndAReservationExpires(t *testing.T) {
 		assert.Contains(t, refusal, "full")
 		m.play(after(200*time.Millisecond), ann)
 		assert.Equal(t, 1, m.join("ed", code).seat)
-		slow.confirm()
-		assert.True(t, slow.kicked)
+		slow.enter()
+		m.tick(time.Second / 60)
+		assert.Equal(t, []string{"silent"}, slow.refusals)
 
 		ann.send(wire.Request{Command: &wire.Command{Kind: wire.CommandList, On: true}})
 		m.play(func() bool { return strings.Contains(m.label, ann.state.Code) })
 		m.play(after(10100*time.Millisecond), ann)
 		assert.Equal(t, "reconnecting", ann.state.Seats[1].Presence, "for its silence")
-		assert.Nil(t, m.handler.MatchTerminate(t.Context(), s.log, nil, s, m, 0, m.state, 0))
-		assert.Equal(t, []string{"unavailable"}, ann.refusals)
-		_, err := s.find("bob", wire.Join{Way: wire.JoinCode, Code: ann.state.Code})
-		assert.ErrorContains(t, err, "code: ")
 	})
 }
 
@@ -130,14 +124,14 @@ func TestTheRPCFillsMatchesAndHasLimits(t *testing.T) {
 			assert.Equal(t, fmt.Sprint(n/24), must(s.find(fmt.Sprint(n/3), quick)).id)
 		}
 		unused := s.matches[2]
-		unused.play(func() bool { return unused.state == nil })
+		unused.play(unused.stopped)
 		assert.NotSame(t, unused, must(s.find("ann", quick)))
 		assert.Equal(t, "rookie", must(s.find("new", wire.Join{Way: wire.JoinQuick, Mode: "rally", Rookie: true})).join("new", nil).state.Kind)
 
-		for code, j := range map[string]wire.Join{"guesses": {Way: wire.JoinCode}, "flood": {Way: wire.JoinHost, Mode: "drag"}, "invalid": {Way: wire.JoinHost}} {
+		for code, j := range map[string]wire.Join{"guesses": {Way: wire.JoinCode}, "too_many_rooms": {Way: wire.JoinHost, Mode: "drag"}, "invalid": {Way: wire.JoinHost}} {
 			var err error
-			for range 21 {
-				_, err = s.find("pest", j)
+			for range 61 {
+				_, err = s.find("pest of "+code, j)
 			}
 			assert.ErrorContains(t, err, code+": ")
 		}
@@ -147,26 +141,15 @@ func TestTheRPCFillsMatchesAndHasLimits(t *testing.T) {
 	})
 }
 
-func TestMissedTicksAreMadeUpInOneFrameAndBadClientsArePutOut(t *testing.T) {
+func TestMissedTicksAreMadeUpInOneFrame(t *testing.T) {
 	serve(t, func(t *testing.T, s *server) {
 		m := must(s.find("ann", quick))
-		ann, garbler, flooder := m.join("ann", nil), m.join("bob", nil), m.join("cy", nil)
-		m.play(ann.racing(1), ann, garbler, flooder)
+		ann := m.join("ann", nil)
+		m.play(ann.racing(1), ann)
 		tick, frames := ann.frame.Tick, ann.frames
-		m.tick(900 * time.Millisecond)
-		assert.InDelta(t, tick+54, ann.frame.Tick, 3)
+		m.tick(200 * time.Millisecond)
+		assert.InDelta(t, tick+12, ann.frame.Tick, 3)
 		assert.Equal(t, frames+1, ann.frames)
-
-		m.inbox = append(m.inbox, data{garbler, []byte{0xdd, 0xff, 0xff, 0xff, 0xff}})
-		for range 400 {
-			flooder.send(wire.Request{Drive: &wire.Drive{}})
-		}
-		for range 120 {
-			ann.send(wire.Request{Ping: &wire.Ping{}})
-		}
-		m.play(after(time.Second), ann)
-		assert.Equal(t, [][]string{nil, {"malformed"}, {"flood"}}, [][]string{ann.refusals, garbler.refusals, flooder.refusals})
-		assert.True(t, garbler.kicked && flooder.kicked && !ann.kicked)
 	})
 }
 
@@ -189,13 +172,13 @@ func TestAPanicEndsOnlyItsMatch(t *testing.T) {
 		m := must(s.find("ann", wire.Join{Way: wire.JoinQuick, Mode: "broken"}))
 		ann := m.join("ann", nil)
 		ann.do(wire.CommandStart)
-		m.play(func() bool { return m.state == nil })
+		m.play(m.stopped)
 		assert.Equal(t, []string{"internal"}, ann.refusals)
-		assert.Contains(t, <-s.log.errors, "panic")
+		assert.Contains(t, s.logged(), "panic")
 
 		_, err := s.find("ann", wire.Join{Way: wire.JoinQuick, Mode: "broken"})
 		assert.ErrorContains(t, err, "internal")
-		assert.Contains(t, <-s.log.errors, "no more")
+		assert.Contains(t, s.logged(), "no more")
 		assert.Equal(t, "waiting", must(s.find("ann", quick)).join("ann", nil).state.Phase)
 	}, broken)
 }

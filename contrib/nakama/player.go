@@ -15,148 +15,205 @@ import (
 	"github.com/racekit-go/racekit/sim"
 )
 
-// perTick is the most messages that a tick sends a client, as Nakama disconnects one for which 64 are waiting.
-const perTick = 16
+const (
+	// Nakama queues 128 messages for a match between ticks, from all its players, and drops the rest.
+	// One player's burst may be half of that, so whoever fills the queue is seen to flood.
+	burst = 64
+	// Nakama disconnects a client for which 64 messages are waiting, so a tick sends it only a few.
+	perTick = 16
+	// lingerTime is how long a dismissed player has to leave the match. It is not kicked at once, because Nakama
+	// closes the socket of whoever sends data to a match that they are not in. Nakama closes a dead one after 25 s.
+	lingerTime = 30 * time.Second
+)
 
-// limits are as on a host. Players share one short queue in Nakama, and it would wait 25 s on a silent one.
-var limits = session.DefaultLimits()
-
-// player is one Nakama session in a match, which may be a spectator's.
+// player is one Nakama session in a match, which may be a spectator's. Its times are on the match's clock.
 type player struct {
-	config   *Config
-	session  *session.Session
-	mode     string
+	match    *match
 	presence runtime.Presence
-	client   session.Client
-	gate     session.Gate
+	asked    wire.Join // by its join attempt
+	present  bool      // Nakama will deliver to it
 
-	reserved  lobby.Ticket // until its join request, or until it expires
-	returning bool
-	expires   time.Time // when the reservation does, and from then on when its silence is too long
+	gate    session.Gate
+	flooded bool
+	client  session.Client
+	waiting session.Queue
 
-	watching bool
-	verdict  <-chan error // Admit's on a spectator, until that has been acted on
+	reserved lobby.Ticket  // until its join request, or until it is dismissed
+	holdSeat bool          // if the reservation ends unused
+	verdict  <-chan error  // Admit's on a spectator, until that has been acted on
+	joined   bool          // its join request has come
+	expires  time.Duration // when the reservation does, and from then on when its silence is too long
 
-	present, greeted, joined, dismissed bool
-	waiting                             session.Queue
+	dismissed bool // which stands for a closed connection
+	leaveBy   time.Duration
 }
+
+func (p *player) watching() bool { return p.asked.Way == wire.JoinWatch }
 
 // Send implements [session.Outlet].
-func (p *player) Send(data []byte, stream session.Stream) {
-	if !p.dismissed {
-		p.waiting.Add(data, stream)
-	}
-}
+func (p *player) Send(data []byte, stream session.Stream) { p.waiting.Add(data, stream) }
 
 // Detached implements [session.Outlet]. A match is one room, so a player without a seat has no place in it.
 func (p *player) Detached(reason error) { p.dismiss(reason) }
 
-// dismiss ends the player's part in the match, and tells it any reason.
+// dismiss ends the player's part in the room, and tells it any reason.
 func (p *player) dismiss(reason error) {
 	if p.dismissed {
 		return
 	}
-	if reason != nil {
-		refusal := wire.ErrorOf(reason)
-		refusal.Fatal = !errors.Is(reason, lobby.ErrSeatLost) && refusal.Code != wire.ErrInternal.Code
-		p.client.Send(&wire.Message{Error: refusal})
-	}
 	p.dismissed = true
-	// Each of these is refused if the ticket is not the seat's latest.
-	p.session.Detach(&p.client)
-	if p.returning {
-		_ = p.session.Room().Drop(p.reserved)
-	} else {
-		_ = p.session.Room().Leave(p.reserved)
+	p.leaveBy = p.match.clock + lingerTime
+	p.verdict = nil
+	p.gate.Restart()
+	if reason != nil {
+		p.farewell(reason)
 	}
+	s := p.match.session
+	s.Detach(&p.client)
+	// Each of these is refused if the ticket is not the seat's latest.
+	if p.holdSeat {
+		_ = s.Room().Drop(p.reserved)
+	} else {
+		_ = s.Room().Leave(p.reserved)
+	}
+	p.reserved = lobby.Ticket{}
 }
 
-func (p *player) passTime(now time.Time) {
-	if now.After(p.expires) {
-		p.dismiss(wire.ErrSilent)
-	}
-	if !p.joined || p.verdict == nil || p.dismissed {
+func (p *player) farewell(reason error) {
+	refusal := wire.ErrorOf(reason)
+	refusal.Fatal = !errors.Is(refusal, lobby.ErrSeatLost) && !errors.Is(refusal, wire.ErrInternal)
+	p.client.Send(&wire.Message{Error: refusal})
+}
+
+// watchIfAdmitted answers a spectator's join request, once Admit has given its verdict.
+func (p *player) watchIfAdmitted() {
+	if !p.joined || len(p.verdict) == 0 {
 		return
 	}
-	select {
-	case err := <-p.verdict:
-		p.verdict = nil
-		if err == nil {
-			err = p.session.Watch(&p.client, p.presence.GetUserId())
-		}
-		if err != nil {
-			p.client.Send((&wire.Request{Join: &wire.Join{}}).Refusal(err))
-			p.dismiss(nil)
-		}
-	default:
+	err := <-p.verdict
+	p.verdict = nil
+	if err == nil {
+		err = p.match.session.Watch(&p.client, p.presence.GetUserId())
+	}
+	if err != nil {
+		p.client.Send((&wire.Request{Join: &wire.Join{}}).Refusal(err))
+		p.dismiss(nil)
 	}
 }
 
-func (p *player) take(ctx context.Context, logger runtime.Logger, data []byte, now time.Time) {
-	if !p.greeted {
-		p.client.Encoding = wire.EncodingOf(data)
+// take deals with one message. Whatever a player sends uses Nakama's queue, so all of it counts towards the rate.
+func (p *player) take(ctx context.Context, message runtime.MatchData, now time.Time) {
+	ours := message.GetOpCode() == OpCode
+	var data []byte
+	if ours {
+		data = message.GetData()
 	}
 	var r wire.Request
-	if refusal := p.gate.Admit(&r, data, now); refusal != nil && refusal.Fatal {
+	p.gate.Burst = burst + int(p.match.behind.Seconds()*float64(p.gate.Rate))
+	refusal := p.gate.Admit(&r, data, now)
+	if ours && p.client.Version == 0 { // it has yet to be greeted
+		p.client.Encoding = wire.EncodingOf(data)
+	}
+	switch {
+	case refusal != nil && errors.Is(refusal, wire.ErrFlood):
+		p.flood()
+	case !ours, p.dismissed && r.Hello == nil:
+	case refusal == nil && r.Hello != nil:
+		p.greet(ctx, r.Hello, wire.EncodingOf(data))
+	case refusal == nil:
+		p.serve(ctx, &r)
+	case refusal.Fatal && !p.dismissed:
+		p.holdSeat = p.holdSeat || errors.Is(refusal, wire.ErrVersion) // it will be back with an older one
 		p.dismiss(refusal)
-	} else if refusal != nil {
+	default:
 		p.client.Send(&wire.Message{Error: refusal})
-	} else if err := p.handle(ctx, logger, &r); err != nil {
+	}
+}
+
+// flood dismisses the player, and lets one more burst arrive. A player who floods again is kicked.
+func (p *player) flood() {
+	p.dismiss(wire.ErrFlood)
+	if p.flooded {
+		p.leaveBy = p.match.clock
+		return
+	}
+	p.flooded = true
+	p.gate = session.Gate{Rate: p.gate.Rate}
+}
+
+// greet answers a hello. Nakama lets a session that is still in a match join it again without asking
+// the match, so a dismissed player's hello stands for a join attempt too.
+func (p *player) greet(ctx context.Context, hello *wire.Hello, encoding wire.Encoding) {
+	var err error
+	if p.dismissed {
+		err = p.match.reserve(ctx, p)
+	}
+	p.client.Encoding = encoding
+	if err != nil {
+		p.gate.Restart()
+		p.farewell(p.match.server.refusal(err))
+		return
+	}
+	p.client.Greet(hello, []string{p.match.mode.Name})
+}
+
+// serve carries out a request that the gate has let through, or refuses it.
+func (p *player) serve(ctx context.Context, r *wire.Request) {
+	if err := p.handle(ctx, r); err != nil && !p.dismissed {
 		p.client.Send(r.Refusal(err))
 	}
 	if p.joined {
-		p.expires = now.Add(limits.Silence)
+		p.expires = p.match.clock + p.match.limits.Silence
 	}
 }
 
-func (p *player) handle(ctx context.Context, logger runtime.Logger, r *wire.Request) error {
+func (p *player) handle(ctx context.Context, r *wire.Request) error {
+	s := p.match.session
 	switch {
-	case r.Hello != nil:
-		p.greeted = true
-		p.client.Greet(r.Hello, []string{p.mode})
 	case r.Join != nil && p.joined:
 		return fmt.Errorf("%w: a match has one room, and the player is in it", sim.ErrPhase)
 	case r.Join != nil:
 		p.joined = true
-		if !p.watching {
-			p.session.Attach(&p.client, p.reserved)
+		if !p.watching() {
+			s.Attach(&p.client, p.reserved)
 			p.reserved = lobby.Ticket{}
 		}
+		return nil
 	case r.Ping != nil && p.client.Session() == nil:
 		p.client.Send(r.Ping.Pong())
-	case r.Command != nil && r.Command.Kind == wire.CommandLoadout && p.session.Room().Phase() == lobby.Waiting: // or else the room refuses it
-		if err := p.vetLoadout(ctx, logger, &r.Command.Loadout); err != nil {
+		return nil
+	case r.Command != nil && r.Command.Kind == wire.CommandLoadout && s.Room().Phase() == lobby.Waiting: // or else the room refuses it
+		if err := p.vetLoadout(ctx, &r.Command.Loadout); err != nil {
 			return err
 		}
-		return p.session.Handle(&p.client, r)
-	default:
-		return p.session.Handle(&p.client, r)
 	}
-	return nil
+	return s.Handle(&p.client, r)
 }
 
 // vetLoadout replaces the loadout that the player has asked for with the one that Admit gives.
-func (p *player) vetLoadout(ctx context.Context, logger runtime.Logger, loadout *wire.Loadout) error {
-	asked, err := p.session.Room().Player(p.client.Ticket())
+func (p *player) vetLoadout(ctx context.Context, loadout *wire.Loadout) error {
+	m := p.match
+	asked, err := m.session.Room().Player(p.client.Ticket())
 	if err != nil {
 		return err
 	}
 	asked.Loadout = lobby.Loadout(*loadout)
-	given, err := p.config.admit(ctx, logger, host.Admission{Player: asked, Mode: p.mode})
+	given, err := m.config.admit(ctx, m.server, host.Admission{Player: asked, Mode: m.mode.Name})
 	*loadout = wire.Loadout(given.Loadout)
 	return err
 }
 
 // flush sends a tick's messages, and reports whether the match has finished with the player.
 func (p *player) flush(dispatcher runtime.MatchDispatcher) (done bool) {
-	if p.waiting.Len() > limits.MaxQueue {
+	if p.waiting.Len() > p.match.limits.MaxQueue {
 		p.waiting = session.Queue{}
 		p.dismiss(wire.ErrSlow)
 	}
+	// The dispatcher fails only if the match has stopped.
 	for sent := 0; p.present && sent < perTick && p.waiting.Len() > 0; sent++ {
-		_ = dispatcher.BroadcastMessage(OpCode, p.waiting.Next(), []runtime.Presence{p.presence}, nil, true) // fails only if the match has stopped
+		_ = dispatcher.BroadcastMessage(OpCode, p.waiting.Next(), []runtime.Presence{p.presence}, nil, true)
 	}
-	done = p.dismissed && (!p.present || p.waiting.Len() == 0)
+	done = p.dismissed && p.match.clock >= p.leaveBy
 	if done && p.present {
 		_ = dispatcher.MatchKick([]runtime.Presence{p.presence})
 	}

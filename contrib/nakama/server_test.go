@@ -6,15 +6,16 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
+	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
-	"github.com/heroiclabs/nakama-common/api"
 	"github.com/heroiclabs/nakama-common/runtime"
 	"github.com/stretchr/testify/require"
 
 	"github.com/racekit-go/racekit/contrib/nakama"
-	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/netplay/wire"
 )
 
@@ -22,22 +23,52 @@ import (
 type server struct {
 	runtime.NakamaModule
 	t        *testing.T
-	log      logger
+	log      *logger
 	rpc      func(context.Context, runtime.Logger, *sql.DB, runtime.NakamaModule, string) (string, error)
 	newMatch func(context.Context, runtime.Logger, *sql.DB, runtime.NakamaModule) (runtime.Match, error)
-	matches  []*match
 	sessions int
 	version  int // that its clients speak
-	records  chan record
-	failures int // of the database, still to come
+	db       *database
+
+	mu       sync.Mutex
+	matches  []*match
+	counters map[string]int64
+	fault    func(ctx context.Context, call string) error
 }
 
 type logger struct {
 	runtime.Logger
-	errors chan string
+	mu     sync.Mutex
+	errors strings.Builder
 }
 
-func (l logger) Error(format string, v ...any) { l.errors <- fmt.Sprintf(format, v...) }
+func (l *logger) Error(format string, v ...any) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	fmt.Fprintf(&l.errors, format+"\n", v...)
+}
+
+// logged takes the errors so far, one to a line.
+func (s *server) logged() string {
+	synctest.Wait()
+	s.log.mu.Lock()
+	defer s.log.mu.Unlock()
+	defer s.log.errors.Reset()
+	return s.log.errors.String()
+}
+
+func (s *server) MetricsCounterAdd(name string, tags map[string]string, delta int64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.counters[name+" "+tags["to"]] += delta
+}
+
+func (s *server) counted(name, to string) int {
+	synctest.Wait()
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return int(s.counters[name+" "+to])
+}
 
 type initializer struct {
 	runtime.Initializer
@@ -56,41 +87,33 @@ func (i initializer) RegisterMatch(_ string, fn func(context.Context, runtime.Lo
 }
 
 func newServer(t *testing.T, config nakama.Config) *server {
-	s := &server{t: t, version: wire.Version, log: logger{errors: make(chan string, 100)}, records: make(chan record, 100)}
+	s := &server{t: t, version: wire.Version, log: new(logger), db: newDatabase(), counters: map[string]int64{}}
 	require.NoError(t, nakama.Register(initializer{s: s}, config))
 	return s
 }
 
-type record struct {
-	board, owner, name string
-	score, subscore    int64
-}
-
-func (s *server) LeaderboardCreate(_ context.Context, _ string, authoritative bool, order, operator, reset string, _ map[string]any, _ bool) error {
-	s.failures--
-	if s.failures >= 0 || !authoritative || order != "desc" || operator != "best" || reset != "" {
-		return errors.New("the database is away")
-	}
-	return nil
-}
-
-func (s *server) LeaderboardRecordWrite(_ context.Context, id, owner, name string, score, subscore int64, _ map[string]any, _ *int) (*api.LeaderboardRecord, error) {
-	s.records <- record{id, owner, name, score, subscore}
-	return nil, nil
+// restart is a crash, or a shutdown without grace. It returns the next process on the same database.
+func (s *server) restart(config nakama.Config) *server {
+	s.inject(func(context.Context, string) error { return errors.New("the process has ended") })
+	next := newServer(s.t, config)
+	next.db = s.db
+	return next
 }
 
 func (s *server) MatchCreate(ctx context.Context, _ string, params map[string]any) (string, error) {
 	handler, err := s.newMatch(ctx, s.log, nil, s)
 	require.NoError(s.t, err)
+	s.mu.Lock()
 	m := &match{server: s, handler: handler, id: fmt.Sprint(len(s.matches)), clients: map[string]*client{}}
+	s.matches = append(s.matches, m)
+	s.mu.Unlock()
 	var rate int
-	ctx = context.WithValue(ctx, runtime.RUNTIME_CTX_MATCH_ID, m.id) //nolint:staticcheck // as Nakama does
-	m.state, rate, m.label = handler.MatchInit(ctx, s.log, nil, s, params)
+	m.ctx, m.cancel = context.WithCancel(context.WithValue(s.t.Context(), runtime.RUNTIME_CTX_MATCH_ID, m.id)) //nolint:staticcheck // as Nakama does
+	m.state, rate, m.label = handler.MatchInit(m.ctx, s.log, nil, s, params)
 	if m.state == nil {
 		return "", errors.New("no state")
 	}
 	require.Equal(s.t, 60, rate)
-	s.matches = append(s.matches, m)
 	return m.id, nil
 }
 
@@ -104,6 +127,8 @@ func (s *server) find(user string, j wire.Join) (*match, error) {
 		return nil, err
 	}
 	require.NoError(s.t, json.Unmarshal([]byte(text), &answer))
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	return s.matches[answer.Number], nil
 }
 
@@ -111,6 +136,8 @@ func (s *server) find(user string, j wire.Join) (*match, error) {
 type match struct {
 	*server
 	handler   runtime.Match
+	ctx       context.Context
+	cancel    context.CancelFunc
 	id, label string
 	state     any
 	inbox     []runtime.MatchData
@@ -122,7 +149,7 @@ func (m *match) BroadcastMessage(opCode int64, data []byte, to []runtime.Presenc
 	c := m.clients[to[0].GetSessionId()]
 	var message wire.Message
 	require.NoError(m.t, message.Decode(data))
-	require.Equal(m.t, c.encoding, wire.EncodingOf(data))
+	require.True(m.t, wire.EncodingOf(data) == c.encoding || !c.spoke)
 	c.unsent++
 	require.Less(m.t, c.unsent, 64)
 	c.receive(&message)
@@ -134,7 +161,8 @@ func (m *match) BroadcastMessageDeferred(int64, []byte, []runtime.Presence, runt
 }
 
 func (m *match) MatchKick(presences []runtime.Presence) error {
-	m.clients[presences[0].GetSessionId()].kicked = true
+	c := m.clients[presences[0].GetSessionId()]
+	c.kicked, c.member = true, false
 	return nil
 }
 
@@ -151,7 +179,30 @@ func (m *match) tick(after time.Duration) {
 	for _, c := range m.clients {
 		c.unsent = 0
 	}
-	m.state = m.handler.MatchLoop(m.t.Context(), m.log, nil, m.server, m, 0, m.state, inbox)
+	m.state = m.handler.MatchLoop(m.ctx, m.log, nil, m.server, m, 0, m.state, inbox)
+	if m.state == nil {
+		m.stop()
+	}
+}
+
+// stop ends the match as Nakama does, which calls none of the handler's methods.
+func (m *match) stop() {
+	m.state = nil
+	m.cancel()
+	for _, c := range m.clients {
+		c.member = false
+	}
+	synctest.Wait()
+}
+
+func (m *match) stopped() bool { return m.state == nil }
+
+// terminate begins a shutdown's grace.
+func (m *match) terminate(seconds int) {
+	m.state = m.handler.MatchTerminate(m.ctx, m.log, nil, m.server, m, 0, m.state, seconds)
+	if m.state == nil {
+		m.stop()
+	}
 }
 
 // play ticks until done, with the given clients sending pings.
@@ -162,7 +213,7 @@ func (m *match) play(done func() bool, alive ...*client) {
 		m.tick(time.Second / 60)
 		if n%6 == 0 {
 			for _, c := range alive {
-				c.send(wire.Request{Ping: &wire.Ping{}})
+				c.ping(1)
 			}
 		}
 	}
@@ -171,87 +222,4 @@ func (m *match) play(done func() bool, alive ...*client) {
 func after(d time.Duration) func() bool {
 	start := time.Now()
 	return func() bool { return time.Since(start) >= d }
-}
-
-// client is one session, and what it has been sent.
-type client struct {
-	runtime.MatchData
-	match         *match
-	user, session string
-	encoding      wire.Encoding
-	unsent        int
-	kicked        bool
-
-	seat, frames int
-	state        *wire.State
-	course       *wire.Course
-	frame        *wire.Frame
-	refusals     []string
-	heard        []string // messages
-}
-
-func (c *client) GetUserId() string    { return c.user }    //nolint:revive // Nakama's name
-func (c *client) GetSessionId() string { return c.session } //nolint:revive // Nakama's name
-func (c *client) GetUsername() string  { return "user " + c.user }
-func (c *client) GetOpCode() int64     { return nakama.OpCode }
-
-type data struct {
-	*client
-	bytes []byte
-}
-
-func (d data) GetData() []byte { return d.bytes }
-
-func (c *client) receive(m *wire.Message) {
-	switch {
-	case m.Seated != nil:
-		c.seat = m.Seated.Seat
-	case m.State != nil:
-		c.state = m.State
-	case m.Course != nil:
-		c.course = m.Course
-	case m.Frame != nil:
-		c.frame, c.frames = m.Frame, c.frames+1
-	case m.Event != nil && m.Event.Kind == string(lobby.Message):
-		c.heard = append(c.heard, m.Event.Data)
-	case m.Error != nil:
-		c.refusals = append(c.refusals, m.Error.Code)
-	}
-}
-
-func (c *client) send(r wire.Request) {
-	bytes, _ := r.Append(nil, c.encoding)
-	c.match.inbox = append(c.match.inbox, data{c, bytes})
-}
-
-func (c *client) do(kind wire.CommandKind) { c.send(wire.Request{Command: &wire.Command{Kind: kind}}) }
-
-func (m *match) attempt(user string, metadata map[string]string) (c *client, refusal string) {
-	m.sessions++
-	c = &client{match: m, user: user, session: fmt.Sprint(m.sessions), encoding: wire.Encoding(m.sessions % 2)}
-	m.clients[c.session] = c
-	var allowed bool
-	m.state, allowed, refusal = m.handler.MatchJoinAttempt(m.t.Context(), m.log, nil, m.server, m, 0, m.state, c, metadata)
-	require.Equal(m.t, allowed, refusal == "")
-	return c, refusal
-}
-
-func (c *client) confirm() {
-	m := c.match
-	m.state = m.handler.MatchJoin(m.t.Context(), m.log, nil, m.server, m, 0, m.state, []runtime.Presence{c})
-	c.send(wire.Request{Hello: &wire.Hello{Version: c.match.version}})
-	c.send(wire.Request{Join: &wire.Join{}})
-}
-
-func (m *match) join(user string, metadata map[string]string) *client {
-	c, refusal := m.attempt(user, metadata)
-	require.Empty(m.t, refusal)
-	c.confirm()
-	m.play(func() bool { return c.state != nil })
-	return c
-}
-
-func (c *client) leave() {
-	m := c.match
-	m.state = m.handler.MatchLeave(m.t.Context(), m.log, nil, m.server, m, 0, m.state, []runtime.Presence{c})
 }

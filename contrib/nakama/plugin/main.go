@@ -1,6 +1,4 @@
-// Plugin is a Nakama module with every racekit mode. Build it with:
-//
-//	go build -trimpath -buildmode=plugin -o racekit.so ./plugin
+// Plugin is a Nakama module with every racekit mode. docs/nakama.md has the steps that build it, in a module of your own.
 package main
 
 import (

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/quic-go/quic-go"
@@ -20,6 +21,9 @@ const (
 	openTime = 5 * time.Second
 	// maxUnread bounds the bytes that a client can have waiting in the server, and maxHeader its request's headers.
 	maxUnread, maxHeader = 64 << 10, 16 << 10
+	// sessionLimit is announced for a session's streams and bytes, since Safari refuses a server that announces no limits.
+	// It is never reached: the session has a QUIC connection to itself, whose limits are the ones that bind.
+	sessionLimit = 1 << 60
 )
 
 // Listen opens one port number for both TCP and UDP, at an address such as ":443". Port 0 picks one that is free for both.
@@ -49,6 +53,7 @@ type call struct {
 	upgrader *wt.Server
 	link     *quic.Conn
 	unused   *time.Timer         // hangs up unless it is stopped
+	taken    *atomic.Bool        // whether the link has had its one session
 	response http.ResponseWriter // before any middleware wraps it
 }
 
@@ -98,11 +103,13 @@ func (s *Server) ServeUDP(ctx context.Context, socket net.PacketConn, routes htt
 
 func newUpgrader(serving context.Context, routes http.Handler) *wt.Server {
 	upgrader := &wt.Server{CheckOrigin: func(*http.Request) bool { return true }} // the Server has checked
+	upgrader.Config = &wt.Config{MaxIncomingStreams: sessionLimit, MaxIncomingUniStreams: sessionLimit, MaxIncomingData: sessionLimit}
 	upgrader.H3 = &http3.Server{
 		MaxHeaderBytes: maxHeader,
 		ConnContext: func(ctx context.Context, link *quic.Conn) context.Context {
 			unused := time.AfterFunc(openTime, func() { hangUp(link) })
-			return context.WithValue(ctx, callKey{}, call{serving: serving, upgrader: upgrader, link: link, unused: unused})
+			c := call{serving: serving, upgrader: upgrader, link: link, unused: unused, taken: new(atomic.Bool)}
+			return context.WithValue(ctx, callKey{}, c)
 		},
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if r.Method != http.MethodConnect {

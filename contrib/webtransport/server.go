@@ -89,8 +89,13 @@ func (s *Server) serveSession(w http.ResponseWriter, r *http.Request, call call)
 		http.Error(w, "webtransport: the page's origin is not in Origins", http.StatusForbidden)
 		return
 	}
+	if call.taken.Swap(true) {
+		http.Error(w, "webtransport: a QUIC connection may have only one session", http.StatusTooManyRequests)
+		return
+	}
 	session, err := call.upgrader.Upgrade(call.response, r)
 	if err != nil {
+		call.taken.Store(false)
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}

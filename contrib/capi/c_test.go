@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -31,10 +32,14 @@ func TestC(t *testing.T) {
 	cc := compiler(t)
 	sources, err := filepath.Glob("testdata/*.c")
 	require.NoError(t, err)
+	studio := "studio"
+	if runtime.GOOS == "linux" {
+		studio += " reporter"
+	}
 	for _, library := range []struct{ main, scripts string }{
 		{"./libracekit", "guards stage circuit drag"},
 		{"./example", "kart unpredicted"},
-		{"./testdata/studio", "studio"},
+		{"./testdata/studio", studio},
 	} {
 		path := buildLibrary(t, library.main)
 		program := filepath.Join(filepath.Dir(path), "player.exe")

@@ -19,23 +19,40 @@ import (
 
 // The C# binding plays in real time over its own WebSocket. It needs Mono, and fails without it.
 func TestCSharp(t *testing.T) {
-	sources, err := filepath.Glob("csharp/*.cs")
-	require.NoError(t, err)
+	t.Parallel()
 	for mode, main := range map[string]string{"kart": "./example", "hover": "./testdata/studio"} {
 		t.Run(mode, func(t *testing.T) {
 			t.Parallel()
 			program := filepath.Join(filepath.Dir(buildLibrary(t, main)), "Race.exe")
-			run(t, "mcs", append([]string{"-warnaserror", "-codepage:utf8", "-out:" + program, "testdata/Race.cs"}, sources...)...)
-
-			h := startHost(t, 1)
-			server := httptest.NewServer(ws.Handler{Serve: h.Serve})
-			defer server.Close()
-			ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
-			defer cancel()
-			output, err := exec.CommandContext(ctx, "mono", program, "ws"+strings.TrimPrefix(server.URL, "http"), mode).CombinedOutput()
-			require.NoError(t, err, "%s", output)
-			assert.Equal(t, "passed", strings.TrimSpace(string(output)))
-			assert.Zero(t, h.Counters().Mismatches)
+			run(t, "mcs", append([]string{"-warnaserror", "-codepage:utf8", "-out:" + program, "testdata/Race.cs"}, glob(t, "csharp/*.cs")...)...)
+			expectPass(t, "mono", program, serveHost(t), mode)
 		})
 	}
+}
+
+func glob(t *testing.T, pattern string) []string {
+	paths, err := filepath.Glob(pattern)
+	require.NoError(t, err)
+	require.NotEmpty(t, paths, pattern)
+	return paths
+}
+
+// serveHost returns the URL of a host, which must have met no mismatch by the end of the test.
+func serveHost(t *testing.T) string {
+	h := startHost(t, 1)
+	server := httptest.NewServer(ws.Handler{Serve: h.Serve})
+	t.Cleanup(func() {
+		server.Close()
+		assert.Zero(t, h.Counters().Mismatches)
+	})
+	return "ws" + strings.TrimPrefix(server.URL, "http")
+}
+
+// expectPass runs a program, which must say "passed" and nothing else.
+func expectPass(t *testing.T, name string, args ...string) {
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	defer cancel()
+	output, err := exec.CommandContext(ctx, name, args...).CombinedOutput()
+	require.NoError(t, err, "%s", output)
+	assert.Equal(t, "passed", strings.TrimSpace(string(output)))
 }

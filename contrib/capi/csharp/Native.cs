@@ -8,11 +8,15 @@ namespace Racekit
     static class Native
     {
 #if UNITY_IOS && !UNITY_EDITOR
-        const string Library = "__Internal";
+        public const string Library = "__Internal";
 #else
-        const string Library = "racekit";
+        public const string Library = "racekit";
 #endif
         const CallingConvention C = CallingConvention.Cdecl;
+
+#if NET5_0_OR_GREATER
+        static Native() { Resolver.Install(); }
+#endif
 
         [DllImport(Library, CallingConvention = C)] public static extern Status rk_new(byte[] urls, ref Config config, int size, out ulong client, [Out] byte[] why, int capacity);
         [DllImport(Library, CallingConvention = C)] public static extern Status rk_free(ulong client);

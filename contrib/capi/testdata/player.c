@@ -86,7 +86,7 @@ int main(int argc, char **argv) {
 	static const struct {
 		const char *name;
 		void (*run)(void);
-	} scripts[] = {{"guards", guards}, {"kart", kart}, {"unpredicted", unpredicted}, {"stage", stage}, {"circuit", circuit}, {"studio", studio}, {"drag", drag}};
+	} scripts[] = {{"guards", guards}, {"kart", kart}, {"unpredicted", unpredicted}, {"stage", stage}, {"circuit", circuit}, {"studio", studio}, {"reporter", reporter}, {"drag", drag}};
 	int i;
 #ifdef _WIN32
 	_setmode(_fileno(stdin), _O_BINARY);

@@ -29,4 +29,4 @@ void start(const char *mode, const rk_config *config);
 /* Breaks the connection. */
 void drop(void);
 
-void guards(void), kart(void), unpredicted(void), stage(void), circuit(void), studio(void), drag(void);
+void guards(void), kart(void), unpredicted(void), stage(void), circuit(void), studio(void), reporter(void), drag(void);

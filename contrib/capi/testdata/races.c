@@ -1,4 +1,6 @@
 /* Games played against the test's host, whose track is a circle of 50 m radius round the origin, or three quarters of it. */
+#include <signal.h>
+
 #include "player.h"
 
 static rk_car cars[8];
@@ -157,6 +159,21 @@ void circuit(void) {
 	while (view.clock < 2) race(0);
 	CHECK(props[own(RK_PROP_FUEL)].value < fuel && props[own(RK_PROP_TYRES)].value > 0 && view.mismatches == 0);
 	CHECK(has(RK_TEXT_PROP_NAME, own(RK_PROP_FLAG), "green") && props[own(RK_PROP_PIT)].id == 0);
+}
+
+static volatile sig_atomic_t crashes;
+
+static void report_crash(int number) {
+	if (number != SIGSEGV || crashes++ > 0) _Exit(3);
+}
+
+/* A crash reporter that starts after the library is told of the program's faults, and not of Go's nil pointers. */
+void reporter(void) {
+	signal(SIGSEGV, report_crash);
+	studio();
+	CHECK(crashes == 0);
+	raise(SIGSEGV);
+	CHECK(crashes == 1);
 }
 
 void studio(void) {

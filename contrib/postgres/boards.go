@@ -34,23 +34,15 @@ func scanEntry(row pgx.Row, others ...any) (e scoring.Entry, err error) {
 
 func about(key string) string { return fmt.Sprintf("board %q", key) }
 
-// lockEntry begins a batch that has a player's entry to itself, whether or not there is one yet.
-func (k keyed) lockEntry(key, player string) *pgx.Batch {
-	batch := new(pgx.Batch)
-	batch.Queue(k.db.sql(`SELECT racekit.share_board($1)`), key)
-	batch.Queue(k.db.sql(`SELECT pg_advisory_xact_lock('racekit.entries'::regclass::oid::integer, hashtext($1 || encode($2, 'hex')))`), key, []byte(player))
-	return batch
-}
-
 func (k keyed) Update(ctx context.Context, key, player string, change func(scoring.Entry, bool) scoring.Change) error {
 	var crowded bool
-	err := persist(ctx, about(key), func() error {
-		tx, err := k.db.pool.BeginTx(ctx, pgx.TxOptions{BeginQuery: begin})
+	err := k.db.persist(ctx, about(key), func(ctx context.Context, s session) error {
+		tx, err := s.begin(ctx)
 		if err != nil {
 			return err
 		}
 		defer func() { _ = tx.Rollback(ctx) }() // a connection on which this fails is closed
-		old, found, err := k.read(ctx, tx, key, player)
+		old, found, err := lockEntry(ctx, s, key, player)
 		if err != nil {
 			return err
 		}
@@ -58,7 +50,7 @@ func (k keyed) Update(ctx context.Context, key, player string, change func(scori
 		if !c.Write {
 			return nil
 		}
-		crowded, err = k.write(ctx, tx, key, player, c)
+		crowded, err = writeEntry(ctx, s, key, player, c)
 		if err != nil {
 			return err
 		}
@@ -69,57 +61,45 @@ func (k keyed) Update(ctx context.Context, key, player string, change func(scori
 	})
 	if err == nil && crowded {
 		// The entry is safe and every rank is right even if this fails. The span's next writer tries again.
-		_ = k.db.transact(ctx, about(key), func(tx pgx.Tx) error {
-			_, err := tx.Exec(ctx, k.db.sql(`SELECT racekit.recut($1)`), key)
-			return err
+		_ = k.db.transact(ctx, about(key), func(ctx context.Context, s session) error {
+			return s.exec(ctx, `SELECT racekit.recut($1)`, key)
 		})
 	}
 	return err
 }
 
-// read locks a player's entry, and returns it.
-func (k keyed) read(ctx context.Context, tx pgx.Tx, key, player string) (old scoring.Entry, found bool, err error) {
-	batch := k.lockEntry(key, player)
-	batch.Queue(k.db.sql(`SELECT `+entryColumns+` FROM racekit.entries WHERE board = $1 AND player = $2`), key, []byte(player)).
-		QueryRow(func(row pgx.Row) error {
-			entry, err := scanEntry(row)
-			if errors.Is(err, pgx.ErrNoRows) {
-				return nil
-			}
-			old, found = entry, true
-			return err
-		})
-	err = tx.SendBatch(ctx, batch).Close()
-	return old, found, err
+// lockEntry has a player's entry to itself until the transaction ends, whether or not there is one yet, and returns it.
+func lockEntry(ctx context.Context, s session, key, player string) (old scoring.Entry, found bool, err error) {
+	old, err = scanEntry(s.row(ctx, `SELECT `+entryColumns+` FROM racekit.lock_entry($1, $2)`, key, []byte(player)))
+	if errors.Is(err, pgx.ErrNoRows) {
+		return scoring.Entry{}, false, nil
+	}
+	return old, err == nil, err
 }
 
-// write makes a change, and reports whether the entry's span is now due to be divided.
-func (k keyed) write(ctx context.Context, tx pgx.Tx, key, player string, c scoring.Change) (crowded bool, err error) {
+// writeEntry makes a change, and reports whether the entry's span is now due to be divided.
+func writeEntry(ctx context.Context, s session, key, player string, c scoring.Change) (crowded bool, err error) {
 	if c.KeepReplay || len(c.Replay) == 0 {
 		c.Replay = nil
 	}
 	e := c.Entry
-	err = tx.QueryRow(ctx, k.db.sql(`
+	err = s.row(ctx, `
 		INSERT INTO racekit.entries AS e (board, `+entryColumns+`, replay) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
 		ON CONFLICT (player, board) DO UPDATE SET name = $3, day = $4, points = $5, time_ns = $6, at_ms = $7,
 			replay = CASE WHEN $9 THEN e.replay ELSE excluded.replay END
 		RETURNING coalesce((
 			SELECT size >= 2 * racekit.span_size() FROM racekit.spans
-			WHERE board = $1 AND start <= e.place ORDER BY start DESC LIMIT 1), false)`),
+			WHERE board = $1 AND start <= e.place ORDER BY start DESC LIMIT 1), false)`,
 		key, []byte(player), e.Name, int32(e.Day), e.Points, int64(e.Time), e.At.UnixMilli(), c.Replay, c.KeepReplay).Scan(&crowded)
 	return crowded, err
 }
 
-// send runs the batch that build returns as one transaction, which must be safe to repeat.
-func (k keyed) send(ctx context.Context, key string, build func() *pgx.Batch) error {
-	return k.db.transact(ctx, about(key), func(tx pgx.Tx) error { return tx.SendBatch(ctx, build()).Close() })
-}
-
 func (k keyed) Remove(ctx context.Context, key, player string) error {
-	return k.send(ctx, key, func() *pgx.Batch {
-		batch := k.lockEntry(key, player)
-		batch.Queue(k.db.sql(`DELETE FROM racekit.entries WHERE board = $1 AND player = $2`), key, []byte(player))
-		return batch
+	return k.db.transact(ctx, about(key), func(ctx context.Context, s session) error {
+		if _, found, err := lockEntry(ctx, s, key, player); !found {
+			return err
+		}
+		return s.exec(ctx, `DELETE FROM racekit.entries WHERE board = $1 AND player = $2`, key, []byte(player))
 	})
 }
 
@@ -129,20 +109,18 @@ func (k keyed) Claim(ctx context.Context, key, player string, prints []uint64) (
 	for i, p := range prints {
 		signed[i] = int64(p)
 	}
-	err = k.send(ctx, key, func() *pgx.Batch {
-		batch := new(pgx.Batch)
-		batch.Queue(k.db.sql(`SELECT racekit.share_board($1)`), key)
-		batch.Queue(k.db.sql(`
-			INSERT INTO racekit.claims (board, print, player) SELECT $1, print, $2 FROM unnest($3::bigint[]) print ORDER BY print
-			ON CONFLICT DO NOTHING`), key, []byte(player), signed)
-		batch.Queue(k.db.sql(`
+	err = k.db.transact(ctx, about(key), func(ctx context.Context, s session) error {
+		err := s.exec(ctx, `
+			INSERT INTO racekit.claims (board, print, player)
+			SELECT $1, print, $2 FROM racekit.share_board($1), unnest($3::bigint[]) print ORDER BY print
+			ON CONFLICT DO NOTHING`, key, []byte(player), signed)
+		if err != nil {
+			return err
+		}
+		holders, err = collect(ctx, s, bytesToString, `
 			SELECT (SELECT player FROM racekit.claims c WHERE board = $1 AND c.print = asked.print)
-			FROM unnest($2::bigint[]) WITH ORDINALITY asked (print, turn) ORDER BY turn`), key, signed).
-			Query(func(rows pgx.Rows) (err error) {
-				holders, err = pgx.CollectRows(rows, bytesToString)
-				return err
-			})
-		return batch
+			FROM unnest($2::bigint[]) WITH ORDINALITY asked (print, turn) ORDER BY turn`, key, signed)
+		return err
 	})
 	if err != nil {
 		return nil, err
@@ -152,13 +130,18 @@ func (k keyed) Claim(ctx context.Context, key, player string, prints []uint64) (
 
 // Drop deletes the spans first, which spares the counting of each entry out of its span.
 func (k keyed) Drop(ctx context.Context, key string) error {
-	return k.send(ctx, key, func() *pgx.Batch {
-		batch := new(pgx.Batch)
-		batch.Queue(k.db.sql(`SELECT racekit.take_board($1)`), key)
-		batch.Queue(k.db.sql(`DELETE FROM racekit.spans WHERE board = $1`), key)
-		batch.Queue(k.db.sql(`DELETE FROM racekit.entries WHERE board = $1 AND place >= ''`), key)
-		batch.Queue(k.db.sql(`DELETE FROM racekit.claims WHERE board = $1`), key)
-		return batch
+	return k.db.transact(ctx, about(key), func(ctx context.Context, s session) error {
+		for _, statement := range []string{
+			`SELECT racekit.take_board($1)`,
+			`DELETE FROM racekit.spans WHERE board = $1`,
+			`DELETE FROM racekit.entries WHERE board = $1 AND place >= ''`,
+			`DELETE FROM racekit.claims WHERE board = $1`,
+		} {
+			if err := s.exec(ctx, statement, key); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
 

@@ -105,3 +105,39 @@ func TestRanksFollowChangesThatAreMadeInSQL(t *testing.T) {
 	require.NoError(t, s.boards().Drop(t.Context(), board))
 	assert.Zero(t, s.number(t, `SELECT (SELECT count(*) FROM racekit.spans) + (SELECT count(*) FROM racekit.entries)`))
 }
+
+func TestRanksAreTrueAfterATruncate(t *testing.T) {
+	s, ctx := open(t).tiny(t), t.Context()
+	for _, tables := range []string{"racekit.entries", "racekit.entries, racekit.spans"} {
+		s.fill(t, 50)
+		s.exec(t, `TRUNCATE `+tables)
+		assert.Empty(t, must(s.Keyed().Keys(ctx, "")))
+		ann := scoring.Entry{Player: "ann", Points: -1, At: time.UnixMilli(0).UTC()}
+		require.NoError(t, s.boards().Set(ctx, board, ann, nil))
+		agrees(t, s.boards(), []scoring.Entry{ann})
+		require.NoError(t, s.boards().Drop(ctx, board))
+	}
+
+	s.fill(t, 50)
+	want := must(s.Keyed().Range(ctx, board, 0, 100))
+	s.exec(t, `TRUNCATE racekit.spans`)
+	agrees(t, s.boards(), want)
+}
+
+func TestRecountMendsRanksAfterAChangeThatSkippedTheTriggers(t *testing.T) {
+	s := open(t).tiny(t)
+	s.fill(t, 50)
+	want := must(s.Keyed().Range(t.Context(), board, 0, 100))
+	s.exec(t, `BEGIN; SET LOCAL session_replication_role = replica; DELETE FROM racekit.entries WHERE player LIKE '1%'; COMMIT`)
+	s.exec(t, `SELECT racekit.recount()`)
+	agrees(t, s.boards(), slices.DeleteFunc(want, func(e scoring.Entry) bool { return e.Player[0] == '1' }))
+}
+
+func TestOneStatementTouchesTwentyThousandBoards(t *testing.T) {
+	s := open(t)
+	s.exec(t, `INSERT INTO racekit.entries (board, player, points, time_ns, at_ms) SELECT n, 'ann', 0, 0, 0 FROM generate_series(1, 20000) n`)
+	s.exec(t, `SELECT racekit.recut(n::text) FROM generate_series(1, 20000) n`)
+	assert.Len(t, must(s.Keyed().Keys(t.Context(), "")), 20000)
+	s.exec(t, `DELETE FROM racekit.entries WHERE player = 'ann'`)
+	assert.Empty(t, must(s.Keyed().Keys(t.Context(), "")))
+}

@@ -2,38 +2,27 @@ package postgres
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"io"
-	"net"
 	"regexp"
 	"strings"
-	"time"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/racekit-go/racekit/internal/check"
 )
 
-const (
-	// patience is how long a call keeps trying a database that is away.
-	patience              = 10 * time.Second
-	firstPause, longPause = 5 * time.Millisecond, 250 * time.Millisecond
-	maxNameBytes          = 256
-	// begin sets the isolation that the locks are designed for, whatever the database's default.
-	// Its timeout frees the locks of a process that has frozen.
-	begin = `BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '10s'`
-)
+const maxNameBytes = 256
 
 var schemaName = regexp.MustCompile(`^[a-z_][a-z0-9_]{0,62}$`)
 
 // DB is racekit's tables in one schema of a database. It and its stores are safe for concurrent use, by any number of processes.
 type DB struct {
-	pool   *pgxpool.Pool
-	schema string // quoted
+	pool     *pgxpool.Pool
+	schema   string    // quoted
+	holder   int64     // stands for the pool in the table of checkpoint names
+	renewing sync.Once // from when it first takes a name
 }
 
 // Open creates a schema's tables, or brings them up to date. Several processes may do so at once.
@@ -45,8 +34,8 @@ func Open(ctx context.Context, pool *pgxpool.Pool, schema string) (*DB, error) {
 	if !schemaName.MatchString(schema) {
 		return nil, check.First("postgres", check.Invalid("the schema is %.70q, and must be 1 to 63 of a-z, 0-9 and _, with no digit first", schema))
 	}
-	db := &DB{pool, pgx.Identifier{schema}.Sanitize()}
-	if err := db.transact(ctx, "opening schema "+schema, func(tx pgx.Tx) error { return db.migrate(ctx, tx) }); err != nil {
+	db := &DB{pool: pool, schema: pgx.Identifier{schema}.Sanitize(), holder: holderOf(pool)}
+	if err := db.transact(ctx, "opening schema "+schema, db.migrate); err != nil {
 		return nil, err
 	}
 	return db, nil
@@ -65,69 +54,30 @@ func checkName(what, name string) error {
 	)
 }
 
-// unsureError is a failure after which the work may have been done, and must not be done twice.
-type unsureError struct{ error }
-
-func (e unsureError) Unwrap() error { return e.error }
-
-// passing reports whether the same work may succeed in a moment.
-func passing(err error) bool {
-	var refusal *pgconn.PgError
-	var network net.Error
-	switch {
-	case errors.As(err, new(unsureError)):
-		return false
-	case errors.As(err, &refusal):
-		switch refusal.Code {
-		case "57P01", "57P02", "57P03": // stopping, crashed, starting
-			return true
-		case "40001", "40P01", "53300": // a conflict, a deadlock, too many connections
-			return true
-		}
-		return false
-	}
-	return errors.As(err, &network) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || pgconn.SafeToRetry(err)
-}
-
-// persist repeats work that fails for a passing reason.
-func persist(ctx context.Context, what string, work func() error) error {
-	deadline := time.Now().Add(patience)
-	for pause := firstPause; ; pause = min(2*pause, longPause) {
-		err := work()
-		if err == nil {
-			return nil
-		}
-		if !passing(err) || ctx.Err() != nil || time.Now().After(deadline) {
-			return fmt.Errorf("postgres: %s: %w", what, err)
-		}
-		select {
-		case <-ctx.Done():
-			return fmt.Errorf("postgres: %s: %w, after: %w", what, ctx.Err(), err)
-		case <-time.After(pause):
-		}
-	}
-}
-
 // exec runs a statement that is safe to repeat.
 func (db *DB) exec(ctx context.Context, what, statement string, args ...any) error {
-	return persist(ctx, what, func() error {
-		_, err := db.pool.Exec(ctx, db.sql(statement), args...)
-		return err
-	})
+	return db.persist(ctx, what, func(ctx context.Context, s session) error { return s.exec(ctx, statement, args...) })
 }
 
 // transact runs a transaction that is safe to repeat.
-func (db *DB) transact(ctx context.Context, what string, work func(pgx.Tx) error) error {
-	return persist(ctx, what, func() error { return pgx.BeginTxFunc(ctx, db.pool, pgx.TxOptions{BeginQuery: begin}, work) })
+func (db *DB) transact(ctx context.Context, what string, work task) error {
+	return db.persist(ctx, what, func(ctx context.Context, s session) error {
+		tx, err := s.begin(ctx)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = tx.Rollback(ctx) }() // a connection on which this fails is closed
+		if err := work(ctx, s); err != nil {
+			return err
+		}
+		return tx.Commit(ctx)
+	})
 }
 
 // query returns the rows of a statement.
 func query[T any](ctx context.Context, db *DB, what string, scan pgx.RowToFunc[T], statement string, args ...any) (all []T, err error) {
-	err = persist(ctx, what, func() error {
-		rows, err := db.pool.Query(ctx, db.sql(statement), args...)
-		if err == nil {
-			all, err = pgx.AppendRows([]T(nil), rows, scan)
-		}
+	err = db.persist(ctx, what, func(ctx context.Context, s session) (err error) {
+		all, err = collect(ctx, s, scan, statement, args...)
 		return err
 	})
 	return all, err

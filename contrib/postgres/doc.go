@@ -7,4 +7,5 @@
 //
 // [Open] makes its own tables, and brings them up to date. While the database is away, a call keeps trying for
 // ten seconds, or until its context is done. A host tries again after that, so a restart of the database loses nothing.
+// The pool may lead straight to the server, or through PgBouncer in session or transaction mode.
 package postgres

@@ -3,8 +3,10 @@
 package postgres_test
 
 import (
+	"os"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -22,14 +24,53 @@ func TestHostsThatStartTogetherMigrateOnceAndKeepWhatIsThere(t *testing.T) {
 		group.Go(func() {
 			db, err := postgres.Open(t.Context(), pool, s.schema)
 			if assert.NoError(t, err) {
-				assert.NoError(t, db.Checkpoints("host").Save(t.Context(), name, nil))
+				assert.NoError(t, db.Checkpoints(name).Save(t.Context(), "room", nil))
 			}
 		})
 	}
 	group.Wait()
-	assert.Equal(t, 1, s.number(t, `SELECT count(*) FROM racekit.migrations`))
-	db := must(postgres.Open(t.Context(), s.pool, s.schema))
-	assert.Equal(t, []string{"a", "b", "c", "d"}, must(db.Checkpoints("host").Keys(t.Context())))
+	assert.Equal(t, 2, s.number(t, `SELECT count(*) FROM racekit.migrations`))
+	assert.Equal(t, 4, s.reopen(t, "").number(t, `SELECT count(*) FROM racekit.checkpoints`))
+}
+
+// released returns a new database with what the release of version 1 stored, and the settings that lead to it.
+func released(t *testing.T) (s site, settings string) {
+	database := newSchema()
+	open(t).exec(t, `CREATE DATABASE `+database)
+	settings = "dbname=" + database
+	s = site{pool: connect(t, settings), schema: "racekit"}
+	s.exec(t, string(must(os.ReadFile("testdata/1.sql"))))
+	return s, settings
+}
+
+func TestTheFirstSchemaComesBackWholeForTheRolesThatUsedIt(t *testing.T) {
+	s, settings := released(t)
+	role, ctx := newSchema()+"_player", t.Context()
+	s.exec(t, `CREATE ROLE `+role+` LOGIN; GRANT USAGE ON SCHEMA racekit TO `+role+
+		`; GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA racekit TO `+role)
+	s = s.reopen(t, settings).reopen(t, settings+" user="+role)
+
+	second := scoring.Entry{Player: "p1", Name: "Zoë", Day: 20000, Points: 1, Time: time.Minute, At: time.UnixMilli(1000).UTC()}
+	assert.Equal(t, scoring.Placing{Rank: 2, Entry: second}, must(s.boards().Rank(ctx, "spa", "p1")))
+	assert.Equal(t, 3, must(s.boards().Count(ctx, "spa")))
+	assert.Equal(t, []byte("lap"), must(s.Keyed().Replay(ctx, "spa", "p1")))
+	assert.Equal(t, []string{"p0"}, must(s.Keyed().Claim(ctx, "spa", "p1", []uint64{7})))
+	assert.Equal(t, [][]byte{[]byte("replay")}, must(s.Replays().Load(ctx, "match")))
+	assert.Equal(t, []postgres.Recording{{Race: 1, Pieces: 1, Ended: true}}, must(s.Replays().Recordings(ctx, "match")))
+	store := s.Checkpoints("host")
+	assert.Equal(t, []string{"room"}, must(store.Keys(ctx)))
+	require.NoError(t, store.Save(ctx, "room", []byte("newest")))
+	assert.Equal(t, [][]byte{[]byte("newest"), []byte("newer"), []byte("older")}, must(store.Load(ctx, "room")))
+}
+
+func TestMigratingMendsTheRanksOfABoardThatWasTruncated(t *testing.T) {
+	s, settings := released(t)
+	s.fill(t, 2400)
+	s.exec(t, `TRUNCATE racekit.entries`)
+	s.exec(t, `INSERT INTO racekit.entries (board, player, points, time_ns, at_ms) VALUES ($1, 'ann', -1, 0, 0)`, board)
+	s = s.reopen(t, settings)
+	assert.Equal(t, 1, must(s.boards().Rank(t.Context(), board, "ann")).Rank)
+	assert.Equal(t, 1, must(s.boards().Count(t.Context(), board)))
 }
 
 func TestAMigrationThatFailsLeavesNothing(t *testing.T) {

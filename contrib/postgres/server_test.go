@@ -70,7 +70,13 @@ func (s *server) create() (err error) {
 	if err := s.handOver(); err != nil {
 		return err
 	}
-	if output, err := s.command(initdb, "-D", "data", "-U", "racekit", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync").CombinedOutput(); err != nil {
+	return s.initialize()
+}
+
+// initialize makes an empty cluster, and starts it.
+func (s *server) initialize() error {
+	initdb := s.command(filepath.Join(s.programs, "initdb"), "-D", "data", "-U", "racekit", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
+	if output, err := initdb.CombinedOutput(); err != nil {
 		return fmt.Errorf("initdb: %w: %s", err, output)
 	}
 	return s.start()
@@ -102,9 +108,13 @@ func (s *server) command(program string, args ...string) *exec.Cmd {
 const tethered = `exec 3<&0; (read -r signal <&3; kill -s "${signal:-QUIT}" $$) & exec "$@" 2>>log`
 
 // start does not wait for the server, as the store does that. Without fsync, only a crash of the machine could lose a commit.
-func (s *server) start() (err error) {
-	s.process = s.command("sh", "-c", tethered, "sh", filepath.Join(s.programs, "postgres"), "-D", "data", "-k", s.folder, "-p", "5432",
+func (s *server) start() error {
+	return s.run(filepath.Join(s.programs, "postgres"), "-D", "data", "-k", s.folder, "-p", "5432",
 		"-c", "listen_addresses=", "-c", "fsync=off", "-c", "shared_buffers=512MB")
+}
+
+func (s *server) run(program ...string) (err error) {
+	s.process = s.command("sh", append([]string{"-c", tethered, "sh"}, program...)...)
 	s.lifeline, err = s.process.StdinPipe()
 	if err != nil {
 		return err
@@ -121,14 +131,46 @@ func (s *server) stop(signal string) {
 	s.process = nil
 }
 
-// connect returns a new pool, as another process would have. Settings are further words of its connection string.
-func connect(t testing.TB, settings string) *pgxpool.Pool {
+// need skips a test whose programs are missing, unless they are required.
+func need(t testing.TB, missing error) {
+	if missing != nil && os.Getenv("RACEKIT_REQUIRE_POSTGRES") == "" {
+		t.Skip(missing)
+	}
+	require.NoError(t, missing)
+}
+
+func needCluster(t testing.TB) {
 	err := create()
-	if errors.Is(err, errNoPrograms) && os.Getenv("RACEKIT_REQUIRE_POSTGRES") == "" {
-		t.Skip(err)
+	if errors.Is(err, errNoPrograms) {
+		need(t, err)
 	}
 	require.NoError(t, err)
-	pool, err := pgxpool.New(context.Background(), fmt.Sprintf("host='%s' port=5432 user=racekit dbname=postgres pool_max_conns=8 %s", cluster.folder, settings))
+}
+
+// beside returns the place for another server, which is stopped with a signal as the test ends.
+func beside(t *testing.T, signal string) *server {
+	needCluster(t)
+	s := &server{programs: cluster.programs, folder: must(os.MkdirTemp("", "racekit-pg"))}
+	t.Cleanup(func() {
+		s.stop(signal)
+		_ = os.RemoveAll(s.folder)
+	})
+	require.NoError(t, s.handOver())
+	return s
+}
+
+// at returns the settings that lead to a server.
+func at(s *server) string { return fmt.Sprintf("host='%s' ", s.folder) }
+
+// address returns a connection string. Settings are further words of it, which replace those before.
+func address(t testing.TB, settings string) string {
+	needCluster(t)
+	return at(&cluster) + "port=5432 user=racekit dbname=postgres pool_max_conns=8 " + settings
+}
+
+// connect returns a new pool, as another process would have.
+func connect(t testing.TB, settings string) *pgxpool.Pool {
+	pool, err := pgxpool.New(context.Background(), address(t, settings))
 	require.NoError(t, err)
 	t.Cleanup(pool.Close)
 	return pool
@@ -146,7 +188,12 @@ func newSchema() string { return fmt.Sprint("test_", schemas.Add(1)) }
 func open(t testing.TB) site { return openWith(t, "") }
 
 func openWith(t testing.TB, settings string) site {
-	s := site{pool: connect(t, settings), schema: newSchema()}
+	return site{schema: newSchema()}.reopen(t, settings)
+}
+
+// reopen opens the site's schema through another pool.
+func (s site) reopen(t testing.TB, settings string) site {
+	s.pool = connect(t, settings)
 	var err error
 	s.DB, err = postgres.Open(t.Context(), s.pool, s.schema)
 	require.NoError(t, err)

@@ -78,3 +78,26 @@ func TestBoardsRefuseWhatIsBeyondTheirLimitsAndKeepNothingOfIt(t *testing.T) {
 	require.NoError(t, err)
 	assert.Empty(t, keys)
 }
+
+func TestEveryWayToADailyBoardUsesItsKeys(t *testing.T) {
+	ctx, store := t.Context(), new(memstore.Keyed)
+	boards, err := scoring.NewBoards(store)
+	require.NoError(t, err)
+	days, err := boards.Daily("rally")
+	require.NoError(t, err)
+	for player, open := range map[string]func() (*scoring.Board, error){
+		"ann": func() (*scoring.Board, error) { return scoring.NewDailyBoard(store, "rally") },
+		"bo":  func() (*scoring.Board, error) { return scoring.NewBoard(days) },
+		"cy":  func() (*scoring.Board, error) { return scoring.NewBoard(store) },
+	} {
+		board, err := open()
+		require.NoError(t, err)
+		require.NoError(t, board.Record(ctx, scoring.Entry{Day: 20812, Player: player}))
+	}
+	keys, err := boards.Keys(ctx, "")
+	require.NoError(t, err)
+	assert.Equal(t, []string{"/2026-12-25", "rally/2026-12-25"}, keys)
+	count, err := boards.Count(ctx, "rally/2026-12-25")
+	require.NoError(t, err)
+	assert.Equal(t, 2, count)
+}

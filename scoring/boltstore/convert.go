@@ -73,11 +73,11 @@ func (w *writer) convertBoard(key string, board *bolt.Bucket, a *audit) error {
 		}
 	}
 	err := parts[placesBucket].ForEach(func(player, place []byte) error {
-		e, err := decode(player, parts[ladderBucket].Get(rungKey(0, place)))
+		e, err := decode(player, lookUp(parts[ladderBucket], rungKey(0, place)))
 		if err != nil || !bytes.Equal(place, placeOf(e)) {
 			return a.passOver(key, player, err)
 		}
-		w.keepBest(key, e, parts[replaysBucket].Get(player))
+		w.keepBest(key, e, lookUp(parts[replaysBucket], player))
 		return nil
 	})
 	if err != nil {
@@ -89,6 +89,21 @@ func (w *writer) convertBoard(key string, board *bolt.Bucket, a *audit) error {
 		}
 		return nil
 	})
+}
+
+// lookUp is Get for a bucket that may be so small that it lies within its parent's page. Tx.Check
+// does not see to the order of those, and one bad key would hide others from a search.
+func lookUp(bucket *bolt.Bucket, key []byte) []byte {
+	if bucket.RootPage() != 0 {
+		return bucket.Get(key)
+	}
+	cursor := bucket.Cursor()
+	for next, value := cursor.First(); next != nil; next, value = cursor.Next() {
+		if bytes.Equal(next, key) {
+			return value
+		}
+	}
+	return nil
 }
 
 // passOver notes a record that cannot be read, unless a later release could read it.

@@ -62,6 +62,7 @@ func metrics(c host.Counters, ready, draining bool) []prometheus.Metric {
 		gauge("store_lag_seconds", "The age of the oldest checkpoint, result or piece that is not yet stored.", c.StoreLag.Seconds()),
 		counter("checkpoints_total", "Checkpoints that were queued for the store.", c.Checkpoints),
 		counter("store_errors_total", "Failed tries at a store, or at the Results or Pieces hook.", c.StoreErrors),
+		counter("hangs_total", "Calls into your code or a store that ran out of time, and times that a shard stalled.", c.Hangs),
 		counter("failures_total", "Rooms that failed or could not be saved, and results and pieces that could not be recorded.", c.Failures),
 	}
 }

@@ -274,6 +274,7 @@ func TestARoomThatBlocksFailsBothChecksUntilItGoesOn(t *testing.T) {
 		time.Sleep(3 * time.Second)
 		s.checks(http.StatusServiceUnavailable, "stalled")
 		assert.Equal(t, 1.0, s.metric("stalled_shards"))
+		assert.Equal(t, 1.0, s.metric("hangs_total"))
 		play(2 * time.Second)
 		s.checks(http.StatusOK, "ok")
 		assert.Equal(t, 1.0, s.metric("overruns_total"))

@@ -63,10 +63,7 @@ func (p *peer) nameResult(player lobby.Player) question {
 		if err := await(ctx, recorded); err != nil {
 			return err
 		}
-		if err := board.SetName(ctx, v.Day, player.ID, player.Name); err != nil {
-			return err
-		}
-		return p.sendBoard(ctx, board, v.Mode, v.Day)
+		return p.nameOnBoard(ctx, board, v.Mode, v.Day, player)
 	}
 }
 
@@ -81,11 +78,18 @@ func (p *peer) nameEntry(c *wire.Command) (question, error) {
 		if err != nil {
 			return err
 		}
-		if err := board.SetName(ctx, day, player.ID, player.Name); err != nil {
-			return err
-		}
-		return p.sendBoard(ctx, board, c.Mode, day)
+		return p.nameOnBoard(ctx, board, c.Mode, day, player)
 	}, nil
+}
+
+func (p *peer) nameOnBoard(ctx context.Context, board *scoring.Board, mode string, day sim.Day, player lobby.Player) error {
+	err := p.host.guard(ctx, "the leaderboard of "+mode, requestTime, func(ctx context.Context) error {
+		return board.SetName(ctx, day, player.ID, player.Name)
+	})
+	if err != nil {
+		return err
+	}
+	return p.sendBoard(ctx, board, mode, day)
 }
 
 // boardOf returns the leaderboard and the day that a command is about.
@@ -115,7 +119,9 @@ func (p *peer) showBoard(c *wire.Command) (question, error) {
 }
 
 func (p *peer) sendBoard(ctx context.Context, board *scoring.Board, mode string, day sim.Day) error {
-	page, err := readBoard(ctx, board, mode, day, p.player)
+	page, err := guard(ctx, p.host, "the leaderboard of "+mode, requestTime, func(ctx context.Context) (*wire.Board, error) {
+		return readBoard(ctx, board, mode, day, p.player)
+	})
 	if err == nil {
 		p.reply(&wire.Message{Board: page})
 	}
@@ -125,7 +131,7 @@ func (p *peer) sendBoard(ctx context.Context, board *scoring.Board, mode string,
 func (p *peer) showRooms(ctx context.Context) (err error) {
 	var listed []wire.Listing
 	if h := p.host; h.config.Cluster != nil {
-		listed, err = h.config.Cluster.Listed(ctx)
+		listed, err = guard(ctx, h, "the cluster", requestTime, h.config.Cluster.Listed)
 	} else {
 		listed = h.listed()
 	}

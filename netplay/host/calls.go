@@ -11,6 +11,9 @@ import (
 	"github.com/racekit-go/racekit/netplay/wire"
 )
 
+// askTime bounds a call to another host, which has to carry it out and then save it.
+const askTime = requestTime + storeTime + time.Second
+
 type callKind uint8
 
 const (
@@ -49,7 +52,8 @@ func (h *Host) call(ctx context.Context, c call) (a answer, err error) {
 	}
 	data, err := codec.AppendShort(nil, &c)
 	if err == nil {
-		data, err = fleet.Ask(ctx, c.Room, data)
+		asked := data
+		data, err = guard(ctx, h, "the cluster", askTime, func(ctx context.Context) ([]byte, error) { return fleet.Ask(ctx, c.Room, asked) })
 	}
 	if err == nil {
 		err = codec.Decode(data, &a)
@@ -61,7 +65,8 @@ func (h *Host) call(ctx context.Context, c call) (a answer, err error) {
 }
 
 // Answer carries out a call that another host of a [Fleet] has made. Whoever can reach it
-// controls every room, so it must take calls from your own hosts alone.
+// controls every room, so it must take calls from your own hosts alone. It may wait for the
+// checkpoint store, so give each call a goroutine of its own.
 func (h *Host) Answer(ctx context.Context, data []byte) []byte {
 	var c call
 	var a answer
@@ -76,26 +81,73 @@ func (h *Host) Answer(ctx context.Context, data []byte) []byte {
 	return data
 }
 
-func (h *Host) carryOut(ctx context.Context, c call) (a answer, err error) {
+// effect is a call that has been carried out in a room, and may yet be lost in a crash.
+type effect struct {
+	answer answer
+	room   *room
+	saved  chan struct{}        // closed once a checkpoint holds the effect, or nil if it needs none
+	seats  map[int]lobby.Player // those that a reservation took
+}
+
+var errUnsaved = &wire.Error{Code: wire.ErrUnavailable.Code, Text: "the call has been carried out, but its room has not been saved, so a crash would undo it"}
+
+// save queues the checkpoint that holds the effect. The shard must be locked.
+func (e *effect) save(r *room) error {
+	e.room = r
+	if r.shard.host.config.Checkpoints != nil {
+		e.saved = make(chan struct{})
+	}
+	if err := r.shard.saveAndTell(r, e.saved); err != nil {
+		return errors.Join(errUnsaved, err)
+	}
+	return nil
+}
+
+// awaitSaved returns nil once the effect would outlive a crash.
+func (e *effect) awaitSaved(ctx context.Context) error {
+	if e.saved == nil {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, storeTime)
+	defer cancel()
+	select {
+	case <-e.saved:
+		return nil
+	case <-e.room.outgoing.evicted:
+	case <-ctx.Done():
+	}
+	return errors.Join(errUnsaved, ctx.Err())
+}
+
+// carryOut makes a call on one of this host's rooms, and returns once its effect is saved.
+func (h *Host) carryOut(ctx context.Context, c call) (answer, error) {
 	if err := await(ctx, h.ready); err != nil {
-		return a, err
+		return answer{}, err
 	}
-	err = h.visit(ctx, destination{id: c.Room}, func(s *shard) error {
-		r := s.rooms[s.lobby.Room(c.Room)]
-		if r == nil || !r.owned || r.Room().Phase() == lobby.Closed {
-			return wire.ErrNoRoom
-		}
-		s.busy.Store(r)
-		err := r.carryOut(c, &a)
-		if err == nil && c.Kind > reserveCall {
-			_ = s.save(r) // now, as a room that is waiting for its players takes no ticks
-		}
-		return err
+	e, err := guard(ctx, h, "a game", requestTime, func(ctx context.Context) (e effect, err error) {
+		err = h.visit(ctx, destination{id: c.Room}, func(s *shard) error { return s.carryOut(c, &e) })
+		return e, err
 	})
-	if err == nil && c.Kind == reserveCall {
-		a.Booking, err = h.reserve(ctx, lobby.Reservation{Room: c.Room, Players: c.Players, Wait: c.Wait})
+	switch {
+	case err != nil:
+	case c.Kind == reserveCall:
+		e.answer.Booking, err = h.reserve(ctx, lobby.Reservation{Room: c.Room, Players: c.Players, Wait: c.Wait})
+	default:
+		err = e.awaitSaved(ctx)
 	}
-	return a, err
+	return e.answer, err
+}
+
+func (s *shard) carryOut(c call, e *effect) error {
+	r := s.rooms[s.lobby.Room(c.Room)]
+	if r == nil || !r.owned || r.Room().Phase() == lobby.Closed {
+		return wire.ErrNoRoom
+	}
+	s.busy.Store(r)
+	if err := r.carryOut(c, &e.answer); err != nil || c.Kind <= reserveCall {
+		return err
+	}
+	return e.save(r)
 }
 
 func (r *room) carryOut(c call, a *answer) error {

@@ -12,7 +12,8 @@ import (
 )
 
 // Cluster is what a host asks of the others that it shares rooms with. It is called from many
-// goroutines. It gives the host rooms by [Host.Adopt], and takes back any that it has lost by [Host.Evict].
+// goroutines, and the host gives up on a call that hangs. It gives the host rooms by [Host.Adopt],
+// and takes back any that it has lost by [Host.Evict].
 type Cluster interface {
 	// Route returns the URL of the host that should take a join, or "" for this one.
 	Route(ctx context.Context, join wire.Join) (url string, err error)
@@ -49,12 +50,14 @@ type Summary struct {
 
 // Rooms returns a summary of each room that the host owns, in order of id.
 func (h *Host) Rooms() (all []Summary) {
-	h.survey(func(s *shard) {
+	h.survey(func(s *shard) []Summary {
 		for _, r := range s.rooms {
 			if r.owned {
+				s.busy.Store(r)
 				r.summarise()
 			}
 		}
+		return nil // the directory has those of stalled shards too
 	})
 	for _, r := range h.directory.rooms() {
 		if summary := r.summary.Load(); summary != nil {
@@ -67,19 +70,18 @@ func (h *Host) Rooms() (all []Summary) {
 
 // listed returns the first of the host's listed rooms, in order of id.
 func (h *Host) listed() (listed []wire.Listing) {
-	var rooms []Summary
-	h.survey(func(s *shard) {
-		most := len(rooms) + maxListed
+	rooms := h.survey(func(s *shard) (rooms []Summary) {
 		for _, each := range s.lobby.Listed() {
 			r := s.rooms[each]
 			r.summarise()
 			if summary := r.summary.Load(); summary != nil && summary.Listing.Code != "" {
 				rooms = append(rooms, *summary)
 			}
-			if len(rooms) == most {
+			if len(rooms) == maxListed {
 				break
 			}
 		}
+		return rooms
 	})
 	slices.SortFunc(rooms, func(a, b Summary) int { return cmp.Compare(a.ID, b.ID) })
 	for _, r := range rooms {

@@ -46,6 +46,8 @@ type Counters struct {
 	Rollbacks, RollbackTicks int64
 	// StoreLag is how long the oldest checkpoint, result or piece that is not yet stored has been waiting, at present.
 	StoreLag time.Duration
+	// Hangs counts the calls into your code or a store that ran out of time, and the times that a shard has stalled.
+	Hangs int64
 }
 
 // tally is those of the [Counters] that only grow.
@@ -53,7 +55,7 @@ type tally struct {
 	requestsIn, bytesIn, messagesOut, bytesOut atomic.Int64
 	refusals, ejections, failures              atomic.Int64
 	checkpoints, storeErrors                   atomic.Int64
-	mismatches, overruns                       atomic.Int64
+	mismatches, overruns, hangs                atomic.Int64
 	lateness                                   [len(Counters{}.Lateness)]atomic.Int64
 	roundTrips                                 [len(Counters{}.RoundTrips)]atomic.Int64
 	totalLateness, totalRoundTrip              atomic.Int64
@@ -76,13 +78,16 @@ func (t *tally) hear(p *wire.Ping) {
 // Counters returns the figures so far.
 func (h *Host) Counters() Counters {
 	t := &h.tally
-	h.survey(func(s *shard) { s.countPlaying() })
+	h.countPlaying()
 	c := Counters{
 		Rooms: h.directory.len(), RequestsIn: t.requestsIn.Load(), BytesIn: t.bytesIn.Load(), MessagesOut: t.messagesOut.Load(), BytesOut: t.bytesOut.Load(),
 		Refusals: t.refusals.Load(), Ejections: t.ejections.Load(), Failures: t.failures.Load(), Checkpoints: t.checkpoints.Load(),
 		StoreErrors: t.storeErrors.Load(), Mismatches: t.mismatches.Load(), Overruns: t.overruns.Load(),
 		TotalLateness: time.Duration(t.totalLateness.Load()), TotalRoundTrip: time.Duration(t.totalRoundTrip.Load()),
-		Rollbacks: t.rollbacks.Load(), RollbackTicks: t.rollbackTicks.Load(), StoreLag: max(h.saver.Lag(), h.courier.Lag()),
+		Rollbacks: t.rollbacks.Load(), RollbackTicks: t.rollbackTicks.Load(), StoreLag: h.saver.Lag(), Hangs: t.hangs.Load(),
+	}
+	for _, courier := range h.couriers.all() {
+		c.StoreLag = max(c.StoreLag, courier.Lag())
 	}
 	for i := range c.RoundTrips {
 		c.RoundTrips[i] = t.roundTrips[i].Load()

@@ -136,7 +136,7 @@ func (d *directory) emptiest() *shard {
 func (h *Host) visit(ctx context.Context, to destination, do func(*shard) error) error {
 	for {
 		s := h.directory.shardFor(to)
-		if err := s.lockWithin(ctx); err != nil {
+		if err := s.lockWithin(ctx.Done()); err != nil {
 			return err
 		}
 		if to.pool != nil && h.directory.shardFor(to) != s { // the pool's room has started meanwhile

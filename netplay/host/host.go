@@ -13,6 +13,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"log/slog"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -24,16 +25,14 @@ import (
 	"github.com/racekit-go/racekit/sim"
 )
 
-// flushTime is how long a host that is stopping waits for its stores.
-const flushTime = 10 * time.Second
-
 // Host is a lobby online. It is safe for concurrent use.
 type Host struct {
 	config    Config
 	shards    []*shard
 	directory directory
 	saver     *asyncstore.Saver
-	courier   *asyncstore.Saver // for the Results and Pieces hooks, which must not hold up any store
+	couriers  couriers
+	calls     callsUnderWay
 	journal   *journal
 	quota     session.Quota
 	tally     tally
@@ -41,15 +40,16 @@ type Host struct {
 	ready     chan struct{} // closed once saved rooms are back
 	serving   sync.WaitGroup
 
-	preparations chan func()
+	placing sync.Mutex // held while a room is restored at the start
+
+	preparations map[string]chan func() // by mode
 
 	started, draining atomic.Bool
 
-	mu          sync.Mutex       // guards all below. Take it after a shard's lock, never before.
-	owing       map[string]*room // by id: those that have closed with results undelivered
-	peers       map[*peer]struct{}
-	unconfirmed []parcel
-	stopped     bool
+	mu      sync.Mutex       // guards all below. Take it after a shard's lock, never before.
+	owing   map[string]*room // by id: those with parcels undelivered
+	peers   map[*peer]struct{}
+	stopped bool
 }
 
 // New returns a host, which does nothing until [Host.Run].
@@ -59,7 +59,8 @@ func New(config Config) (_ *Host, err error) {
 	}
 	config.Lobby.KeepResults, config.Lobby.KeepPieces = config.Results != nil, config.Pieces != nil
 	h := &Host{config: config, epoch: time.Now(), ready: make(chan struct{}), owing: map[string]*room{}, peers: map[*peer]struct{}{}}
-	h.preparations = make(chan func(), maxPreparations)
+	h.config.Logger = slog.New(&impatientLog{Handler: config.Logger.Handler(), tally: &h.tally})
+	h.preparations = newPreparations(config)
 	for range max(config.Shards, 1) {
 		l, err := lobby.New(config.Lobby, rand.Reader, h.epoch)
 		if err != nil {
@@ -69,11 +70,12 @@ func New(config Config) (_ *Host, err error) {
 	}
 	h.directory.open(h.shards, config.Lobby.MaxRooms)
 	h.quota.Limits = session.Limits{Guesses: config.Guesses, Openings: config.Openings}
-	h.journal, err = newJournal(config.UserData, config.Batch, config.Logger)
+	h.journal, err = newJournal(config.UserData, config.Batch, h.config.Logger)
 	if err != nil {
 		return nil, err
 	}
-	h.saver, h.courier = asyncstore.New(config.Checkpoints, h.saveFailed), asyncstore.New(nil, h.deliveryFailed)
+	h.saver = asyncstore.New(config.Checkpoints, h.saveFailed)
+	h.couriers = h.newCouriers()
 	return h, nil
 }
 
@@ -82,7 +84,7 @@ func (h *Host) age() int64 { return int64(time.Since(h.epoch)) }
 
 // Run restores the saved rooms, and ticks until ctx is done. It then saves every room as
 // it stands, tells the clients to come back, and waits for them to go. A host runs once.
-// If any room or result is left unsaved, the error names it.
+// If any room or result is left unsaved, the error names it. It returns even if a game, a hook or a store never does.
 func (h *Host) Run(ctx context.Context) error {
 	already := h.started.Swap(true)
 	if already {
@@ -91,35 +93,37 @@ func (h *Host) Run(ctx context.Context) error {
 	stopJournal := h.journal.start()
 	running, stop := context.WithCancel(ctx)
 	defer stop()
-	h.prepareDay(time.Now())
-	err := h.restoreAll(ctx)
+	h.prepareToday()
+	hung, err := h.restoreAll(ctx)
 	if err != nil {
 		stop()
 		h.refuseNewcomers()
 	}
 	close(h.ready)
 
-	var shards sync.WaitGroup
-	unsaved := make([]error, len(h.shards))
+	stopped := make([]chan error, len(h.shards))
 	for i, s := range h.shards {
-		shards.Go(func() {
+		stopped[i] = make(chan error, 1)
+		s.due.Store(h.age())
+		go func() {
 			s.loop(running)
 			h.refuseNewcomers() // before any room goes
-			unsaved[i] = s.stop()
-		})
+			stopped[i] <- s.stop()
+		}()
 	}
-	shards.Go(func() { h.keepPreparing(running) })
+	var background sync.WaitGroup
+	defer background.Wait()
+	background.Go(func() { h.keepRestoring(running, hung) })
+	for _, m := range h.preparedModes() {
+		background.Go(func() { h.keepPreparing(running, m) })
+	}
 	h.watch(running)
-	shards.Wait()
-	h.eachPeer(func(p *peer) { p.out.close(wire.ErrUnavailable) })
-	h.serving.Wait()
-	stopJournal()
-
-	flush, cancel := context.WithTimeout(context.WithoutCancel(ctx), flushTime)
-	defer cancel()
-	// A result may be waiting for its checkpoint, and the deletion of that for the result.
-	h.saver.Wait(flush)
-	return errors.Join(err, errors.Join(unsaved...), h.courier.Close(flush), h.saver.Close(flush))
+	h.refuseNewcomers()
+	for i, s := range h.shards {
+		err = errors.Join(err, s.awaitStop(stopped[i]))
+	}
+	h.dismissAll()
+	return errors.Join(err, h.waitFor("the disk that laps are saved on", flushTime, stopJournal), h.flush())
 }
 
 func (h *Host) refuseNewcomers() {
@@ -162,12 +166,16 @@ func (h *Host) watch(ctx context.Context) {
 		last = now
 		paused := passed > int64(time.Second+session.MaxCatchUp) // the whole process, which is no fault of a room or a client
 		for _, s := range h.shards {
-			if !paused {
-				s.checkStall(now)
+			if !paused && now-s.due.Load() >= int64(stallTime) {
+				s.reportStall()
 			}
 		}
 		h.eachPeer(func(p *peer) {
-			if s := p.stay.Load().shard; paused || s != nil && s.stalled.Load() {
+			st := p.stay.Load()
+			stalled := st.shard != nil && st.shard.stalled.Load()
+			if stalled && isClosed(st.evicted) { // the shard cannot tell the client
+				p.out.close(wire.ErrUnavailable)
+			} else if paused || stalled {
 				p.heard.Store(min(p.heard.Load()+passed, now))
 			} else if now-p.heard.Load() > int64(h.config.Silence) {
 				p.out.close(wire.ErrSilent)

@@ -122,10 +122,13 @@ func (p *peer) admit(ctx context.Context, asked Admission) (lobby.Player, error)
 	if admit == nil {
 		return asked.Player, nil
 	}
-	player, err := admit(ctx, asked)
-	if err != nil && errors.Is(wire.ErrorOf(err), wire.ErrInternal) {
-		err = &wire.Error{Code: wire.ErrRefused.Code, Text: err.Error()}
-	}
+	player, err := guard(ctx, p.host, "Admit", requestTime, func(ctx context.Context) (lobby.Player, error) {
+		player, err := admit(ctx, asked)
+		if err != nil && errors.Is(wire.ErrorOf(err), wire.ErrInternal) {
+			err = &wire.Error{Code: wire.ErrRefused.Code, Text: err.Error()}
+		}
+		return player, err
+	})
 	player.ID = asked.ID
 	return player, err
 }
@@ -153,19 +156,24 @@ func (p *peer) watch(s *shard, j *wire.Join) error {
 	if !r.owned {
 		return wire.ErrUnavailable
 	}
-	st := p.newStay(s)
+	st := p.newStay(r)
 	p.stay.Store(st)
 	return r.Watch(&st.client, p.player)
 }
 
-func (p *peer) route(ctx context.Context, j wire.Join, bracket string) (err error) {
-	var url string
+func (p *peer) route(ctx context.Context, j wire.Join, bracket string) error {
 	cluster := p.host.config.Cluster
-	if fleet, ok := cluster.(Fleet); ok && j.Way == wire.JoinQuick {
-		url, err = fleet.Match(ctx, j, bracket)
-	} else if cluster != nil && bracket == "" {
-		url, err = cluster.Route(ctx, j)
+	if cluster == nil {
+		return nil
 	}
+	url, err := guard(ctx, p.host, "the cluster", requestTime, func(ctx context.Context) (string, error) {
+		if fleet, ok := cluster.(Fleet); ok && j.Way == wire.JoinQuick {
+			return fleet.Match(ctx, j, bracket)
+		} else if bracket == "" {
+			return cluster.Route(ctx, j)
+		}
+		return "", nil
+	})
 	if err != nil || url == "" {
 		return err
 	}

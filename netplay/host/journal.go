@@ -79,11 +79,14 @@ func (j *journal) start() (stop func()) {
 	var writer sync.WaitGroup
 	writer.Go(func() {
 		for l := range j.laps {
+			if l.record == nil {
+				return
+			}
 			j.report(j.write(l))
 		}
 	})
 	return func() {
-		close(j.laps)
+		j.laps <- lap{} // and not close, as a shard that has stalled may yet finish a lap
 		writer.Wait()
 	}
 }

@@ -20,6 +20,7 @@ type outbox struct {
 	datagrams netplay.DatagramConn // nil if it has none
 	limit     int
 	wake      chan struct{}
+	done      chan struct{} // closed with the outbox
 
 	mu       sync.Mutex
 	queue    session.Queue
@@ -64,6 +65,7 @@ func (o *outbox) close(reason error) *wire.Error {
 		return o.reason
 	}
 	o.closed = true
+	close(o.done)
 	if reason != nil {
 		o.reason = wire.ErrorOf(reason)
 		o.reason.Fatal = true
@@ -73,12 +75,6 @@ func (o *outbox) close(reason error) *wire.Error {
 	o.cutOff = time.AfterFunc(farewellTime, func() { _ = o.conn.Close() })
 	o.signal()
 	return o.reason
-}
-
-func (o *outbox) isClosed() bool {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.closed
 }
 
 // write runs until the outbox is closed and empty. Messages leave the queue one at a

@@ -50,7 +50,8 @@ func (h *Host) Serve(ctx context.Context, conn netplay.Conn, address string) {
 		return
 	}
 	p := &peer{host: h, address: address}
-	p.out = outbox{conn: conn, datagrams: datagrams, limit: h.config.MaxQueue, wake: make(chan struct{}, 1), encoding: wire.JSON}
+	p.out = outbox{conn: conn, datagrams: datagrams, limit: h.config.MaxQueue, encoding: wire.JSON}
+	p.out.wake, p.out.done = make(chan struct{}, 1), make(chan struct{})
 	p.greeted = session.Client{Outlet: p, Encoding: wire.JSON, Datagrams: datagrams != nil}
 	p.stay.Store(p.newStay(nil))
 	p.heard.Store(h.age())
@@ -84,11 +85,10 @@ func (h *Host) admit(p *peer) bool {
 
 func (h *Host) dismiss(p *peer, reason error) {
 	why := p.out.close(reason)
-	_ = p.locked(func(st *stay) error { // the session contains a game's panic
+	p.stay.Load().eventually(func(st *stay) {
 		if s := st.client.Session(); s != nil {
 			s.Detach(&st.client)
 		}
-		return nil
 	})
 	if why != nil && !errors.Is(why, wire.ErrReplaced) && !errors.Is(why, wire.ErrUnavailable) {
 		h.tally.ejections.Add(1)
@@ -102,7 +102,7 @@ func (h *Host) dismiss(p *peer, reason error) {
 // read returns the reason to give the client for closing, if there is one.
 func (p *peer) read(ctx context.Context, conn netplay.Conn) error {
 	gate := session.Gate{Rate: p.host.config.Rate}
-	for first := true; !p.out.isClosed(); first = false {
+	for first := true; !isClosed(p.out.done); first = false {
 		data, err := conn.Read()
 		if errors.Is(err, netplay.ErrTooLarge) {
 			return fmt.Errorf("%w: the limit is %d bytes", err, wire.MaxRequestBytes)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/hang"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/netplay/session"
 	"github.com/racekit-go/racekit/netplay/wire"
@@ -16,7 +17,7 @@ type question func(context.Context) error
 
 func (q question) ask(ctx context.Context) (err error) {
 	defer check.Contain(&err)
-	ctx, cancel := context.WithTimeout(ctx, requestTime)
+	ctx, cancel := hang.Limit(ctx, requestTime)
 	defer cancel()
 	return q(ctx)
 }
@@ -36,6 +37,9 @@ func (p *peer) handle(ctx context.Context, r *wire.Request, size int) error {
 	var now, later question
 	err := p.locked(func(st *stay) (err error) {
 		now, later, err = p.take(&st.client, r)
+		if st.shard != nil && st.client.Session() == nil { // so that a client who has left a room does not wait for its shard
+			p.stay.Store(p.newStay(nil))
+		}
 		return err
 	})
 	switch {
@@ -92,7 +96,7 @@ func (p *peer) askLater(ctx context.Context, command *wire.Command, q question) 
 	}
 	earlier, answered := slices.Clone(p.questions), make(chan struct{})
 	p.questions = append(p.questions, answered)
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestTime)
+	ctx, cancel := hang.Limit(context.WithoutCancel(ctx), requestTime)
 	go func() {
 		defer close(answered)
 		defer cancel()
@@ -113,21 +117,32 @@ func isClosed(c chan struct{}) bool {
 	}
 }
 
-func (p *peer) greet(ctx context.Context, hello *wire.Hello) error {
-	config, player := &p.host.config, hello.Player
-	if config.Authenticate != nil {
-		var err error
-		player, err = config.Authenticate(ctx, *hello)
-		if err != nil {
+// authenticate returns the id of the player who said hello. A hook that hangs turns nobody away for good.
+func (p *peer) authenticate(ctx context.Context, hello wire.Hello) (string, error) {
+	config := &p.host.config
+	if config.Authenticate == nil {
+		return hello.Player, nil
+	}
+	return guard(ctx, p.host, "Authenticate", requestTime, func(ctx context.Context) (string, error) {
+		player, err := config.Authenticate(ctx, hello)
+		if err != nil && ctx.Err() == nil {
 			config.Logger.Info("client denied", "address", p.address, "error", err)
-			return wire.ErrDenied
+			return "", wire.ErrDenied
 		}
+		return player, err
+	})
+}
+
+func (p *peer) greet(ctx context.Context, hello *wire.Hello) error {
+	player, err := p.authenticate(ctx, *hello)
+	if err != nil {
+		return err
 	}
 	if err := check.Range("the length of the player's id", len(player), 0, scoring.MaxPlayerBytes); err != nil {
 		return err
 	}
 	var modes []string
-	for _, m := range config.Lobby.Modes {
+	for _, m := range p.host.config.Lobby.Modes {
 		modes = append(modes, m.Name)
 	}
 	p.player = player

@@ -2,9 +2,9 @@ package host
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -12,8 +12,6 @@ import (
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/netplay/session"
 	"github.com/racekit-go/racekit/netplay/wire"
-	"github.com/racekit-go/racekit/resume"
-	"github.com/racekit-go/racekit/sim"
 )
 
 // room is a lobby's room with what the host keeps for it.
@@ -25,7 +23,8 @@ type room struct {
 	pool     pool
 	quick    bool
 	// summary is the latest that was made while the room was owned.
-	summary atomic.Pointer[Summary]
+	summary  atomic.Pointer[Summary]
+	outgoing outgoing
 
 	gathering, overran bool
 	// claimed is closed once the room is known to be this host's, or known not to be.
@@ -36,8 +35,8 @@ type room struct {
 	dormant time.Duration // left of the wait for a first player
 	// recorded is closed once a finished room's results are on the leaderboard.
 	recorded chan struct{}
-	sending  []string // the matches and the keys of pieces that are on their way to a hook
-	pieces   int      // how many of those are pieces
+	// These are the matches, and the keys of the pieces, that are on their way to a hook.
+	sentResults, sentPieces []string
 }
 
 // admit returns the shard's record of one of its lobby's rooms, and whether that is new. It closes a new one that the host has no place for.
@@ -53,6 +52,7 @@ func (s *shard) admit(found *lobby.Room) (_ *room, opened bool, err error) {
 		return nil, false, err
 	}
 	r := &room{Session: session.New(s.lobby, found), shard: s, id: v.ID, code: v.Code, pool: pool{v.Mode, v.Bracket}, quick: v.Kind == lobby.Quick}
+	r.outgoing.evicted = make(chan struct{})
 	r.Observe, s.rooms[found] = s.host.journal.observer(), r
 	if err := s.host.directory.add(r); err != nil {
 		s.forget(r)
@@ -86,6 +86,9 @@ func (s *shard) drop(r *room) {
 }
 
 func (s *shard) advance(r *room, elapsed time.Duration) {
+	if r.takeReceipts() && r.Room().Phase() != lobby.Closed {
+		_ = s.save(r) // which reports a failure
+	}
 	if r.dormant > 0 && r.Room().Phase() != lobby.Closed {
 		r.dormant -= elapsed
 		return
@@ -98,7 +101,7 @@ func (s *shard) advance(r *room, elapsed time.Duration) {
 	if r.Room().Phase() == lobby.Playing {
 		r.unsaved += elapsed
 	}
-	if slices.ContainsFunc(s.events, lobby.Event.Changes) || r.unsaved >= s.host.config.CheckpointInterval || len(r.Room().Pieces()) > r.pieces {
+	if slices.ContainsFunc(s.events, lobby.Event.Changes) || r.unsaved >= s.host.config.CheckpointInterval || len(r.Room().Pieces()) > len(r.sentPieces) {
 		_ = s.save(r) // which reports a failure
 	}
 	if r.Room().Phase() != lobby.Closed {
@@ -106,22 +109,10 @@ func (s *shard) advance(r *room, elapsed time.Duration) {
 	}
 	r.Advance(0, nil) // in case recording is what closed it
 	s.host.fail(r, "room failed", r.Err())
-	s.host.discardIfDone(r)
-	s.drop(r)
-}
-
-// discardIfDone deletes the checkpoints of a room that has closed, once its results have been delivered.
-func (h *Host) discardIfDone(r *room) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	switch {
-	case !r.owned || r.Room().Phase() != lobby.Closed || h.config.Checkpoints == nil:
-	case len(r.sending) > 0:
-		h.owing[r.id] = r
-	default:
-		delete(h.owing, r.id)
-		h.saver.Delete(r.id)
+	if r.owned {
+		s.host.end(r)
 	}
+	s.drop(r)
 }
 
 // fail reports a room's first failure, if err is one.
@@ -133,27 +124,35 @@ func (h *Host) fail(r *room, what string, err error) {
 	}
 }
 
-// save queues a checkpoint, and any results that are not yet recorded. A room that cannot be saved plays on.
-func (s *shard) save(r *room) error {
-	h := s.host
+// save queues a checkpoint, and any results that are not yet on their way. A room that cannot be saved plays on.
+func (s *shard) save(r *room) error { return s.saveAndTell(r, nil) }
+
+// saveAndTell is save. Unless it fails, it has saved closed once the checkpoint is stored, if saved is not nil.
+func (s *shard) saveAndTell(r *room, saved chan struct{}) error {
 	if !r.owned {
 		return nil
 	}
-	defer h.record(r)
 	r.unsaved = 0
+	checkpoint, err := s.checkpoint(r)
+	s.host.send(r, checkpoint, saved)
+	return err
+}
+
+// checkpoint returns nil if the room is not to be saved. The data is good until the next call.
+func (s *shard) checkpoint(r *room) ([]byte, error) {
+	h := s.host
 	if h.config.Checkpoints == nil || r.Err() != nil {
-		return nil
+		return nil, nil
 	}
 	data, err := r.Room().AppendBinary(s.scratch[:0])
 	if err != nil {
 		h.tally.storeErrors.Add(1)
 		h.fail(r, "room cannot be saved", err)
-		return fmt.Errorf("host: room %s cannot be saved: %w", r.Room().ID(), err)
+		return nil, fmt.Errorf("host: room %s cannot be saved: %w", r.id, err)
 	}
 	s.scratch = data
 	h.tally.checkpoints.Add(1)
-	h.saver.Save(r.Room().ID(), data)
-	return nil
+	return data, nil
 }
 
 // Offer is for a cluster that has a cheaper place for routine checkpoints. If a room has played since it was last
@@ -165,31 +164,40 @@ func (h *Host) Offer(ctx context.Context, id string, take func(checkpoint []byte
 	if r == nil {
 		return nil
 	}
-	s := r.shard
-	if err := s.lockWithin(ctx); err != nil {
+	var mu sync.Mutex
+	returned := false // so that a game which hung cannot have take called later
+	defer func() {
+		mu.Lock()
+		defer mu.Unlock()
+		returned = true
+	}()
+	return h.guard(ctx, "a game", requestTime, func(ctx context.Context) error {
+		return r.shard.offer(ctx, r, func(checkpoint []byte) bool {
+			mu.Lock()
+			defer mu.Unlock()
+			return !returned && take(checkpoint)
+		})
+	})
+}
+
+func (s *shard) offer(ctx context.Context, r *room, take func(checkpoint []byte) bool) error {
+	if err := s.lockWithin(ctx.Done()); err != nil {
 		return err
 	}
 	return s.finish(func() error {
 		if s.rooms[r.Room()] != r || !r.owned || r.unsaved == 0 || r.Err() != nil {
 			return nil
 		}
+		s.busy.Store(r)
 		data, err := r.Room().AppendBinary(s.scratch[:0])
 		if err == nil && take(data) {
 			s.scratch = data
-			h.tally.checkpoints.Add(1)
+			s.host.tally.checkpoints.Add(1)
 		} else {
 			_ = s.save(r) // which reports a failure
 		}
 		return nil
 	})
-}
-
-func (h *Host) saveFailed(id string, err error) {
-	h.config.Logger.Error("saving a room", "room", id, "error", err)
-	h.tally.storeErrors.Add(1)
-	if errors.Is(err, sim.ErrInvalid) && !errors.Is(err, resume.ErrNotOwner) { // the store will never take it, as when replays make it too large
-		h.dispatch(func(p parcel) bool { return p.room == id })
-	}
 }
 
 // forget takes a room off this host, and leaves its checkpoints.
@@ -202,75 +210,15 @@ func (s *shard) forget(r *room) {
 }
 
 // Evict stops running a room that now belongs to another host, and drops whatever of it is
-// waiting to be stored. Its clients are told to reconnect.
+// waiting to be stored. Its clients are told to reconnect. It never waits for the room's shard.
 func (h *Host) Evict(id string) {
 	if r := h.directory.room(id); r != nil {
-		r.shard.lock()
-		if r.shard.rooms[r.Room()] == r {
-			r.shard.forget(r)
-		}
-		r.shard.unlock()
+		h.disown(r)
+		r.shard.hasEvicted.Store(true)
+		h.directory.remove(r)
 	}
-	h.mu.Lock()
-	owing := h.owing[id]
-	delete(h.owing, id)
-	h.unconfirmed = slices.DeleteFunc(h.unconfirmed, func(p parcel) bool { return p.room == id })
-	h.mu.Unlock()
-	if owing != nil { // or its last delivery would delete a copy that is adopted later
-		owing.shard.lock()
-		owing.owned = false
-		owing.shard.unlock()
+	if r := h.owingRoom(id); r != nil { // or its last delivery would delete a copy that is adopted later
+		h.disown(r)
 	}
 	h.saver.Discard(id)
-}
-
-func (h *Host) restoreAll(ctx context.Context) (err error) {
-	defer check.Contain(&err)
-	if h.config.Checkpoints == nil || h.config.Cluster != nil {
-		return nil
-	}
-	ids, err := h.config.Checkpoints.Keys(ctx)
-	for _, id := range ids {
-		if err := h.Adopt(ctx, id); err != nil { // its checkpoints are left for an operator
-			h.config.Logger.Error("room cannot be restored", "room", id, "error", err)
-			h.tally.failures.Add(1)
-		}
-	}
-	return err
-}
-
-// Adopt restores a room from its newest sound checkpoint, and holds it for its players.
-func (h *Host) Adopt(ctx context.Context, id string) (err error) {
-	defer check.Contain(&err)
-	if h.config.Checkpoints == nil {
-		return resume.ErrNoCheckpoint
-	}
-	damaged, err := resume.Restore(ctx, h.config.Checkpoints, id, func(data []byte) error {
-		return h.visit(ctx, destination{id: id}, func(s *shard) error { return s.restore(data) })
-	})
-	for _, cause := range damaged {
-		h.config.Logger.Warn("checkpoint is damaged", "room", id, "error", cause)
-	}
-	return err
-}
-
-func (s *shard) restore(data []byte) error {
-	if s.stopped || s.draining {
-		return wire.ErrUnavailable
-	}
-	h := s.host
-	restored, err := s.lobby.Restore(data)
-	if err != nil {
-		return err
-	}
-	r, _, err := s.admit(restored)
-	if err != nil {
-		return err
-	}
-	restored.Hold(h.config.ReconnectTime)
-	r.own()
-	r.dormant = h.config.Dormancy
-	h.record(r) // in case its last host fell between saving and recording
-	h.config.Logger.Info("room restored", "room", r.id, "phase", restored.Phase().String())
-	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/sim"
@@ -18,7 +17,7 @@ func (p *peer) seat(ctx context.Context, to destination, ask func(*lobby.Lobby) 
 		return ticket.Room, err
 	}
 	return p.host.own(ctx, to, find, func(r *room) {
-		st := p.newStay(r.shard)
+		st := p.newStay(r)
 		p.stay.Store(st)
 		r.dormant = 0
 		r.Attach(&st.client, ticket)
@@ -85,8 +84,14 @@ func (h *Host) claim(ctx context.Context, r *room, summary Summary) (err error) 
 			h.saver.Delete(summary.ID) // which gives up the claim
 		}
 	}()
-	defer check.Contain(&err)
-	return h.config.Cluster.Claim(ctx, summary)
+	return h.guard(ctx, "the cluster", requestTime, func(ctx context.Context) error {
+		err := h.config.Cluster.Claim(ctx, summary)
+		if err == nil && ctx.Err() != nil { // too late, as the room may have been closed for it
+			h.saver.Delete(summary.ID)
+			return wire.ErrUnavailable
+		}
+		return err
+	})
 }
 
 // playAgain takes a private room back to waiting, or moves the player to a quick room on any shard.
@@ -113,13 +118,13 @@ func (p *peer) playAgain(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return old.locked(func(st *stay) error {
+	old.eventually(func(st *stay) {
 		if s := st.client.Session(); s != nil {
 			_ = s.Room().Leave(st.client.Ticket()) // refused if the player has lost the seat meanwhile
 			s.Detach(&st.client)
 		}
-		return nil
 	})
+	return nil
 }
 
 // seated returns who the player is in their room, and the room.

@@ -2,11 +2,11 @@ package host
 
 import (
 	"context"
-	"errors"
 	"sync/atomic"
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/hang"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/netplay/session"
 	"github.com/racekit-go/racekit/netplay/wire"
@@ -26,6 +26,8 @@ type shard struct {
 	busy    atomic.Pointer[room]
 	stalled atomic.Bool
 	playing atomic.Int64
+	// hasEvicted says that the next to take the lock has rooms to forget.
+	hasEvicted atomic.Bool
 
 	// The lock guards these, the lobby's rooms and their clients.
 	lobby             *lobby.Lobby
@@ -42,21 +44,21 @@ func newShard(h *Host, l *lobby.Lobby) *shard {
 
 func (s *shard) lock() {
 	s.turn <- struct{}{}
-	s.noticeDrain()
+	s.catchUp()
 }
 
-// lockWithin is lock, unless ctx is done while it has to wait.
-func (s *shard) lockWithin(ctx context.Context) error {
+// lockWithin is lock, unless done is closed while it has to wait.
+func (s *shard) lockWithin(done <-chan struct{}) error {
 	select {
 	case s.turn <- struct{}{}:
 	default:
 		select {
 		case s.turn <- struct{}{}:
-		case <-ctx.Done():
+		case <-done:
 			return wire.ErrUnavailable
 		}
 	}
-	s.noticeDrain()
+	s.catchUp()
 	return nil
 }
 
@@ -65,10 +67,20 @@ func (s *shard) unlock() {
 	<-s.turn
 }
 
-func (s *shard) noticeDrain() {
+// catchUp does what others have asked of the shard without its lock.
+func (s *shard) catchUp() {
 	if !s.draining && s.host.draining.Load() {
 		s.draining = true
 		s.lobby.Drain()
+	}
+	if !s.hasEvicted.Load() {
+		return
+	}
+	s.hasEvicted.Store(false)
+	for _, r := range s.rooms {
+		if isClosed(r.outgoing.evicted) {
+			s.forget(r)
+		}
 	}
 }
 
@@ -85,19 +97,23 @@ func (s *shard) finish(do func() error) (err error) {
 	return do()
 }
 
-// survey visits each shard with its lock held, and passes over any that has stalled.
-func (h *Host) survey(visit func(*shard)) {
+// survey visits each shard with its lock held, and returns what the visits do. It passes over a shard that has stalled, or that stalls in the visit.
+func (h *Host) survey(visit func(*shard) []Summary) (all []Summary) {
 	for _, s := range h.shards {
-		ctx, cancel := context.WithTimeout(context.Background(), stallTime)
+		limit := stallTime
 		if s.stalled.Load() {
-			cancel()
+			limit = 0
 		}
-		if s.lockWithin(ctx) == nil {
-			visit(s)
-			s.unlock()
-		}
-		cancel()
+		found, _ := hang.Call(context.Background(), limit, func(ctx context.Context) ([]Summary, error) { // watch reports a stall
+			if err := s.lockWithin(ctx.Done()); err != nil {
+				return nil, err
+			}
+			defer s.unlock()
+			return visit(s), nil
+		})
+		all = append(all, found...)
 	}
+	return all
 }
 
 func (s *shard) loop(ctx context.Context) {
@@ -153,11 +169,8 @@ func (s *shard) reportOverrun(r *room, took time.Duration) {
 	}
 }
 
-// checkStall reports a shard whose tick is long overdue, with the room that has its lock. It needs no lock.
-func (s *shard) checkStall(now int64) {
-	if now-s.due.Load() < int64(stallTime) {
-		return
-	}
+// reportStall marks the shard as stalled, and logs the room that has its lock. It needs no lock.
+func (s *shard) reportStall() {
 	reported := s.stalled.Swap(true)
 	if reported {
 		return
@@ -166,32 +179,20 @@ func (s *shard) checkStall(now int64) {
 	if r := s.busy.Load(); r != nil {
 		id, mode = r.id, r.pool.mode
 	}
+	s.host.tally.hangs.Add(1)
 	s.host.config.Logger.Error("shard has stalled", "room", id, "mode", mode)
 }
 
-func (s *shard) countPlaying() {
-	var playing int64
-	for r := range s.lobby.Rooms() {
-		if r.Phase() == lobby.Playing {
-			playing++
+// countPlaying brings each shard's count of games under way up to date, unless it has stalled.
+func (h *Host) countPlaying() {
+	h.survey(func(s *shard) []Summary {
+		var playing int64
+		for r := range s.lobby.Rooms() {
+			if r.Phase() == lobby.Playing {
+				playing++
+			}
 		}
-	}
-	s.playing.Store(playing)
-}
-
-// stop saves every room as it stands, and names those that could not be.
-func (s *shard) stop() error {
-	s.lock()
-	defer s.unlock()
-	s.stopped = true
-	var unsaved []error
-	for each := range s.lobby.Rooms() {
-		if r := s.rooms[each]; each.Phase() == lobby.Closed {
-			s.advance(r, 0)
-		} else {
-			unsaved = append(unsaved, s.save(r))
-			s.forget(r)
-		}
-	}
-	return errors.Join(unsaved...)
+		s.playing.Store(playing)
+		return nil
+	})
 }

@@ -1,22 +1,28 @@
 package host
 
 import (
+	"context"
 	"errors"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/hang"
 	"github.com/racekit-go/racekit/netplay/session"
 	"github.com/racekit-go/racekit/netplay/wire"
 )
 
 // stay is a connection's time in one room. Each room gets a new one, so that no two shards share a client.
 type stay struct {
-	peer   *peer
-	shard  *shard         // nil before the first room
-	client session.Client // guarded by the shard's lock
+	peer    *peer
+	shard   *shard         // nil outside a room
+	evicted chan struct{}  // closed once the room is another host's
+	client  session.Client // guarded by the shard's lock
 }
 
-func (p *peer) newStay(s *shard) *stay {
-	st := &stay{peer: p, shard: s, client: p.greeted}
+func (p *peer) newStay(r *room) *stay {
+	st := &stay{peer: p, client: p.greeted}
+	if r != nil {
+		st.shard, st.evicted = r.shard, r.outgoing.evicted
+	}
 	st.client.Outlet = st
 	return st
 }
@@ -61,10 +67,13 @@ func (st *stay) room() *room {
 	return nil
 }
 
-// locked calls do with the shard's lock held. A stay without a shard is for the goroutine that reads, alone.
-func (st *stay) locked(do func(*stay) error) (err error) {
+// locked calls do with the shard's lock held, unless done is closed while it has to wait.
+// A stay without a shard is for the goroutine that reads, alone.
+func (st *stay) locked(done <-chan struct{}, do func(*stay) error) (err error) {
 	if st.shard != nil {
-		st.shard.lock()
+		if err := st.shard.lockWithin(done); err != nil {
+			return err
+		}
 		defer st.shard.unlock()
 		st.shard.busy.Store(st.room())
 	}
@@ -72,4 +81,15 @@ func (st *stay) locked(do func(*stay) error) (err error) {
 	return do(st)
 }
 
-func (p *peer) locked(do func(*stay) error) error { return p.stay.Load().locked(do) }
+// eventually calls do with the shard's lock held. It does not wait long for that: a shard that has stalled gets the call as it goes on.
+func (st *stay) eventually(do func(*stay)) {
+	_ = hang.Do(context.Background(), stallTime, func(context.Context) error { // watch reports a stall, and the session a game's panic
+		return st.locked(nil, func(st *stay) error {
+			do(st)
+			return nil
+		})
+	})
+}
+
+// locked calls do with the lock of the client's shard held, unless the connection is closed while it waits.
+func (p *peer) locked(do func(*stay) error) error { return p.stay.Load().locked(p.out.done, do) }

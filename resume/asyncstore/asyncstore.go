@@ -11,20 +11,21 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/hang"
 	"github.com/racekit-go/racekit/resume"
 	"github.com/racekit-go/racekit/sim"
 )
 
 const (
-	workers = 8 // in each lane
-	timeout = 10 * time.Second
+	timeout = 10 * time.Second // of one call
 	retry   = time.Second
 )
 
 // Saver queues work for a [resume.Store]. It holds one job a key: a newer replaces one
 // that is still waiting, so a slow store costs freshness and never memory. What fails is
 // tried again after a second, unless with [resume.ErrNotOwner] or [sim.ErrInvalid], which
-// waiting cannot mend. A panic is a failure like any other. It is safe for concurrent use.
+// waiting cannot mend. A panic is a failure like any other, and so is a call that takes 10 s,
+// which is left running if it ignores its context. It is safe for concurrent use.
 type Saver struct {
 	store  resume.Store
 	failed func(key string, err error)
@@ -33,16 +34,13 @@ type Saver struct {
 	jobs map[string]*job
 	// Work from Then has a lane of its own, so that it cannot hold up other keys' checkpoints.
 	storing, following lane
-	idle               chan struct{} // closed when there are no jobs
-	ctx                context.Context
-	stop               context.CancelFunc
-	running            sync.WaitGroup
-}
-
-// lane is the keys that are waiting for some workers. A key is in one lane, with one worker, or waiting to be tried again.
-type lane struct {
-	keys    []string
-	workers int
+	// hanging is for keys whose last call hung, so that trying them again holds up no others.
+	hanging lane
+	strays  map[string]*strays // by key
+	idle    chan struct{}      // closed when there are no jobs
+	ctx     context.Context
+	stop    context.CancelFunc
+	running sync.WaitGroup
 }
 
 // job is what is left to do for a key, in this order unless some work is ready.
@@ -54,6 +52,7 @@ type job struct {
 	ready int
 	// discarded says that what a worker has in hand is not to be tried again.
 	discarded bool
+	hung      bool // the last call did
 	// since is when the data or the removal was queued, or the first that it replaced. inHand is that of what a worker has, or zero.
 	since, inHand time.Time
 }
@@ -73,18 +72,22 @@ func (j *job) queue() {
 
 // New returns a saver for a store. It calls failed, if that is not nil, from its own goroutines.
 func New(store resume.Store, failed func(key string, err error)) *Saver {
-	s := &Saver{store: store, failed: failed, jobs: map[string]*job{}, idle: make(chan struct{})}
+	s := &Saver{store: store, failed: failed, jobs: map[string]*job{}, strays: map[string]*strays{}, idle: make(chan struct{})}
 	s.ctx, s.stop = context.WithCancel(context.Background())
 	close(s.idle)
 	return s
 }
 
-// Save queues a copy of a checkpoint.
-func (s *Saver) Save(key string, data []byte) {
+// Save queues a copy of a checkpoint, and in the same step any work for once it is stored, as [Saver.Then] does.
+// That work is dropped if the store refuses the checkpoint for good.
+func (s *Saver) Save(key string, data []byte, then ...func(context.Context) error) {
 	data = append([]byte{}, data...)
 	s.amend(key, func(j *job) {
 		j.queue()
 		j.data, j.remove = data, false
+		for _, do := range then {
+			j.then = append(j.then, followUp{do, time.Now()})
+		}
 	})
 }
 
@@ -107,12 +110,21 @@ func (s *Saver) Delete(key string) {
 
 // Discard drops all that is queued for a key. An attempt that is under way finishes, but is not repeated.
 func (s *Saver) Discard(key string) {
-	s.amend(key, func(j *job) { *j = job{discarded: true} })
+	s.amend(key, func(j *job) {
+		*j = job{discarded: true}
+		if left := s.strays[key]; left != nil {
+			left.overtaking = nil
+		}
+	})
 }
 
 func (s *Saver) amend(key string, change func(*job)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.amendLocked(key, change)
+}
+
+func (s *Saver) amendLocked(key string, change func(*job)) {
 	if j := s.jobs[key]; j != nil {
 		change(j)
 	} else if s.ctx.Err() == nil {
@@ -123,57 +135,6 @@ func (s *Saver) amend(key string, change func(*job)) {
 		change(s.jobs[key])
 		s.schedule(key)
 	}
-}
-
-// laneOf returns the lane for what a job is to do next, or nil if it is done.
-func (s *Saver) laneOf(j *job) *lane {
-	switch {
-	case j.ready > 0 || j.data == nil && len(j.then) > 0:
-		return &s.following
-	case j.data != nil || j.remove:
-		return &s.storing
-	}
-	return nil
-}
-
-func (s *Saver) schedule(key string) {
-	switch l := s.laneOf(s.jobs[key]); {
-	case l == nil:
-		delete(s.jobs, key)
-		if len(s.jobs) == 0 {
-			close(s.idle)
-		}
-	case s.ctx.Err() == nil:
-		l.keys = append(l.keys, key)
-		if l.workers < workers {
-			l.workers++
-			s.running.Go(func() { s.work(l) })
-		}
-	}
-}
-
-func (s *Saver) work(l *lane) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for len(l.keys) > 0 && s.ctx.Err() == nil {
-		key := l.keys[0]
-		l.keys = l.keys[1:]
-		if s.laneOf(s.jobs[key]) != l {
-			s.schedule(key)
-			continue
-		}
-		settled := s.attempt(key)
-		if settled {
-			s.schedule(key)
-			continue
-		}
-		time.AfterFunc(retry, func() {
-			s.mu.Lock()
-			defer s.mu.Unlock()
-			s.schedule(key)
-		})
-	}
-	l.workers--
 }
 
 // attempt does the next part of a key's job, without the lock, and reports false if that is to be tried again.
@@ -191,13 +152,17 @@ func (s *Saver) attempt(key string) bool {
 		part.remove, j.remove = true, false
 	}
 	j.inHand = part.since
+	if left := s.strays[key]; left != nil && part.then == nil {
+		left.overtaking = &part
+	}
 	s.mu.Unlock()
-	err := s.do(key, part)
+	err := s.call(key, part)
 	if err != nil && s.failed != nil {
 		_ = check.Try(func() { s.failed(key, err) }) // there is nobody else to tell
 	}
 	s.mu.Lock()
 	j.inHand = time.Time{}
+	j.hung = errors.Is(err, hang.ErrHung)
 
 	switch {
 	case j.discarded:
@@ -221,10 +186,7 @@ func (s *Saver) attempt(key string) bool {
 	return true
 }
 
-func (s *Saver) do(key string, part job) (err error) {
-	defer check.Contain(&err)
-	ctx, cancel := context.WithTimeout(s.ctx, timeout)
-	defer cancel()
+func (s *Saver) do(ctx context.Context, key string, part job) error {
 	switch {
 	case part.data != nil:
 		return s.store.Save(ctx, key, part.data)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"time"
 
 	"github.com/nats-io/nats.go"
 
@@ -15,6 +16,9 @@ import (
 
 // roomHeader names the room of a call. An empty answer says that the host does not run that room.
 const roomHeader = "Racekit-Room"
+
+// answerTime is how long a host has for another's call. It ends before the caller stops listening, so that no booking stands that nobody has heard of.
+const answerTime = callTime - 500*time.Millisecond
 
 // roomID matches every id that a lobby gives, and nothing that has a meaning in a subject or a header.
 var roomID = regexp.MustCompile(`^[0-9a-f]{1,64}$`)
@@ -85,10 +89,14 @@ func (n *Node) answer(ctx context.Context, running *host.Host, room string, call
 	return answer
 }
 
-// answerCalls takes other hosts' calls, one at a time, until stop is called.
+// answerCalls takes other hosts' calls, until stop is called. Each has a goroutine, as it may wait for a shard or a save.
 func (n *Node) answerCalls(ctx context.Context, running *host.Host) (stop func()) {
 	calls, err := n.directory.js.Conn().Subscribe(n.callSubject(n.id), func(m *nats.Msg) {
-		n.alarms.raise("answering another host", m.Respond(n.answer(ctx, running, m.Header.Get(roomHeader), m.Data)))
+		go func() {
+			ctx, cancel := context.WithTimeout(ctx, answerTime)
+			defer cancel()
+			n.alarms.raise("answering another host", m.Respond(n.answer(ctx, running, m.Header.Get(roomHeader), m.Data)))
+		}()
 	})
 	if err != nil {
 		n.alarms.raise("listening for other hosts", err)

@@ -2,7 +2,7 @@ version: "2"
 
 run:
   tests: true
-  build-tags: [bulk, crossarch, live, realtime, release]
+  build-tags: [bulk, crossarch, live, realtime]
   allow-parallel-runners: true
 
 linters:

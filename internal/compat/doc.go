@@ -1,7 +1,7 @@
-// Package compat holds what released versions stored and sent, which every later one must
-// open and verify. It has only tests, and their fixtures in testdata.
+// Package compat holds what each release stored, which every later one must open and verify.
+// It has only tests, and their fixtures in testdata.
 //
-// A fixture is never changed. When a format gets a new version, add a folder beside the others:
+// A fixture is never changed. Before version N of the formats is released, add its folders beside the others:
 //
-//	go test ./internal/compat -run Record -record=NAME -corners=NAME-corners -incidents=NAME-incidents
+//	go test ./internal/compat -run Record -record=vN -corners=vN-corners -incidents=vN-incidents
 package compat

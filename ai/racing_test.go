@@ -13,6 +13,7 @@ import (
 	"github.com/racekit-go/racekit/ai"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
+	"github.com/racekit-go/racekit/race/world"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )
@@ -39,7 +40,7 @@ func park(r *race.Race, entries []race.Entry, car int, distance, offset, angle f
 	for hop := 0.0; hop < distance; {
 		hop = min(hop+40, distance)
 		spot := road.SpotAt(hop, offset)
-		entries[car].Vehicle.Place(road.Point(spot), road.Direction(spot).Rotate(sim.Direction(angle)), race.NewGround(road, spot))
+		entries[car].Vehicle.Place(road.Point(spot), road.Direction(spot).Rotate(sim.Direction(angle)), world.NewGround(road, spot))
 		r.Step(nil)
 	}
 }

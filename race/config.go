@@ -6,7 +6,6 @@ import (
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/physics"
-
 	"github.com/racekit-go/racekit/track"
 )
 
@@ -64,6 +63,8 @@ type Config struct {
 	Interval time.Duration `since:"2"`
 	// Ghosts lets every car drive through every other.
 	Ghosts bool `since:"2"`
+	// ByBestLap classifies the cars by their best laps, as in practice or qualifying. A car's first lap does not count.
+	ByBestLap bool `since:"3"`
 }
 
 // DefaultConfig returns the rules of a three-lap rally race.

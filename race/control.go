@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/racekit-go/racekit/internal/check"
-	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/race/world"
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -59,9 +59,7 @@ func (r *Race) SetControl(car int, control Control) error {
 			r.rejoin(c)
 		}
 		c.Control, c.Input = control, physics.Input{}
-		if control == Remote {
-			r.handOver(c)
-		}
+		r.handOver(c)
 	}
 	return nil
 }
@@ -120,7 +118,7 @@ func (r *Race) Respawn(car int) error {
 	if err != nil {
 		return err
 	}
-	if !r.canRespawn(c) {
+	if !c.canRespawn(r.state.Phase) {
 		return fmt.Errorf("race: respawning a car that is not racing: %w", sim.ErrPhase)
 	}
 	r.note(command{Kind: respawnCommand, Car: car})
@@ -128,8 +126,8 @@ func (r *Race) Respawn(car int) error {
 	return nil
 }
 
-func (r *Race) canRespawn(c *car) bool {
-	return r.state.Phase == Racing && c.running() && c.Control != Parked && !c.Waiting
+func (c *car) canRespawn(phase Phase) bool {
+	return phase == Racing && c.Running() && c.Control != Parked && !c.Waiting
 }
 
 // Retire takes the car out of the race for good. It brakes to a stop as a ghost,
@@ -139,7 +137,7 @@ func (r *Race) Retire(car int) error {
 	if err != nil {
 		return err
 	}
-	if r.state.Phase == Over || !c.running() {
+	if r.state.Phase == Over || !c.Running() {
 		return fmt.Errorf("race: retiring a car whose race is over: %w", sim.ErrPhase)
 	}
 	r.note(command{Kind: retireCommand, Car: car})
@@ -148,10 +146,9 @@ func (r *Race) Retire(car int) error {
 }
 
 func (r *Race) retire(c *car) {
-	c.Retired = true
-	if r.config.Version >= version.Two {
-		c.Stopped, c.StoppedAt = true, c.Spot.Distance
-		c.Respawning, c.Astray = false, 0
+	r.sheet.Retire(&c.Car)
+	if c.Stopped {
+		c.stopMarshalling()
 	}
 }
 
@@ -162,28 +159,29 @@ func (r *Race) car(number int) (*car, error) {
 	return r.cars[number], nil
 }
 
-// chooseInputs settles every car's input for this step before any of them moves.
+// chooseInputs settles every car's input and orders for this step before any of them moves.
 func (r *Race) chooseInputs() {
-	if r.state.Phase == Formation {
+	phase := r.state.Phase
+	if phase == Formation {
 		r.form()
 		return
 	}
 	r.traffic.survey()
-	for _, c := range r.cars {
-		a := c.actor
-		a.Ghost, a.Remote, a.Bump = c.slot < 0, r.remote(c), physics.BumpMomentum
+	for i, c := range r.cars {
+		o := &r.orders[i]
+		*o = world.Orders{Ghost: c.slot < 0, Remote: c.remote(phase)}
 		switch {
-		case a.Remote:
-			a.Input = physics.Input{}
-		case r.state.Phase == Countdown || c.Control == Parked || c.Waiting || c.Retired || c.Finished && (c.entry.Driver == nil || r.track.Open()):
-			a.Input = physics.Input{Brake: physics.Full}
+		case o.Remote:
+		case phase == Countdown || c.Control == Parked || c.Waiting || c.Retired || c.Finished && (c.entry.Driver == nil || r.track.Open()):
+			o.Input.Brake = physics.Full
 		case c.Control == Computer || c.Finished:
-			a.Input, a.Bump = c.entry.Driver.Drive(Cockpit{r, c}), r.config.Bump
+			o.Input, o.Bump = c.entry.Driver.Drive(Cockpit{r, c}), r.config.Bump
 		default:
-			a.Input = c.Input
+			o.Input = c.Input
 		}
-		if a.Input.Nitro && r.accountable(c) && c.Owner.Canisters <= 0 {
-			a.Input.Nitro = false // the vehicle still has those that its owner used
+		if o.Input.Nitro && r.referee.OutOfNitro(i) {
+			o.Input.Nitro = false
 		}
+		r.inputs[i] = o.Input
 	}
 }

@@ -8,6 +8,10 @@
 // Each car is under one [Control] at a time: a [Driver], such as those of package
 // ai, or a person. A car can change hands at any tick.
 //
+// A race is its state, its commands and its step. It has package world move the cars. Its other parts are under
+// internal: progress keeps laps and the classification, referee judges owners' reports, and inputlog
+// is the form of both a [Replay] and the steps that a [Mirror] is sent.
+//
 // The same settings, inputs and commands give the same [Race.Hash] on every CPU,
 // and a race saved with [Race.AppendBinary] continues bit for bit.
 package race

@@ -42,10 +42,10 @@ func (c Cockpit) Spec() *physics.Spec { return &c.car.spec }
 func (c Cockpit) Gauges() physics.Gauges { return c.car.entry.Vehicle.Gauges() }
 
 // Number returns the car's number in the race.
-func (c Cockpit) Number() int { return c.car.number }
+func (c Cockpit) Number() int { return c.car.Number }
 
 // Distance returns how far the car is past the start line, in metres, with its laps.
-func (c Cockpit) Distance() float64 { return c.car.distance() }
+func (c Cockpit) Distance() float64 { return c.car.Distance() }
 
 // Clock returns the race time.
 func (c Cockpit) Clock() time.Duration { return c.race.clock() }
@@ -64,8 +64,8 @@ func (c Cockpit) Footing() float64 { return 1 + c.car.Ruling.Gained }
 func (c Cockpit) Lead() float64 {
 	lead, found := 0.0, false
 	for _, other := range c.race.cars {
-		if other.running() && (other.Control == Manual || other.Control == Remote) {
-			if gap := c.car.distance() - other.distance(); !found || gap < lead {
+		if other.Running() && (other.Control == Manual || other.Control == Remote) {
+			if gap := c.car.Distance() - other.Distance(); !found || gap < lead {
 				lead, found = gap, true
 			}
 		}
@@ -112,7 +112,7 @@ func (c Cockpit) Rival(n int) (Rival, bool) {
 	road := c.race.track.Direction(other.Spot)
 	vel := other.body.Vel.Unrotate(road)
 	return Rival{
-		Car: other.number, Gap: other.Spot.Distance - c.car.Spot.Distance + float64(float64(lap)*c.race.track.Length()), Offset: other.Spot.Offset,
+		Car: other.Number, Gap: other.Spot.Distance - c.car.Spot.Distance + float64(float64(lap)*c.race.track.Length()), Offset: other.Spot.Offset,
 		Speed: vel.X, Length: other.spec.Length, Width: other.spec.Width,
 		Drift: vel.Y, Facing: other.body.Facing.Unrotate(road), Laps: laps,
 	}, true

@@ -55,10 +55,10 @@ type Event struct {
 // noticeableHit is the closing speed, in m/s, below which cars are only leaning on each other.
 const noticeableHit = 1
 
-func (r *Race) reportContacts(events []Event) []Event {
-	for i := range r.hits {
-		if hit := &r.hits[i]; hit.Speed >= noticeableHit {
-			events = append(events, Event{Kind: Contact, Car: hit.A, Time: r.clock(), Hit: *hit})
+func appendContacts(events []Event, hits []physics.Hit, clock time.Duration) []Event {
+	for i := range hits {
+		if hit := &hits[i]; hit.Speed >= noticeableHit {
+			events = append(events, Event{Kind: Contact, Car: hit.A, Time: clock, Hit: *hit})
 		}
 	}
 	return events

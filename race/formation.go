@@ -9,7 +9,9 @@ import (
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/race/world"
 	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
 )
 
 const (
@@ -29,13 +31,6 @@ type Restart struct {
 	Laps      []int           // by car, before the formation lap adds one; -1 makes a rolling start
 	BestLaps  []time.Duration // by car, or nil
 	PaceSpeed float64         // m/s on the straights
-}
-
-func (r *Restart) clone() *Restart {
-	if r == nil {
-		return nil
-	}
-	return &Restart{r.Clock, slices.Clone(r.Laps), slices.Clone(r.BestLaps), r.PaceSpeed}
 }
 
 // Restart gives back laps and race time, which it does once and only while the cars
@@ -64,14 +59,13 @@ func (r *Race) Restart(restart Restart) error {
 	r.note(command{Kind: restartCommand, Restart: &restart})
 	r.state.Base, r.state.PaceSpeed = restart.Clock, restart.PaceSpeed
 	for i, c := range r.cars {
-		c.Given, c.Counted, c.Untimed, c.LapStart = restart.Laps[i], restart.Laps[i], restart.Laps[i]+1, restart.Clock
-		c.Lap += c.Given
+		c.GiveBack(restart.Laps[i], restart.Clock)
 		if restart.BestLaps != nil {
 			c.BestLap = restart.BestLaps[i]
 		}
-		c.Mark = c.distance()
+		c.Mark = c.Distance()
 	}
-	r.classify(r.state.Order)
+	r.sheet.SortOrder()
 	return nil
 }
 
@@ -80,31 +74,34 @@ func (r *Race) Restart(restart Restart) error {
 func (r *Race) form() {
 	var ahead *car
 	for i, c := range r.cars {
-		c.actor.Ghost, c.actor.Remote, c.actor.Input = true, false, physics.Input{Brake: physics.Full}
+		r.inputs[i] = physics.Input{Brake: physics.Full}
+		r.orders[i] = world.Orders{Input: r.inputs[i], Ghost: true}
 		if c.Retired {
 			continue
 		}
 		speed := r.state.PaceSpeed
 		if ahead != nil {
-			gap := ahead.formed() - c.formed() - queueGap
+			gap := ahead.formed(r.track) - c.formed(r.track) - queueGap
 			speed = min(float64(speed*catchUp), ahead.body.Speed()+gap)
 		}
-		if next := slices.IndexFunc(r.cars[i+1:], (*car).running); next >= 0 {
+		if next := slices.IndexFunc(r.cars[i+1:], (*car).Running); next >= 0 {
 			behind := r.cars[i+1+next]
-			speed = min(speed, max(behind.body.Speed()+widestGap-(c.formed()-behind.formed()), leastPace))
+			speed = min(speed, max(behind.body.Speed()+widestGap-(c.formed(r.track)-behind.formed(r.track)), leastPace))
 		}
-		c.actor.Input, ahead = c.pilot(speed), c
+		r.inputs[i] = c.pilot(r.track, speed)
+		r.orders[i].Input = r.inputs[i]
+		ahead = c
 	}
 }
 
 // formed returns how far round the formation lap the car is.
-func (c *car) formed() float64 {
-	return c.distance() - float64(float64(c.Given)*c.ground.track.Length())
+func (c *car) formed(t *track.Track) float64 {
+	return c.Distance() - float64(float64(c.Given)*t.Length())
 }
 
 // pilot drives gently down the car's side of the road, at no more than a speed.
-func (c *car) pilot(limit float64) physics.Input {
-	t, speed := c.ground.track, c.body.Speed()
+func (c *car) pilot(t *track.Track, limit float64) physics.Input {
+	speed := c.body.Speed()
 	gently := float64(min(c.spec.Grip, c.spec.Braking) * paceGrip)
 	for ahead := 0.0; ahead <= min(speed*speed/gently, paceAhead); ahead += paceStep {
 		s := t.Section(c.Spot.Distance + ahead)
@@ -113,7 +110,7 @@ func (c *car) pilot(limit float64) physics.Input {
 	}
 	left, right := t.Edges(c.Spot)
 	lane := sim.Clamp(min(left, right)-c.spec.Width, 0, queueLane)
-	lane = math.Copysign(lane, t.GridSlot(c.number).Offset)
+	lane = math.Copysign(lane, t.GridSlot(c.Number).Offset)
 
 	// Pure pursuit: the arc that reaches a point of the lane.
 	aim := t.Point(t.SpotAt(c.Spot.Distance+5+float64(0.3*max(speed, 0)), lane)).Sub(c.body.Pos).Unrotate(c.body.Facing)
@@ -129,17 +126,16 @@ func (c *car) pilot(limit float64) physics.Input {
 
 // endFormation waves the green once the first car of the queue is back at the line.
 func (r *Race) endFormation(events []Event) []Event {
-	for i := range r.crossings {
-		r.crossings[i].time = r.state.Base
-	}
+	crossed := r.sheet.CrossAt(r.state.Base)
 	// No lap takes as long as this at a walking pace: the queue is stuck, and may as well race.
 	stuck := float64(r.state.Tick-r.state.Green) > float64(r.track.Length()*sim.TickRate)
-	if len(r.crossings) == 0 && !stuck && !r.isOver() {
+	if !crossed && !stuck && !r.isOver() {
 		return events
 	}
 	r.state.Green = r.state.Tick
 	for _, c := range r.cars {
 		r.rejoin(c)
 	}
-	return r.countLaps(r.green(events))
+	events = r.green(events)
+	return r.appendProgress(events, r.sheet.CountLaps(r.clock()))
 }

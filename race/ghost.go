@@ -25,7 +25,7 @@ func (p *Replay) Ghost(car int, garage Garage) (*Ghost, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, g := playback.race, &Ghost{}
+	r, g := playback.player.race, &Ghost{}
 	var events []Event
 	for len(r.cars) <= car { // it is entered late
 		if playback.Done() {
@@ -44,9 +44,9 @@ func (p *Replay) Ghost(car int, garage Garage) (*Ghost, error) {
 			return nil, err
 		}
 		c := r.cars[car]
-		g.trace.add(c.distance(), c.elapsed(r.clock()))
+		g.trace.add(c.Distance(), c.Elapsed(r.clock()))
 		g.from = max(g.from, r.state.Base)
-		if r.clock() <= g.from+c.start {
+		if r.clock() <= g.from+c.Start {
 			g.bodies = g.bodies[:0]
 		}
 		g.bodies = append(g.bodies, *r.cars[car].body)

@@ -3,8 +3,9 @@ package race
 import (
 	"math"
 
-	"github.com/racekit-go/racekit/internal/version"
+	"github.com/racekit-go/racekit/race/world"
 	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
 )
 
 const (
@@ -20,24 +21,24 @@ const (
 
 // rejoin keeps a car that has been a ghost from turning solid until it is clear of the others.
 func (r *Race) rejoin(c *car) {
-	if r.config.Version >= version.Two {
+	if r.switches.GhostsWait {
 		c.Ghost, c.Grace = max(c.Ghost, 1), graceDistance
 	}
 }
 
 // ageGhost counts down a ghost's time, and holds its last tick while it is in another car's way.
 // Of two ghosts that are in each other's way, the first turns solid and the second waits.
-func (r *Race) ageGhost(c *car) {
-	if c.Ghost == 1 && c.Grace > 0 && r.inTraffic(c) {
+func (c *car) ageGhost(t *track.Track, field []*car) {
+	if c.Ghost == 1 && c.Grace > 0 && c.inTraffic(t, field) {
 		c.Grace -= float64(max(c.body.Vel.Len(), graceSpeed) * sim.Dt)
 		return
 	}
 	c.Ghost--
 }
 
-func (r *Race) inTraffic(c *car) bool {
-	for _, other := range r.cars {
-		if !other.ghost() && r.couldHit(c, other) {
+func (c *car) inTraffic(t *track.Track, field []*car) bool {
+	for _, other := range field {
+		if !other.ghost() && couldHit(t, c, other) {
 			return true
 		}
 	}
@@ -45,15 +46,16 @@ func (r *Race) inTraffic(c *car) bool {
 }
 
 // couldHit reports whether two cars touch, or could before their drivers had time to avoid it.
-func (r *Race) couldHit(a, b *car) bool {
-	gap := r.track.Gap(a.Spot.Distance, b.Spot.Distance)
+func couldHit(t *track.Track, a, b *car) bool {
+	gap := t.Gap(a.Spot.Distance, b.Spot.Distance)
 	if gap < 0 {
-		a, b, gap = b, a, -gap
+		a, b = b, a
+		gap = -gap
 	}
-	if gap < sameStretch { // the inside of a bend is shorter than its centre line
+	if gap < world.SameStretch { // the inside of a bend is shorter than its centre line
 		gap = min(gap, b.body.Pos.Sub(a.body.Pos).Len())
 	}
-	roadA, roadB := r.track.Direction(a.Spot), r.track.Direction(b.Spot)
+	roadA, roadB := t.Direction(a.Spot), t.Direction(b.Spot)
 	velA, velB := a.body.Vel.Unrotate(roadA), b.body.Vel.Unrotate(roadB)
 
 	closing := max(velA.X-velB.X, 0)

@@ -3,7 +3,6 @@ package race
 import (
 	"math"
 
-	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
@@ -38,13 +37,14 @@ func narrowest(t *track.Track) float64 {
 
 // watchLimits follows the cars that are off the road, and voids the lap of one that comes back with a gain.
 func (r *Race) watchLimits(events []Event) []Event {
-	if r.config.Version < version.Two {
+	if !r.switches.TrackLimits {
 		return events
 	}
 	for _, c := range r.cars {
 		if wide := math.Abs(c.Spot.Offset) > r.narrowest; wide || c.Excursion.Ticks > 0 {
 			events = r.followExcursion(c, wide, events)
 		}
+		c.Cutting = c.Excursion.Ticks > 0 && c.Excursion.gained(&c.spec)
 	}
 	return events
 }
@@ -53,18 +53,18 @@ func (r *Race) watchLimits(events []Event) []Event {
 func (r *Race) followExcursion(c *car, wide bool, events []Event) []Event {
 	e := &c.Excursion
 	switch {
-	case wide && c.running() && c.offRoad():
+	case wide && c.Running() && c.offRoad(r.track):
 		speed := c.body.Vel.Len()
 		if e.Ticks == 0 {
 			e.Speed = speed
 		}
 		e.Ticks++
-		e.Progress, e.Driven = e.Progress+c.moved, e.Driven+float64(speed*sim.Dt)
+		e.Progress, e.Driven = e.Progress+c.Moved, e.Driven+float64(speed*sim.Dt)
 	case e.Ticks > 0:
 		// The way into the pits is slower whatever a car does there.
-		if e.gained(&c.spec) && c.running() && !r.track.InPit(c.Spot) {
+		if e.gained(&c.spec) && c.Running() && !r.track.InPit(c.Spot) {
 			c.Void = true
-			events = append(events, Event{Kind: Cut, Car: c.number, Time: r.clock()})
+			events = append(events, Event{Kind: Cut, Car: c.Number, Time: r.clock()})
 		}
 		*e = excursion{}
 	}

@@ -6,6 +6,8 @@ import (
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/race/internal/referee"
+	"github.com/racekit-go/racekit/race/world"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )
@@ -24,7 +26,8 @@ type OwnCar struct {
 	track   *track.Track
 	number  int
 	vehicle physics.Vehicle
-	ground  Ground
+	ground  *world.Ground
+	spot    track.Spot
 	world   physics.World
 	actors  []*physics.Actor
 	rivals  []rival
@@ -55,12 +58,12 @@ func NewOwnCar(t *track.Track, vehicle physics.Vehicle, car int, field []physics
 	); err != nil {
 		return nil, err
 	}
-	o := &OwnCar{track: t, number: car, vehicle: vehicle, ground: Ground{track: t}, rivals: make([]rival, len(field))}
+	o := &OwnCar{track: t, number: car, vehicle: vehicle, ground: world.NewGround(t, track.Spot{}), rivals: make([]rival, len(field))}
 	for i := range field {
 		o.rivals[i].spec = field[i]
 		v, ground := physics.Vehicle(&o.rivals[i]), physics.Ground(physics.Tarmac())
 		if i == car {
-			v, ground = vehicle, &o.ground
+			v, ground = vehicle, o.ground
 		}
 		actor, err := o.world.Add(v, ground)
 		if err != nil {
@@ -72,9 +75,6 @@ func NewOwnCar(t *track.Track, vehicle physics.Vehicle, car int, field []physics
 	return o, nil
 }
 
-// SetVersion has the car move as it did under an earlier version of the rules: that of the race's [Config].
-func (o *OwnCar) SetVersion(v int) { o.world.SetVersion(v) }
-
 // Follow takes the car from the server's view of it at a tick, if that shows a new
 // handover, and reports whether it did. Call it with every view that arrives.
 func (o *OwnCar) Follow(tick sim.Tick, car *CarView) bool {
@@ -82,8 +82,9 @@ func (o *OwnCar) Follow(tick sim.Tick, car *CarView) bool {
 		return false
 	}
 	o.report = Report{Handover: car.Handover, Tick: tick, Canisters: car.Gauges.Canisters, Shoves: o.report.Shoves[:0]}
-	o.ground.settle(car.Body.Pos, car.Spot)
-	o.vehicle.Place(car.Body.Pos, car.Body.Facing, &o.ground)
+	o.spot = car.Spot
+	o.ground.Reset(car.Body.Pos, car.Spot)
+	o.vehicle.Place(car.Body.Pos, car.Body.Facing, o.ground)
 	o.vehicle.Body().Vel, o.vehicle.Body().Spin = car.Body.Vel, car.Body.Spin
 	return true
 }
@@ -92,14 +93,14 @@ func (o *OwnCar) Follow(tick sim.Tick, car *CarView) bool {
 func (o *OwnCar) Tick() sim.Tick { return o.report.Tick }
 
 // Spot returns where the car is on the track.
-func (o *OwnCar) Spot() track.Spot { return o.ground.near }
+func (o *OwnCar) Spot() track.Spot { return o.spot }
 
 // Step advances the car by one tick. The view is the race as it is being drawn, of which
 // it reads the Tick and each car's Body, Spot and Ghost. The car drives through the
 // others while that is over 0.6 s old, since the server would not believe a hit.
 func (o *OwnCar) Step(in physics.Input, drawn *View) {
 	cars := drawn.Cars
-	if age := o.report.Tick - drawn.Tick; age > viewDelay-trailStep/2 || age < -trailStep/2 {
+	if age := o.report.Tick - drawn.Tick; age > referee.OldestView || age < referee.NewestView {
 		cars = nil
 	}
 	own, canisters := o.vehicle.Body(), o.vehicle.Gauges().Canisters
@@ -112,16 +113,16 @@ func (o *OwnCar) Step(in physics.Input, drawn *View) {
 			continue
 		}
 		r.knock = r.knock.Scale(yielding)
-		if o.report.Tick > r.met+5*sameHit {
+		if o.report.Tick > r.met+5*referee.SameHit {
 			r.knock, r.drift = sim.Vec2{}, sim.Vec2{}
 		}
 		r.drift = r.drift.Scale(yielding).AddScaled(r.knock, sim.Dt)
 		r.body = cars[i].Body
 		r.body.Pos, r.body.Vel = r.body.Pos.Add(r.drift), r.body.Vel.Add(r.knock)
-		o.actors[i].Ghost = r.body.Pos.Sub(own.Pos).Len() > nearby || math.Abs(o.track.Gap(o.Spot().Distance, cars[i].Spot.Distance)) > sameStretch
+		o.actors[i].Ghost = r.body.Pos.Sub(own.Pos).Len() > nearby || math.Abs(o.track.Gap(o.Spot().Distance, cars[i].Spot.Distance)) > world.SameStretch
 	}
 	o.hits = o.world.Step(o.hits[:0])
-	o.ground.Follow(own.Pos)
+	o.spot = o.ground.Follow(own.Pos)
 	o.report.Tick++
 	o.report.Canisters -= canisters - o.vehicle.Gauges().Canisters
 	for _, hit := range o.hits {
@@ -150,11 +151,11 @@ func (o *OwnCar) Take(s Shove) bool {
 	if s.Car < 0 || s.Car >= len(o.rivals) || !(s.Vel.Len() < 1000) {
 		return false
 	}
-	if met := o.rivals[s.Car].met; met > 0 && o.report.Tick < met+sameHit {
+	if met := o.rivals[s.Car].met; met > 0 && o.report.Tick < met+referee.SameHit {
 		return false
 	}
 	body := o.vehicle.Body()
-	body.Vel = body.Vel.Add(s.limited(body.Vel))
+	body.Vel = body.Vel.Add(referee.Shove(s).Limited(body.Vel))
 	return true
 }
 

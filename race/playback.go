@@ -1,14 +1,14 @@
 package race
 
 import (
-	"encoding/binary"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/codec"
-	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/race/internal/inputlog"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )
@@ -20,26 +20,17 @@ const keyInterval = 30 * sim.TickRate
 type Playback struct {
 	replay *Replay
 	garage Garage
-	race   *Race
+	player player
 	piece  *piece
-	head   head
-	keys   []keyframe // within the piece
+	log    inputlog.Reader // of the piece
+	keys   []keyframe      // within the piece
 }
 
-// head is how far the tape has been read.
-type head struct{ input, command int }
-
+// keyframe is a place in a piece's log, and the race there.
 type keyframe struct {
-	head head
+	log  inputlog.Reader
 	race []byte
 }
-
-// taped drives a car as it was recorded.
-type taped struct{}
-
-func (taped) Drive(c Cockpit) physics.Input         { return c.car.taped }
-func (taped) AppendBinary(b []byte) ([]byte, error) { return b, nil }
-func (taped) UnmarshalBinary([]byte) error          { return nil }
 
 // Play returns a playback at the replay's start.
 func (p *Replay) Play(garage Garage) (*Playback, error) {
@@ -47,20 +38,27 @@ func (p *Replay) Play(garage Garage) (*Playback, error) {
 	if err != nil {
 		return nil, err
 	}
-	playback := &Playback{replay: p, garage: garage}
+	playback := p.newPlayback(garage)
 	if err := playback.start(first); err != nil {
 		return nil, err
 	}
 	return playback, playback.catchUp()
 }
 
+// newPlayback returns one that has no race yet.
+func (p *Replay) newPlayback(garage Garage) *Playback {
+	playback := &Playback{replay: p, garage: garage}
+	playback.player = player{hash: quickCheck, enter: playback.enter}
+	return playback
+}
+
 // start puts the cars on the grid, for the first piece.
 func (p *Playback) start(first *piece) error {
-	r, err := p.build(first.Data.Tape.starters())
+	r, err := p.build(first.Data.Recording.Drivers[:first.Data.Recording.Starters])
 	if err != nil {
 		return err
 	}
-	p.race = r
+	p.player.race = r
 	p.turnTo(first)
 	return nil
 }
@@ -69,57 +67,66 @@ func (p *Playback) start(first *piece) error {
 func (p *Playback) build(drivers []bool) (*Race, error) {
 	setup := p.replay.data.Setup
 	setup.Entrants = setup.Entrants[:min(len(drivers), len(setup.Entrants))]
-	parts, err := setup.Parts(p.garage, p.replay.rulebook)
+	return buildPlayed(setup, p.garage, p.replay.rulebook, drivers)
+}
+
+// enter has a car come late, as it was recorded.
+func (p *Playback) enter(car int) error {
+	setup, drivers := p.replay.data.Setup, p.piece.Data.Recording.Drivers
+	if car != len(p.player.race.cars) || car >= min(len(setup.Entrants), len(drivers)) {
+		return check.Invalid("car %d is not the next entrant", car)
+	}
+	setup.Entrants = setup.Entrants[car : car+1]
+	entries, err := setup.entries(p.garage)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	for car := range parts.Entries {
-		if drivers[car] {
-			parts.Entries[car].Driver = taped{}
-		}
+	if drivers[car] {
+		entries[0].Driver = loggedDriver{}
 	}
-	return parts.New(setup.Config)
+	return p.player.race.Enter(entries[0])
 }
 
 // restore puts the race as the keyframe of a tick has it, or leaves it as it was.
 func (p *Playback) restore(key []byte, tick sim.Tick) error {
-	saved, err := openSnapshot(key)
+	saved, err := openSnapshot(key, nil)
 	if err != nil {
 		return err
 	}
-	if saved.State.Tick != tick || saved.Tape != nil {
+	if saved.State.Tick != tick || saved.Recording != nil {
 		return codec.Corrupt(check.Invalid("its state is not that of tick %d", tick))
 	}
-	r := p.race
+	r := p.player.race
 	if r == nil || len(r.cars) != len(saved.Cars) {
 		r, err = p.build(slices.Repeat([]bool{true}, len(saved.Cars)))
 		if err != nil {
 			return err
 		}
 	}
-	for _, c := range r.cars { // any of which may have been given one since the start
-		c.entry.Driver = taped{}
-	}
-	if err := r.restore(saved); err != nil {
+	if err := restorePlayed(r, saved); err != nil {
 		return err
 	}
-	p.race = r
+	p.player.race = r
 	return nil
 }
 
-func (p *Playback) turnTo(next *piece) { p.piece, p.head, p.keys = next, head{}, nil }
+// turnTo moves to the start of a piece's log.
+func (p *Playback) turnTo(next *piece) {
+	p.piece, p.log = next, next.Data.Recording.Log.Reader()
+	p.keys = nil
+}
 
 // Track returns the track that was raced on.
-func (p *Playback) Track() *track.Track { return p.race.track }
+func (p *Playback) Track() *track.Track { return p.player.race.track }
 
 // View fills v with the race as it stands, reusing its slices.
-func (p *Playback) View(v *View) { p.race.View(v) }
+func (p *Playback) View(v *View) { p.player.race.View(v) }
 
 // Done reports whether the replay is at its end.
 func (p *Playback) Done() bool { return p.replay.endsWith(p.piece) && p.played() }
 
 // played reports whether the piece has no more steps.
-func (p *Playback) played() bool { return p.race.state.Tick >= p.piece.Data.Tape.end() }
+func (p *Playback) played() bool { return p.player.race.state.Tick >= p.piece.Data.Recording.end() }
 
 // Step plays one tick, and appends what happened to events. At the end it does nothing.
 // If the cars go otherwise than they did, the error matches [sim.ErrDiverged].
@@ -128,13 +135,13 @@ func (p *Playback) Step(events []Event) ([]Event, error) {
 	if err := p.catchUp(); err != nil || p.Done() {
 		return events, err
 	}
-	t := &p.piece.Data.Tape
-	if p.race.state.Tick == t.Link.From+sim.Tick(len(p.keys))*keyInterval {
-		saved, err := p.race.keyframe()
+	t := &p.piece.Data.Recording
+	if p.player.race.state.Tick == t.Link.From+sim.Tick(len(p.keys))*keyInterval {
+		saved, err := keyframeOf(p.player.race)
 		if err != nil {
 			return events, err
 		}
-		p.keys = append(p.keys, keyframe{p.head, saved})
+		p.keys = append(p.keys, keyframe{p.log, saved})
 	}
 	events, err := p.step(events)
 	if err != nil {
@@ -143,32 +150,26 @@ func (p *Playback) Step(events []Event) ([]Event, error) {
 	return events, p.catchUp()
 }
 
-// step takes the piece's next.
+// step takes the piece's next step.
 func (p *Playback) step(events []Event) ([]Event, error) {
-	r, t := p.race, &p.piece.Data.Tape
+	r := p.player.race
 	tick := r.state.Tick
-	for _, c := range r.cars {
-		size := readInput(t.Inputs[p.head.input:], &c.taped)
-		if size == 0 {
-			return events, codec.Corrupt(fmt.Errorf("race: the replay's inputs end at tick %d", tick))
-		}
-		p.head.input += size
-		c.playTape()
-	}
-	events = r.Step(events)
-	if r.err != nil {
+	events, err := p.player.playToCheck(&p.log, 1, 0, events)
+	switch {
+	case r.err != nil:
 		return events, r.err
-	}
-	if r.state.Tick == tick || r.check() != binary.BigEndian.Uint16(t.Checks[2*(tick-t.Link.From):]) {
+	case err != nil && !errors.Is(err, errCheckFails):
+		return events, codec.Corrupt(fmt.Errorf("race: the replay at tick %d: %w", tick, err))
+	case err != nil || r.state.Tick == tick:
 		return events, fmt.Errorf("race: %w: the first tick that differs is %d, at %v", sim.ErrDiverged, tick+1, r.clock().Round(time.Millisecond))
 	}
 	return events, nil
 }
 
-// catchUp gives the commands that came before the next step, in this piece and in any that follow.
+// catchUp applies the commands that came before the next step, in this piece and in any that follow.
 func (p *Playback) catchUp() error {
 	for {
-		if err := p.obey(); err != nil || !p.played() || p.Done() {
+		if err := p.applyCommands(); err != nil || !p.played() || p.Done() {
 			return err
 		}
 		next, err := p.replay.after(p.piece)
@@ -179,45 +180,37 @@ func (p *Playback) catchUp() error {
 	}
 }
 
-// obey gives those of the piece.
-func (p *Playback) obey() error {
-	r := p.race
-	commands := p.piece.Data.Tape.Commands
-	for p.head.command < len(commands) && commands[p.head.command].Tick <= r.state.Tick {
-		if err := p.give(&commands[p.head.command]); err != nil {
-			return fmt.Errorf("race: %w: a command after tick %d is refused: %s", sim.ErrDiverged, r.state.Tick, err.Error())
-		}
-		p.head.command++
+// applyCommands applies the piece's commands that are due at this tick.
+func (p *Playback) applyCommands() error {
+	err := p.player.playCommands(&p.log)
+	if errors.Is(err, inputlog.ErrTruncated) {
+		err = codec.Corrupt(err)
+	}
+	if err != nil {
+		return fmt.Errorf("race: %w", err)
 	}
 	return nil
-}
-
-func (p *Playback) give(c *command) error {
-	if c.Kind == enterCommand {
-		return p.enter(c.Car)
-	}
-	return p.race.obey(c)
 }
 
 // Seek moves to a tick, forwards or back. One outside the replay is taken as its nearer end.
 // In a replay from [OpenPieces], it plays only the piece that has that tick.
 func (p *Playback) Seek(tick sim.Tick) error {
 	tick = min(max(tick, 0), p.replay.Ticks())
-	if t := &p.piece.Data.Tape; tick < t.Link.From || tick >= t.end() && !p.replay.endsWith(p.piece) {
+	if t := &p.piece.Data.Recording; tick < t.Link.From || tick >= t.end() && !p.replay.endsWith(p.piece) {
 		if err := p.jump(tick); err != nil {
 			return err
 		}
 	}
-	from, now := p.piece.Data.Tape.Link.From, p.race.state.Tick
+	from, now := p.piece.Data.Recording.Link.From, p.player.race.state.Tick
 	if k := min((tick-from)/keyInterval, sim.Tick(len(p.keys)-1)); k >= 0 && (tick < now || from+k*keyInterval > now) {
 		if err := p.restore(p.keys[k].race, from+k*keyInterval); err != nil {
 			return err
 		}
-		p.head = p.keys[k].head
+		p.log = p.keys[k].log
 	}
 	var events []Event
 	err := p.catchUp()
-	for err == nil && p.race.state.Tick < tick && !p.Done() {
+	for err == nil && p.player.race.state.Tick < tick && !p.Done() {
 		events, err = p.Step(events[:0])
 	}
 	return err
@@ -230,7 +223,7 @@ func (p *Playback) jump(tick sim.Tick) error {
 	if err != nil {
 		return err
 	}
-	at := found.Data.Tape.Link
+	at := found.Data.Recording.Link
 	var before *piece
 	if at.Number > 0 {
 		before, err = shelf.open(at.Number - 1)
@@ -238,7 +231,7 @@ func (p *Playback) jump(tick sim.Tick) error {
 			return err
 		}
 	}
-	if err := found.unpack(before); err != nil {
+	if err := found.checkFollows(before); err != nil {
 		return err
 	}
 	if before == nil {

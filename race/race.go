@@ -7,6 +7,10 @@ import (
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/race/internal/progress"
+	"github.com/racekit-go/racekit/race/internal/referee"
+	"github.com/racekit-go/racekit/race/world"
+	"github.com/racekit-go/racekit/scoring/timing"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )
@@ -31,59 +35,60 @@ func (p Phase) String() string { return check.Name(p, "countdown", "formation", 
 //
 // It is not safe for concurrent use. A command that returns an error has changed nothing.
 type Race struct {
-	setup     Setup
-	config    *Config // the setup's
-	pinned    bool    // it was built with a Version
-	ticks     intervals
-	track     *track.Track
-	splits    []float64 // m round the lap
-	narrowest float64   // m from the centre line to an edge
-	cars      []*car
-	state     state
-	tape      *tape // nil unless it is being recorded
-	feed      *feed // nil unless it is being followed
+	setup    Setup
+	config   *Config // the setup's
+	pinned   bool    // it was built with a Version
+	switches version.Switches
+	ticks    intervals
+	track    *track.Track
+	// narrowest is the least distance from the centre line to an edge, in metres.
+	narrowest float64
+
+	state  state
+	cars   []*car
+	inputs []physics.Input // by car, as its driver chose for the latest step
+	err    error
+
+	world   world.World
+	sheet   progress.Sheet
+	referee *referee.Referee
+
+	rules  []Rule
+	public []Rule // those that are not secret
+	tower  *Tower // nil without rules
+
+	recording *recording      // nil unless it is being recorded
+	feed      *feed           // nil unless it is being mirrored
+	logged    []physics.Input // by car, the last to be written to a log or read from one
 	commanded bool
-	rules     []Rule
-	public    []Rule // those that are not secret
-	tower     *Tower // nil without rules
-	err       error
 
 	// None of these carries anything from one step to the next.
-	world     physics.World
-	traffic   traffic
-	hits      []physics.Hit
-	crossings []crossing
-	saved     snapshot
-	scratch   []byte
+	traffic traffic
+	orders  []world.Orders
+	spots   []track.Spot
+	hits    []physics.Hit
+	claim   referee.Report
+	saved   snapshot
+	scratch []byte
 }
 
 // intervals are the settings that are counted in ticks.
-type intervals struct{ order, ghost, stuck, start sim.Tick }
+type intervals struct{ order, ghost, stuck sim.Tick }
 
+// state is what is saved of a race, besides its cars, its sheet, its referee and its rules.
 type state struct {
-	Phase Phase
-	Tick  sim.Tick // steps taken
-	Green sim.Tick // the tick at which the clock starts
-	Order []int    // the live order, leader first
-
-	WinningLaps int // 0 until the race is won
-	WinningTime time.Duration
+	Phase  Phase
+	Tick   sim.Tick // steps taken
+	Green  sim.Tick // the tick at which the clock starts
+	Ending bool     // it has been cut short, as of the next step
 
 	// These are zero unless the race was restarted.
 	Base      time.Duration // the clock at the green
 	PaceSpeed float64
 
-	// These are nil until a car has been Remote.
-	Trails []trail
-	Shoves []delivery
-
-	Told    []Event `since:"2"` // by rules, since the last step
-	Secrets secrets `since:"2"`
+	Told    []Event // by rules, since the last step
+	Secrets secrets
 }
-
-// sameStretch is how far apart along the road, in metres, two cars can touch.
-// Any that are further are on and under a bridge.
-const sameStretch = 40
 
 // New puts the entries on the grid, the first on pole, and starts the countdown.
 func New(config Config, t *track.Track, entries []Entry) (*Race, error) {
@@ -104,30 +109,40 @@ func New(config Config, t *track.Track, entries []Entry) (*Race, error) {
 		return nil, err
 	}
 	r := &Race{
-		setup: Setup{Track: t, TrackHash: t.Hash()}, pinned: config.Version != 0, track: t,
+		setup: Setup{Track: t, TrackHash: t.Hash()}, pinned: config.Version != 0, track: t, narrowest: narrowest(t),
 		state: state{Green: sim.Ticks(config.Countdown)},
-		hits:  make([]physics.Hit, 0, 6*len(entries)), crossings: make([]crossing, 0, len(entries)),
+		world: world.New(t), hits: make([]physics.Hit, 0, 6*len(entries)),
 	}
+	r.referee = referee.New(refereed{r}, t)
 	r.configure(config)
-	r.splits, r.narrowest = t.Splits(config.Sectors), narrowest(t)
 	for i, entry := range entries {
 		if err := r.enter(entry); err != nil {
 			return nil, fmt.Errorf("race: entry %d: %w", i, err)
 		}
 	}
 	r.traffic = newTraffic(r.cars)
-	r.world.Apart = func(a, b int) bool {
-		gap := t.Gap(r.cars[a].Spot.Distance, r.cars[b].Spot.Distance)
-		return gap > sameStretch || gap < -sameStretch
-	}
 	return r, nil
 }
 
+// configure gives the config to every part of the race.
 func (r *Race) configure(config Config) {
 	config.Version = version.OrNewest(config.Version)
 	r.setup.Config, r.config = config, &r.setup.Config
-	r.ticks = intervals{sim.Ticks(config.OrderInterval), sim.Ticks(config.GhostTime), sim.Ticks(config.StuckTime), sim.Ticks(config.Interval)}
-	r.world.SetVersion(config.Version)
+	r.switches = version.SwitchesOf(config.Version)
+	r.ticks = intervals{sim.Ticks(config.OrderInterval), sim.Ticks(config.GhostTime), sim.Ticks(config.StuckTime)}
+	r.referee.Switches = r.switches
+	r.sheet.Config = progress.Config{
+		Track: r.track, Splits: r.track.Splits(config.Sectors), Switches: r.switches,
+		Laps: config.Laps, Duration: config.Duration, FlagAll: config.FlagAll,
+		TimeLimit: config.TimeLimit, FinishWindow: config.FinishWindow,
+		ReferencePace: config.ReferencePace, OvertakeMargin: config.OvertakeMargin,
+	}
+	if config.ByBestLap {
+		r.sheet.Config.Order = timing.ByBestLap
+	}
+	for _, c := range r.cars {
+		c.configure(r.config)
+	}
 }
 
 // Track returns the track that is being raced on.
@@ -164,61 +179,71 @@ func (r *Race) Step(events []Event) []Event {
 		return events
 	}
 	first := len(events)
-	events = r.step(events)
-	if r.tape != nil {
-		r.tape.write(r)
+	events = r.beforeMoving(events)
+	events = r.moveCars(events, first)
+	if r.err == nil {
+		r.state.Tick++
+		events = r.afterMoving(events, first)
 	}
-	if r.feed != nil {
-		r.feedStep()
+	if r.err != nil {
+		events = events[:first]
 	}
-	if r.rules != nil && r.state.Phase == Racing {
-		events = r.consultSecrets(events, first)
+	if r.recording != nil || r.feed != nil {
+		r.logStep()
+	}
+	if r.tower != nil && r.state.Phase == Racing {
+		events = r.tower.consultSecrets(events, first)
 	}
 	return events
 }
 
-func (r *Race) step(events []Event) []Event {
-	s, first := &r.state, len(events)
-	events = r.publish(events)
+// beforeMoving carries out whatever has fallen due or been asked for since the last step.
+func (r *Race) beforeMoving(events []Event) []Event {
+	if r.tower != nil {
+		events = r.tower.publish(events)
+	}
 	events = r.release(events) // for a race with no countdown
 	events = r.sendOff(events)
 	events = r.followOwners(events)
-	events = r.respawnCars(events)
-	if r.rules == nil {
-		r.chooseInputs()
-		r.hits = r.world.Step(r.hits[:0])
-	} else {
-		events = r.moveByRules(events, first)
+	return r.respawnCars(events)
+}
+
+// moveCars chooses the inputs, and has the world move the cars. Events from first on are those of this step.
+func (r *Race) moveCars(events []Event, first int) []Event {
+	if r.tower != nil {
+		return r.tower.moveCars(events, first)
 	}
-	if r.err != nil {
-		return events[:first]
-	}
-	s.Tick++
-	r.followCars()
-	if s.Phase == Countdown {
+	r.chooseInputs()
+	r.hits = r.world.Step(r.orders, r.spots, r.hits[:0])
+	return events
+}
+
+// afterMoving judges where the step has left the cars. Events from first on are those of this step.
+func (r *Race) afterMoving(events []Event, first int) []Event {
+	s, clock := &r.state, r.clock()
+	r.sheet.Move(r.spots, clock, s.Phase == Racing)
+	switch {
+	case s.Phase != Racing && s.Ending:
+		return r.conclude(events)
+	case s.Phase == Countdown:
 		return r.release(events)
-	}
-	if s.Phase == Formation {
+	case s.Phase == Formation:
 		return r.endFormation(events)
 	}
-	events = r.reportContacts(events)
+	events = appendContacts(events, r.hits, clock)
 	events = r.watchLimits(events)
-	events = r.takeSplits(events)
-	events = r.countLaps(events)
+	events = r.appendProgress(events, r.sheet.TakeSplits(clock))
+	events = r.appendProgress(events, r.sheet.CountLaps(clock))
 	events = r.marshalCars(events)
-	if r.rules != nil {
-		events = r.afterStep(events, first)
+	if r.tower != nil {
+		events = r.tower.afterStep(events, first)
 	}
-	if r.err != nil {
-		return events[:first]
-	}
-	if r.isOver() {
-		s.Phase = Over
-		r.classify(s.Order)
-		return append(events, Event{Kind: Ended, Car: NoCar, Time: r.clock()})
-	}
-	if (s.Tick-s.Green)%r.ticks.order == 0 && r.reorder() {
-		events = append(events, Event{Kind: OrderChanged, Car: NoCar, Time: r.clock()})
+	switch {
+	case r.err != nil:
+	case s.Ending || r.isOver():
+		events = r.conclude(events)
+	case (s.Tick-s.Green)%r.ticks.order == 0 && r.sheet.Reorder():
+		events = append(events, Event{Kind: OrderChanged, Car: NoCar, Time: clock})
 	}
 	return events
 }
@@ -238,9 +263,7 @@ func (r *Race) release(events []Event) []Event {
 func (r *Race) green(events []Event) []Event {
 	r.state.Phase = Racing
 	for _, c := range r.cars {
-		if c.Control == Remote {
-			r.handOver(c)
-		}
+		r.handOver(c)
 	}
 	return append(events, Event{Kind: Green, Car: NoCar, Time: r.clock()})
 }

@@ -4,8 +4,8 @@ import (
 	"math"
 
 	"github.com/racekit-go/racekit/internal/check"
-	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
 )
 
 const (
@@ -36,66 +36,62 @@ func (r *Race) respawnCars(events []Event) []Event {
 		if !c.Respawning {
 			continue
 		}
-		if r.config.Version >= version.Two {
-			r.rescue(c)
+		if r.switches.RunUps {
+			r.referee.Excuse(c.Number, func() { r.rescue(c) })
 		} else {
-			c.centre()
+			r.place(c, centreOf(c.Spot))
 		}
-		c.Respawning, c.Ghost, c.Mark, c.Idle = false, r.ticks.ghost, c.distance(), 0
+		c.Respawning = false
+		c.Ghost = r.ticks.ghost
+		c.Mark, c.Idle = c.Distance(), 0
 		c.Respawns++
 		c.Void = c.Void || c.Excursion.Progress > c.Excursion.Driven+cutMargin
 		c.Excursion = excursion{}
 		r.rejoin(c)
-		if c.Control == Remote {
-			r.handOver(c)
-		}
-		events = append(events, Event{Kind: Respawned, Car: c.number, Time: r.clock()})
+		r.handOver(c)
+		events = append(events, Event{Kind: Respawned, Car: c.Number, Time: r.clock()})
 	}
 	return events
 }
 
 // rescue puts a car back where it is or, if that did not help the last time, further and further back.
 func (r *Race) rescue(c *car) {
-	t, distance, now := &c.Trouble, c.distance(), r.state.Tick
-	if c.Owner != nil { // it is charged for getting here, and not for being moved
-		r.account(c)
-		defer c.Owner.restAt(now, c)
-	}
-	c.centre()
+	t, now := &c.Trouble, r.state.Tick
+	distance, stuck := c.Distance(), c.stuck(r.ticks.stuck)
+	r.place(c, centreOf(c.Spot))
 	switch gain := distance - t.Furthest; {
 	case c.Respawns == 0 || gain > pastTrouble:
 		*t = trouble{Furthest: distance, Tried: now}
 	case gain > leastGain:
 		t.Furthest, t.Tried = distance, now
-	case now < t.Tried+attemptTicks && !r.stuck(c):
+	case now < t.Tried+attemptTicks && !stuck:
 	case t.RunUps < mostRunUps:
 		runUp := float64(int(firstRunUp) << t.RunUps)
-		c.moveTo(min(distance, t.Furthest-runUp))
+		r.moveTo(c, min(distance, t.Furthest-runUp))
 		t.Tried = now
 		t.RunUps++
-	case r.stuck(c) && c.Control == Computer && !c.Awaited:
-		c.moveTo(max(distance, t.Furthest)) // so that the run-ups cost it no place
+	case stuck && c.Control == Computer && !c.Awaited:
+		r.moveTo(c, max(distance, t.Furthest)) // so that the run-ups cost it no place
 		r.retire(c)
 	default:
 		t.Tried, t.RunUps = now, 0
 	}
 }
 
-// centre stands the car on the centre line.
-func (c *car) centre() {
-	spot := c.Spot
+// centreOf returns the spot on the centre line that is beside another.
+func centreOf(spot track.Spot) track.Spot {
 	spot.Offset = 0
-	c.place(spot)
+	return spot
 }
 
-// moveTo stands the car on the centre line at a distance past the start line, on whichever lap that is.
-func (c *car) moveTo(distance float64) {
-	t := c.ground.track
+// moveTo stands a car on the centre line at a distance past the start line, on whichever lap that is.
+func (r *Race) moveTo(c *car, distance float64) {
+	t := r.track
 	if t.Open() {
 		from, _ := t.Extent()
-		c.place(t.SpotAt(max(distance, from+c.spec.Length), 0))
+		r.place(c, t.SpotAt(max(distance, from+c.spec.Length), 0))
 		return
 	}
-	c.place(t.SpotAt(distance, 0))
+	r.place(c, t.SpotAt(distance, 0))
 	c.Lap = int(math.Round((distance - c.Spot.Distance) / t.Length()))
 }

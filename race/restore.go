@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/racekit-go/racekit/internal/check"
-	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/physics"
 )
 
@@ -18,7 +17,7 @@ import (
 // goes on bit for bit. If it cannot be built, today's takes over its state, and any recording
 // is given up, since it would not verify. A driver that refuses its saved state starts afresh.
 func Restore(data []byte, parts Parts) (*Race, error) {
-	saved, err := openSnapshot(data)
+	saved, err := openSnapshot(data, parts.Entries)
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +41,7 @@ func Restore(data []byte, parts Parts) (*Race, error) {
 			}
 		}
 	}
-	if err := r.restore(saved); err != nil {
+	if err := saved.restoreTo(r); err != nil {
 		return nil, err
 	}
 	return r, nil
@@ -50,7 +49,7 @@ func Restore(data []byte, parts Parts) (*Race, error) {
 
 // entries returns today's, each with the vehicle to continue in.
 func (s *snapshot) entries(today *Parts) ([]Entry, error) {
-	if today.Entries == nil && s.format > version.One {
+	if today.Entries == nil {
 		return s.Setup.entries(today.Garage)
 	}
 	if len(today.Entries) != len(s.Cars) {
@@ -87,7 +86,7 @@ func (s *snapshot) rules(today *Parts) (rules []Rule, err error) {
 			case heir == nil || heir.UnmarshalBinary(s.Rules[i]) != nil:
 				return nil, mismatch("the rule %q cannot be built again, and none of today's takes over its state: %v", was.Kind, err)
 			default:
-				s.Tape, s.Setup.Rules[i] = nil, heir.Model()
+				s.Recording, s.Setup.Rules[i] = nil, heir.Model()
 			}
 		}
 		rules = append(rules, heir)
@@ -100,14 +99,13 @@ func (s *snapshot) vehicle(car int, e *Entry, garage Garage) physics.Vehicle {
 	if s.had(car, e.Name, e.Class, modelOf(e.Vehicle)) {
 		return e.Vehicle
 	}
-	if s.format == version.One {
-		return s.firstVehicle(car, e)
+	model := s.Setup.Models[s.Setup.Entrants[car].Model]
+	for _, builder := range [...]Garage{garage, physics.Build} {
+		if vehicle, err := builder.build(model); err == nil {
+			return vehicle
+		}
 	}
-	vehicle, err := garage.build(s.Setup.Models[s.Setup.Entrants[car].Model])
-	if err != nil {
-		return nil
-	}
-	return vehicle
+	return nil
 }
 
 // substitute makes it as if a car had been saved with an entry's vehicle.
@@ -115,11 +113,7 @@ func (s *snapshot) substitute(car int, e *Entry) error {
 	if err := e.Vehicle.UnmarshalBinary(s.Cars[car].Vehicle); err != nil {
 		return mismatch("the Garage cannot build the vehicle that car %d had, and its new one refuses its state: %v", car, err)
 	}
-	s.Tape = nil
-	if s.format == version.One {
-		s.identities[car] = identity(e.Name, e.Class, modelOf(e.Vehicle))
-		return nil
-	}
+	s.Recording = nil
 	s.Setup.Entrants[car].Model = len(s.Setup.Models)
 	s.Setup.Models = append(s.Setup.Models, modelOf(e.Vehicle))
 	return nil

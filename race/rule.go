@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/racekit-go/racekit/internal/check"
-	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -63,46 +62,11 @@ func (b Rulebook) build(m Model) (rule Rule, err error) {
 func (r *Race) Rules() []Rule { return r.rules }
 
 // Rules returns the replay's rules as they stand, as [Race.Rules] does.
-func (p *Playback) Rules() []Rule { return p.race.rules }
+func (p *Playback) Rules() []Rule { return p.player.race.rules }
 
 // Err returns why a rule stopped the race, or nil. It matches [ErrRule]. Such a race is [Over]
 // with no [Ended] event. Its results are not to be used, and it cannot be saved or replayed.
 func (r *Race) Err() error { return r.err }
-
-// adopt starts the rules of a new race.
-func (r *Race) adopt(rules []Rule) error {
-	if len(rules) == 0 {
-		return nil
-	}
-	if err := check.First("race",
-		check.Range("the number of Rules", len(rules), 0, maxRules),
-		check.That(!slices.Contains(rules, nil), "a Rule is nil"),
-		check.That(r.config.Version >= version.Two, "Rules need a Version of 2 or later"),
-	); err != nil {
-		return err
-	}
-	r.rules, r.tower = slices.Clone(rules), newTower(r)
-	r.state.Told = make([]Event, 0, 2*len(r.cars))
-	err := check.Try(func() {
-		for _, rule := range rules {
-			r.setup.Rules = append(r.setup.Rules, rule.Model())
-		}
-	})
-	if err != nil {
-		return fmt.Errorf("race: %w: %w", ErrRule, err)
-	}
-	for i, rule := range rules {
-		if !r.setup.Rules[i].Secret {
-			r.public = append(r.public, rule)
-		}
-	}
-	for i := range rules {
-		if err := r.tower.call(i, func(rule Rule, t *Tower) error { return cmp.Or(rule.Start(t), r.trySaving(rule)) }); err != nil {
-			return fmt.Errorf("race: starting rule %d: %w", i, err)
-		}
-	}
-	return r.setup.Validate()
-}
 
 // Command gives data to the rule of a kind, from a car's player or, with [NoCar], from the server.
 // The data has at most 1,024 bytes, and is recorded. If the rule refuses it or fails, nothing has changed and the race goes on.
@@ -120,13 +84,13 @@ func (r *Race) Command(kind string, car int, data string) error {
 	if r.state.Phase == Over {
 		return fmt.Errorf("race: a command once it is over: %w", sim.ErrPhase)
 	}
-	if err := r.take(&r.saved, false); err != nil {
+	if err := r.saved.take(r, false); err != nil {
 		return err
 	}
-	obey := func(rule Rule, t *Tower) error { return cmp.Or(rule.Command(t, car, data), r.trySaving(rule)) }
+	obey := func(rule Rule, t *Tower) error { return cmp.Or(rule.Command(t, car, data), t.trySaving(rule)) }
 	if err := r.tower.call(rule, obey); err != nil {
-		if failure := r.undo(); failure != nil {
-			r.stop(rule, fmt.Errorf("%w: a refused command cannot be undone: %w", ErrRule, failure))
+		if failure := r.tower.undo(); failure != nil {
+			r.tower.stop(rule, fmt.Errorf("%w: a refused command cannot be undone: %w", ErrRule, failure))
 			return r.err
 		}
 		return fmt.Errorf("race: rule %q: %w", kind, err)
@@ -135,120 +99,4 @@ func (r *Race) Command(kind string, car int, data string) error {
 		r.note(command{Kind: ruleCommand, Car: car, Rule: kind, Data: data})
 	}
 	return nil
-}
-
-// undo puts back what a rule can change, as it was last taken.
-func (r *Race) undo() error {
-	r.state = r.saved.State
-	for i, c := range r.cars {
-		c.carState = r.saved.Cars[i].State
-	}
-	return r.restorePlugins(&r.saved, false)
-}
-
-// stop ends the race for a rule's failure.
-func (r *Race) stop(rule int, failure error) {
-	r.err = fmt.Errorf("race: rule %q at tick %d: %w", r.setup.Rules[rule].Kind, r.state.Tick, failure)
-	r.state.Phase = Over
-}
-
-func callBefore(rule Rule, t *Tower) error {
-	rule.Before(t)
-	return nil
-}
-
-func callAfter(rule Rule, t *Tower) error {
-	rule.After(t)
-	return nil
-}
-
-// consult calls each rule that is not secret, in turn. Events from first on are those of this step.
-func (r *Race) consult(call func(Rule, *Tower) error, events []Event, first int) []Event {
-	for i := 0; i < len(r.rules) && r.err == nil; i++ {
-		if !r.setup.Rules[i].Secret {
-			r.tower.events = events[first:len(events):len(events)]
-			if err := r.tower.call(i, call); err != nil {
-				r.stop(i, err)
-			}
-			events = r.publish(events)
-		}
-	}
-	r.tower.events = nil
-	return events
-}
-
-// afterStep calls each rule's After. Saving a rule can cost more than the step, so their
-// states are tried once a second and at the end, and not at every tick.
-func (r *Race) afterStep(events []Event, first int) []Event {
-	events = r.consult(callAfter, events, first)
-	if r.state.Tick%sim.TickRate != 0 && !r.isOver() {
-		return events
-	}
-	for i := 0; i < len(r.rules) && r.err == nil; i++ {
-		if err := r.trySaving(r.rules[i]); err != nil {
-			r.stop(i, err)
-		}
-	}
-	return events
-}
-
-// trySaving leaves a rule's state in the scratch buffer, or says why it cannot be saved.
-func (r *Race) trySaving(rule Rule) (err error) {
-	r.scratch, err = saveRule(rule, r.scratch[:0])
-	if err != nil {
-		return fmt.Errorf("%w: its state cannot be saved: %w", ErrRule, err)
-	}
-	return nil
-}
-
-// publish passes on the events that rules have caused.
-func (r *Race) publish(events []Event) []Event {
-	for _, e := range r.state.Told {
-		if e.Kind == Finished && r.placeFinisher(r.cars[e.Car]) {
-			events = append(events, Event{Kind: OrderChanged, Car: NoCar, Time: r.clock()})
-		}
-		events = append(events, e)
-	}
-	r.state.Told = r.state.Told[:0]
-	return events
-}
-
-// hashRules adds the rules' state to a hash, with what they have done to the cars.
-func (r *Race) hashRules(h sim.Hash) sim.Hash {
-	for i, rule := range r.rules {
-		if r.setup.Rules[i].Secret {
-			continue
-		}
-		if r.trySaving(rule) != nil {
-			h = h.Text("unsavable")
-			continue
-		}
-		for _, b := range r.scratch {
-			h = h.Uint(uint64(b))
-		}
-		h = h.Int(len(r.scratch))
-	}
-	if r.public == nil {
-		return h
-	}
-	for _, c := range r.cars {
-		h = hashFlags(c.Ruling.hash(h).Uint(uint64(c.Ghost)), c.Finished, c.Retired, c.Respawning)
-	}
-	for _, e := range r.state.Told {
-		h = h.Int(e.Car).Text(e.Name).Text(e.Data)
-	}
-	return h
-}
-
-// ruleRoom is the least that a buffer for a rule's state starts with, as a state takes more bytes once its numbers have grown.
-const ruleRoom = 1024
-
-func saveRule(rule Rule, b []byte) (_ []byte, err error) {
-	defer check.Contain(&err)
-	return rule.AppendBinary(slices.Grow(b, ruleRoom))
-}
-
-func loadRule(rule Rule, data []byte) (err error) {
-	defer check.Contain(&err)
-	return rule.UnmarshalBinary(data)
 }

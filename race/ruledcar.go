@@ -1,7 +1,7 @@
 package race
 
 import (
-	"cmp"
+	"slices"
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
@@ -24,20 +24,22 @@ const (
 type Car struct{ Cockpit }
 
 // Running reports whether the car has neither finished nor retired.
-func (c Car) Running() bool { return c.car.running() }
+func (c Car) Running() bool { return c.car.Running() }
 
 // Input returns what its driver chose for this step, or between steps for the last.
-func (c Car) Input() physics.Input { return c.car.actor.Input }
+func (c Car) Input() physics.Input { return c.race.inputs[c.car.Number] }
 
 // Pressed returns those of the input's Buttons that were up in the step before.
-func (c Car) Pressed() uint16 { return c.car.actor.Input.Buttons &^ c.car.Ruling.Held }
+func (c Car) Pressed() uint16 { return c.race.inputs[c.car.Number].Buttons &^ c.car.Ruling.Held }
 
 // View returns all else that is known of the car. It costs more than the other methods.
-func (c Car) View() CarView { return c.race.viewCar(c.race.placeOf(c.car)) }
+func (c Car) View() CarView {
+	return c.race.viewCar(slices.Index(c.race.sheet.State.Order, c.car.Number))
+}
 
 // Push adds to the car's velocity, in m/s, and to its spin, in rad/s anticlockwise.
 func (c Car) Push(vel sim.Vec2, spin float64) {
-	if !c.allows(check.Range("the size of a push", vel.Len(), 0, fastestPush), check.Range("a push's spin", spin, -hardestSpin, hardestSpin)) || c.race.remote(c.car) {
+	if !c.allows(check.Range("the size of a push", vel.Len(), 0, fastestPush), check.Range("a push's spin", spin, -hardestSpin, hardestSpin)) || c.car.remote(c.race.state.Phase) {
 		return
 	}
 	b := c.car.body
@@ -80,7 +82,7 @@ func (c Car) Ghost(d time.Duration) {
 
 // Respawn is [Race.Respawn]. It does nothing to a car that is not racing.
 func (c Car) Respawn() {
-	if c.allows() && c.race.canRespawn(c.car) {
+	if c.allows() && c.car.canRespawn(c.race.state.Phase) {
 		c.car.Respawning = true
 	}
 }
@@ -91,41 +93,26 @@ func (c Car) Penalize(p scoring.Penalty) {
 	if !c.allows(check.Range("a penalty's Time", p.Time, -MaxDuration, MaxDuration), check.Range("a penalty's Places", p.Places, -MaxCars, MaxCars)) {
 		return
 	}
-	sum := &c.car.Ruling.Penalty
-	sum.Time, sum.Places = min(max(sum.Time+p.Time, 0), MaxDuration), min(max(sum.Places+p.Places, 0), MaxCars)
-	sum.Disqualify, sum.CostsLaps = sum.Disqualify || p.Disqualify, sum.CostsLaps || p.CostsLaps
+	c.car.Penalize(p)
 }
 
 // Reinstate takes back a disqualification that [Car.Penalize] gave. A car that has retired stays retired.
 func (c Car) Reinstate() {
 	if c.allows() {
-		c.car.Ruling.Penalty.Disqualify = false
+		c.car.Penalty.Disqualify = false
 	}
 }
 
 // Finish gives a racing car the flag where it is, and credits it with the winner's laps.
 // The first to finish wins the race.
 func (c Car) Finish() {
-	r, s := c.race, &c.race.state
-	if !c.allows() || !c.Running() || s.Phase != Racing {
+	r := c.race
+	if !c.allows() || !c.Running() || r.state.Phase != Racing {
 		return
 	}
-	if s.WinningLaps == 0 {
-		leaders := 0
-		for _, other := range r.cars {
-			leaders = max(leaders, other.Lap)
-		}
-		s.WinningLaps, s.WinningTime = cmp.Or(r.config.Laps, leaders+1), r.clock()
-	}
-	// Of two that finish in one step, the first to be told to is ahead. A result's Time of zero would mean none.
-	at := max(r.clock(), time.Nanosecond)
-	for _, other := range r.cars {
-		if other.Finished {
-			at = max(at, other.LapStart+time.Nanosecond)
-		}
-	}
-	c.car.Lap = s.WinningLaps
-	r.tower.tell(c.car.finish(at))
+	flag := r.sheet.Finish(&c.car.Car, r.clock())
+	c.car.stopMarshalling()
+	r.tower.tell(Event{Kind: Finished, Car: flag.Car, Lap: flag.Lap})
 }
 
 // Retire is [Race.Retire]. It does nothing to a car whose race is over.
@@ -142,12 +129,7 @@ func (c Car) Eliminate() {
 		return
 	}
 	c.race.retire(c.car)
-	c.car.Ruling.Outlasted++
-	for _, other := range c.race.cars {
-		if !other.Retired {
-			other.Ruling.Outlasted += 2
-		}
-	}
+	c.race.sheet.Eliminate(&c.car.Car)
 }
 
 func (c Car) allows(problems ...error) bool {

@@ -4,43 +4,46 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/codec"
-	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/race/internal/progress"
+	"github.com/racekit-go/racekit/race/internal/referee"
 	"github.com/racekit-go/racekit/sim"
-
-	"github.com/racekit-go/racekit/track"
 )
 
-var snapshotFormat = codec.Format{Name: "race", Version: version.Two, MaxSize: 96 << 20}
+var snapshotFormat = codec.Format{Name: "race", Version: 3, MaxSize: 96 << 20}
 
 const maxTick = 1 << 30 // 200 days
 
+// snapshot is all of a race's state. One that has just been taken shares memory with its race.
 type snapshot struct {
-	Setup Setup
-	State state
-	Cars  []savedCar
-	Tape  *tape
-	Rules [][]byte
+	Setup     Setup
+	State     state
+	Progress  progress.State
+	Referee   referee.State
+	Cars      []savedCar
+	Rules     [][]byte
+	Recording *recording
 
-	format     int        `codec:"-"` // the version that it was read from
-	identities []sim.Hash `codec:"-"` // by car, in place of the entrants that version 1 lacked
+	// oldFormat is the version that it was converted from, whose Config lacked later settings, or zero.
+	oldFormat int `codec:"-"`
 }
 
 type savedCar struct {
 	State           carState
-	Driven          physics.Input
+	Progress        progress.Record
+	Driven          physics.Input // in the last step
+	HasDriver       bool
 	Vehicle, Driver []byte
 }
 
 // AppendBinary saves the race, with its vehicles, drivers and rules, with a version and a
 // checksum. It implements [sim.Stateful].
 func (r *Race) AppendBinary(b []byte) ([]byte, error) {
-	if err := cmp.Or(r.err, r.take(&r.saved, true)); err != nil {
+	if err := cmp.Or(r.err, r.saved.take(r, true)); err != nil {
 		return b, err
 	}
 	return codec.Seal(b, snapshotFormat, &r.saved)
@@ -51,70 +54,52 @@ func (r *Race) AppendBinary(b []byte) ([]byte, error) {
 // [sim.ErrMismatch]. A setting that the saving release did not have is not compared, and
 // becomes zero. To continue a race after its settings have changed, use [Restore].
 func (r *Race) UnmarshalBinary(data []byte) error {
-	saved, err := openSnapshot(data)
+	saved, err := openSnapshot(data, entriesOf(r.cars))
 	if err != nil {
 		return err
 	}
-	return r.restore(saved)
+	return saved.restoreTo(r)
 }
 
-func openSnapshot(data []byte) (*snapshot, error) {
-	format := codec.Version(data)
-	if format == version.One {
-		return openFirstSnapshot(data)
+func entriesOf(cars []*car) (entries []Entry) {
+	for _, c := range cars {
+		entries = append(entries, c.entry)
 	}
-	saved := new(snapshot)
-	if err := codec.Open(data, snapshotFormat, saved); err != nil {
+	return entries
+}
+
+// openSnapshot reads a checkpoint of any version. The oldest needs today's entries, to tell who was in it.
+func openSnapshot(data []byte, today []Entry) (saved *snapshot, err error) {
+	if isOld(data, snapshotFormat) {
+		saved, err = openOldSnapshot(data, today)
+	} else {
+		saved = new(snapshot)
+		err = codec.Open(data, snapshotFormat, saved)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("race: %w", err)
 	}
-	saved.format = format
-	return saved, cmp.Or(saved.Setup.checkStored(), codec.Corrupt(check.That(len(saved.Cars) == len(saved.Setup.Entrants), "the cars are not the entrants")),
-		codec.Corrupt(check.That(len(saved.Rules) == len(saved.Setup.Rules), "a rule has no state")))
+	return saved, cmp.Or(
+		saved.Setup.checkStored(),
+		codec.Corrupt(check.That(len(saved.Cars) == len(saved.Setup.Entrants), "the cars are not the entrants")),
+		codec.Corrupt(check.That(len(saved.Rules) == len(saved.Setup.Rules), "a rule has no state")),
+	)
 }
 
-func (r *Race) restore(saved *snapshot) error {
-	if err := r.compare(saved); err != nil {
-		return err
-	}
-	if err := r.validate(saved); err != nil {
-		return codec.Corrupt(err)
-	}
-	spoilt := r.take(&r.saved, true)
-	if spoilt != nil && !errors.Is(spoilt, ErrRule) { // a rule that has failed is what a restore can mend
-		return spoilt
-	}
-	if err := r.restorePlugins(saved, true); err != nil {
-		if spoilt != nil { // there is nothing to go back to
-			r.err, r.state.Phase = spoilt, Over
-		}
-		_ = r.restorePlugins(&r.saved, true) // they accept what they have just written
-		return err
-	}
-	r.configure(saved.Setup.Config)
-	saved.State.Told = append(r.state.Told[:0], saved.State.Told...) // which has room, so that a step need not allocate
-	r.state, r.tape, r.commanded, r.err = saved.State, saved.Tape, true, nil
-	r.feed = nil
-	for i, c := range r.cars {
-		room, splits := c.LapTimes[:0], c.Splits[:0]
-		c.carState, c.actor.Input = saved.Cars[i].State, saved.Cars[i].Driven
-		c.taped = c.actor.Input
-		room = append(room, c.LapTimes...)
-		c.LapTimes, c.Splits = room, append(splits, c.Splits...)
-		c.ground.settle(c.body.Pos, c.Spot)
-	}
-	return nil
-}
-
-// take fills a snapshot, which shares slices with the race.
-func (r *Race) take(s *snapshot, drivers bool) (err error) {
-	s.Setup, s.State, s.Tape = r.setup, r.state, r.tape
+// take fills the snapshot from a race, with or without what its drivers remember.
+func (s *snapshot) take(r *Race, drivers bool) (err error) {
+	s.Setup, s.Recording = r.setup, r.recording
+	s.State = r.state
+	s.Progress = r.sheet.State
+	s.Referee = r.referee.State
 	s.Cars = slices.Grow(s.Cars[:0], len(r.cars))[:len(r.cars)]
 	for i, c := range r.cars {
 		saved := &s.Cars[i]
-		saved.State, saved.Driven = c.carState, c.actor.Input
+		saved.State, saved.Progress = c.carState, c.Record
+		saved.Driven, saved.HasDriver = r.inputs[i], c.entry.Driver != nil
 		saved.Vehicle, err = c.entry.Vehicle.AppendBinary(saved.Vehicle[:0])
 		saved.Driver = saved.Driver[:0]
-		if err == nil && drivers && c.entry.Driver != nil {
+		if err == nil && drivers && saved.HasDriver {
 			saved.Driver, err = c.entry.Driver.AppendBinary(saved.Driver)
 		}
 		if err != nil {
@@ -131,7 +116,68 @@ func (r *Race) take(s *snapshot, drivers bool) (err error) {
 	return nil
 }
 
-func (r *Race) restorePlugins(s *snapshot, drivers bool) error {
+// takePublic returns the state that a replay or a client may have: with no drivers' memories, no secrets and no recording.
+func (r *Race) takePublic() (snapshot, error) {
+	if err := cmp.Or(r.err, r.saved.take(r, false)); err != nil {
+		return snapshot{}, err
+	}
+	public := r.saved
+	public.Setup = r.setup.public()
+	public.State.Secrets = secrets{}
+	public.Recording, public.Rules = nil, nil
+	for i, m := range r.setup.Rules {
+		if !m.Secret {
+			public.Rules = append(public.Rules, r.saved.Rules[i])
+		}
+	}
+	return public, nil
+}
+
+// restoreTo checks the snapshot, and gives it to a race. After an error the race is as it was.
+func (s *snapshot) restoreTo(r *Race) error {
+	if err := s.compare(r); err != nil {
+		return err
+	}
+	if err := s.validate(r); err != nil {
+		return codec.Corrupt(err)
+	}
+	before := &r.saved
+	spoilt := before.take(r, true)
+	if spoilt != nil && !errors.Is(spoilt, ErrRule) { // a rule that has failed is what a restore can mend
+		return spoilt
+	}
+	if err := s.restorePlugins(r, true); err != nil {
+		if spoilt != nil { // there is nothing to go back to
+			r.err, r.state.Phase = spoilt, Over
+		}
+		_ = before.restorePlugins(r, true) // they accept what they have just written
+		return err
+	}
+	r.configure(s.Setup.Config)
+	s.copyTo(r)
+	r.recording, r.feed = s.Recording, nil
+	r.commanded, r.err = true, nil
+	return nil
+}
+
+// copyTo gives a race the snapshot's own state, in the race's memory. Its vehicles must have been restored.
+func (s *snapshot) copyTo(r *Race) {
+	told := append(r.state.Told[:0], s.State.Told...)
+	r.state = s.State
+	r.state.Told = told
+	r.sheet.State.Set(&s.Progress)
+	r.referee.State.Set(&s.Referee)
+	for i, c := range r.cars {
+		saved := &s.Cars[i]
+		c.carState = saved.State
+		c.Set(&saved.Progress)
+		r.inputs[i], r.logged[i] = saved.Driven, saved.Driven
+		r.world.Resume(i, c.Spot)
+	}
+}
+
+// restorePlugins restores a race's vehicles and rules, and perhaps its drivers.
+func (s *snapshot) restorePlugins(r *Race, drivers bool) error {
 	for i, c := range r.cars {
 		err := c.entry.Vehicle.UnmarshalBinary(s.Cars[i].Vehicle)
 		if err == nil && drivers && c.entry.Driver != nil {
@@ -153,9 +199,9 @@ func mismatch(format string, args ...any) error {
 	return fmt.Errorf("race: %w: %s", sim.ErrMismatch, fmt.Sprintf(format, args...))
 }
 
-// compare reports the first way in which a saved race was built otherwise than this one.
-func (r *Race) compare(s *snapshot) error {
-	was, known := s.Setup.Config, codec.As(*r.config, s.format)
+// compare reports the first way in which the saved race was built otherwise than another.
+func (s *snapshot) compare(r *Race) error {
+	was, known := s.Setup.Config, codec.As(*r.config, s.oldFormat)
 	known.Version = was.Version
 	switch {
 	case known != was || r.pinned && r.config.Version != was.Version:
@@ -168,7 +214,7 @@ func (r *Race) compare(s *snapshot) error {
 		return mismatch("there were %d cars, not %d", len(s.Cars), len(r.cars))
 	}
 	for i, c := range r.cars {
-		if !s.had(i, c.entry.Name, c.entry.Class, c.model()) {
+		if !s.had(i, c.Name, c.Class, c.model()) {
 			return mismatch("car %d had another name, class or vehicle", i)
 		}
 		if saved := &s.Cars[i]; c.entry.Driver == nil && (saved.State.Control == Computer || len(saved.Driver) > 0) {
@@ -180,53 +226,39 @@ func (r *Race) compare(s *snapshot) error {
 
 // had reports whether a car was saved with a name, a class and a vehicle.
 func (s *snapshot) had(car int, name, class string, m Model) bool {
-	if s.format == version.One {
-		return s.identities[car] == identity(name, class, m)
-	}
 	e := &s.Setup.Entrants[car]
 	return e.Name == name && e.Class == class && s.Setup.Models[e.Model] == m
 }
 
-// validate refuses whatever could make a later step misbehave.
-func (r *Race) validate(s *snapshot) error {
-	sorted := slices.Sorted(slices.Values(s.State.Order))
+// validate refuses whatever could make a later step of a race misbehave.
+func (s *snapshot) validate(r *Race) error {
+	cars := len(r.cars)
 	if err := check.First("race",
-		check.That(s.State.Phase.String() != "unknown", "the phase is unknown"),
+		check.Range("the phase", uint8(s.State.Phase), 0, uint8(Over)),
 		check.Range("the tick", s.State.Tick, 0, maxTick),
 		check.Range("the tick of the green", s.State.Green, 0, maxTick),
-		check.That(len(sorted) == len(r.cars), "the order is not of every car"),
-		check.That(s.State.Trails == nil || len(s.State.Trails) == len(r.cars), "the trails are not of every car"),
-		check.That(!slices.ContainsFunc(s.State.Shoves, func(d delivery) bool {
-			return min(d.From, d.Car) < 0 || max(d.From, d.Car) >= len(r.cars) || d.Vel.Len() > 1000
-		}), "a shove is out of range"),
 		check.That(!slices.ContainsFunc(s.State.Told, func(e Event) bool {
-			return e.Car < NoCar || e.Car >= len(r.cars) || e.Kind != Ruled && (e.Kind != Finished || e.Car == NoCar)
+			return e.Car < NoCar || e.Car >= cars || e.Kind != Ruled && (e.Kind != Finished || e.Car == NoCar)
 		}), "a rule's event is out of range"),
+		r.sheet.ValidateState(&s.Progress),
+		s.Referee.Validate(cars),
 	); err != nil {
 		return err
 	}
-	if s.Tape != nil {
-		if err := s.Tape.validate(len(r.cars)); err != nil {
+	if s.Recording != nil {
+		if err := s.Recording.validate(cars); err != nil {
 			return err
 		}
-	}
-	from, to := r.track.Extent()
-	if r.track.Open() { // a car can be inside the wall at an end
-		from, to = from-track.MinLength, to+track.MinLength
 	}
 	for i := range s.Cars {
 		c := &s.Cars[i].State
 		if err := check.First(fmt.Sprintf("race: car %d", i),
-			check.That(sorted[i] == i, "it is not in the order once"),
 			check.Range("its control", uint8(c.Control), 0, uint8(controlCount-1)),
-			check.Range("its lap distance", c.Spot.Distance, from, to),
-			check.Range("the number of its splits", len(c.Splits), 0, len(r.splits)),
-			check.Range("its lap", c.Lap, math.MinInt32/2, math.MaxInt32/2),
+			check.That(c.Control != Remote || s.Referee.Has(i), "its owner's record is missing"),
+			r.sheet.ValidateRecord(&s.Cars[i].Progress),
 			c.Input.Validate(),
 			c.Trouble.validate(),
 			c.Ruling.validate(),
-			check.That(c.Owner == nil && c.Control != Remote || c.Owner != nil && len(c.Owner.Gave) == len(r.cars) &&
-				s.State.Trails != nil && c.Owner.Body.Validate() == nil && c.Owner.Tick >= 0, "its owner's record is incomplete"),
 		); err != nil {
 			return err
 		}

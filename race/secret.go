@@ -32,17 +32,18 @@ func (t *Tower) Command(kind, data string) {
 }
 
 // consultSecrets calls the secret rules, once a step is over. Events from first on are those of that step.
-func (r *Race) consultSecrets(events []Event, first int) []Event {
+func (t *Tower) consultSecrets(events []Event, first int) []Event {
+	r := t.race
 	s := &r.state.Secrets
 	for i := 0; i < len(r.rules) && r.err == nil; i++ {
 		if r.setup.Rules[i].Secret {
-			r.tower.events = events[first:len(events):len(events)]
-			if err := r.tower.call(i, callAfter); err != nil {
-				r.stop(i, err)
+			t.events = events[first:len(events):len(events)]
+			if err := t.call(i, callAfter); err != nil {
+				t.stop(i, err)
 			}
 		}
 	}
-	r.tower.events = nil
+	t.events = nil
 	for i := 0; i < len(s.Commands) && r.err == nil; i++ {
 		if err := r.Command(s.Commands[i].Kind, NoCar, s.Commands[i].Data); err != nil {
 			r.err, r.state.Phase = fmt.Errorf("%w: a secret rule's command at tick %d: %w", ErrRule, r.state.Tick, err), Over

@@ -39,17 +39,17 @@ func (d *dealer) Command(t *race.Tower, car int, data string) error {
 func TestNothingOfASecretRuleIsFedOrReplayed(t *testing.T) {
 	r := mixed(t, sprint(3), 2, false, newDealer(true), newStewards())
 	require.NoError(t, r.Record())
-	f := follower(t, r)
+	f := mirror(t, r)
 	var events []race.Event
 	for range 60 {
 		events = r.Step(events)
 		require.NoError(t, r.Command("dealer", 1, "hush: command"))
-		// The steps are not in whole bytes, so they are held to what a follower without the rule can obey.
+		// The steps are not in whole bytes, so they are held to what a mirror without the rule can obey.
 		assert.NotContains(t, kinds(must(f.Follow(r.AppendSteps(nil), nil))), race.Ruled)
 		assert.NotContains(t, string(must(r.AppendState(nil))), "hush")
 	}
 	assert.Equal(t, []race.Model{newStewards().Model()}, r.Setup().Rules)
-	assert.Equal(t, 59+2, f.Known().Rules()[0].(*stewards).State, "its commands come through")
+	assert.Equal(t, 59+2, f.Race().Rules()[0].(*stewards).State, "its commands come through")
 	assert.True(t, slices.ContainsFunc(events, func(e race.Event) bool { return e.Private && e.Car == 1 && e.Data == "hush: data" }))
 
 	replay := must(r.Replay())

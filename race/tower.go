@@ -43,7 +43,7 @@ func (t *Tower) call(rule int, call func(Rule, *Tower) error) (refusal error) {
 func (t *Tower) survey() {
 	r := t.race
 	r.traffic.survey()
-	copy(t.order, r.state.Order)
+	copy(t.order, r.sheet.State.Order)
 	for i, c := range r.cars {
 		t.cars[i] = Car{Cockpit{r, c}}
 	}

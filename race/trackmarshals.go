@@ -16,29 +16,29 @@ const (
 func (r *Race) marshalCars(events []Event) []Event {
 	for _, c := range r.cars {
 		if c.Ghost > 0 {
-			r.ageGhost(c)
+			c.ageGhost(r.track, r.cars)
 		}
-		if !c.running() || c.Waiting {
+		if !c.Running() || c.Waiting {
 			continue
 		}
-		if distance := c.distance(); distance > c.Mark+minProgress || c.Control != Computer {
+		if distance := c.Distance(); distance > c.Mark+minProgress || c.Control != Computer {
 			c.Mark, c.Idle = distance, 0
 		} else {
 			c.Idle++
-			c.Respawning = c.Respawning || r.stuck(c)
+			c.Respawning = c.Respawning || c.stuck(r.ticks.stuck)
 		}
 
 		road := r.track.Direction(c.Spot)
 		switch {
 		case c.body.Facing.Dot(road) > 0:
 			if c.Astray == wrongWayTicks {
-				events = append(events, Event{Kind: RightWay, Car: c.number, Time: r.clock()})
+				events = append(events, Event{Kind: RightWay, Car: c.Number, Time: r.clock()})
 			}
 			c.Astray = 0
 		case c.Astray < wrongWayTicks && c.body.Vel.Dot(road) < -wrongWaySpeed:
 			c.Astray++
 			if c.Astray == wrongWayTicks {
-				events = append(events, Event{Kind: WrongWay, Car: c.number, Time: r.clock()})
+				events = append(events, Event{Kind: WrongWay, Car: c.Number, Time: r.clock()})
 			}
 		}
 	}
@@ -46,4 +46,4 @@ func (r *Race) marshalCars(events []Event) []Event {
 }
 
 // stuck reports whether the car's [Driver] has just run out of time to make progress.
-func (r *Race) stuck(c *car) bool { return c.Idle > 0 && c.Idle == r.ticks.stuck }
+func (c *car) stuck(after sim.Tick) bool { return c.Idle > 0 && c.Idle == after }

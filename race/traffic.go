@@ -30,5 +30,5 @@ func (t *traffic) survey() {
 }
 
 func (c *car) nearerTheLine(other *car) bool {
-	return c.Spot.Distance < other.Spot.Distance || c.Spot.Distance == other.Spot.Distance && c.number > other.number
+	return c.Spot.Distance < other.Spot.Distance || c.Spot.Distance == other.Spot.Distance && c.Number > other.Number
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"github.com/racekit-go/racekit/internal/codec"
+	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/race/internal/inputlog"
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -31,19 +33,61 @@ func (p *Replay) Commands() (commands []Command, err error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, c := range at.Data.Tape.Commands {
-			commands = append(commands, c.public())
+		err = at.Data.Recording.scan(func(c Command) error {
+			commands = append(commands, c)
+			return nil
+		})
+		if err != nil {
+			return nil, err
 		}
 	}
 	return commands, nil
 }
 
-func (c *command) public() Command {
-	known := Command{Tick: c.Tick, Method: c.Kind.method(), Car: c.Car, Control: c.Control, Restart: c.Restart.clone(), Rule: c.Rule, Data: c.Data}
-	if c.Kind == restartCommand {
-		known.Car = NoCar
+// scan gives each of the recording's commands to a function, and runs no race.
+func (t *recording) scan(each func(Command) error) error {
+	s := &scanner{tick: t.Link.From, inputs: make([]physics.Input, t.Starters), each: each}
+	log := t.Log.Reader()
+	err := log.PlayCommands(s)
+	for err == nil && !log.AtEnd() {
+		err = log.PlayToCheck(s)
+		if err == nil {
+			err = log.PlayCommands(s)
+		}
 	}
-	return known
+	if errors.Is(err, inputlog.ErrTruncated) || err == nil && s.tick != t.end() {
+		return codec.Corrupt(fmt.Errorf("race: the replay's inputs end at tick %d, not %d", s.tick, t.end()))
+	}
+	return err
+}
+
+// scanner is an inputlog.Player that only keeps count.
+type scanner struct {
+	tick   sim.Tick
+	inputs []physics.Input
+	each   func(Command) error
+}
+
+func (s *scanner) Inputs() []physics.Input { return s.inputs }
+func (s *scanner) Check(uint16) error      { return nil }
+
+func (s *scanner) Step() error {
+	s.tick++
+	return nil
+}
+
+func (s *scanner) Command(data []byte) error {
+	var c command
+	if err := codec.Decode(data, &c); err != nil {
+		return fmt.Errorf("race: a command after tick %d: %w", s.tick, err)
+	}
+	if c.Kind == enterCommand && len(s.inputs) < MaxCars {
+		s.inputs = append(s.inputs, physics.Input{})
+	}
+	if c.Kind == restartCommand || c.Kind == endCommand {
+		c.Car = NoCar
+	}
+	return s.each(Command{Tick: s.tick, Method: c.Kind.method(), Car: c.Car, Control: c.Control, Restart: c.Restart, Rule: c.Rule, Data: c.Data})
 }
 
 // VerifyAs is [Replay.Verify] for a replay from somebody whom you do not trust. The replay must be of
@@ -96,13 +140,13 @@ func (p *Replay) Verify(garage Garage) error {
 
 // verify plays every piece on from the one before, and never from a keyframe.
 func (p *Replay) verify(garage Garage, allow func(Command) error) error {
-	playback := &Playback{replay: p, garage: garage}
+	playback := p.newPlayback(garage)
 	for !p.endsWith(playback.piece) {
 		next, err := p.after(playback.piece)
 		if err != nil {
 			return err
 		}
-		if err := next.Data.Tape.verifiable(allow); err != nil {
+		if err := next.Data.Recording.verifiable(allow); err != nil {
 			return err
 		}
 		if playback.piece != nil {
@@ -117,38 +161,56 @@ func (p *Replay) verify(garage Garage, allow func(Command) error) error {
 	return nil
 }
 
-func (t *tape) verifiable(allow func(Command) error) error {
-	for i := range t.Commands {
-		if err := allow(t.Commands[i].public()); err != nil {
-			return err
-		}
-	}
-	if slices.ContainsFunc(t.Commands, func(c command) bool { return c.Control == Remote }) {
+// verifiable refuses a recording with a command that is not allowed, or with an owner's car.
+func (t *recording) verifiable(allow func(Command) error) error {
+	owned := false
+	err := t.scan(func(c Command) error {
+		owned = owned || c.Control == Remote
+		return allow(c)
+	})
+	if err == nil && owned {
 		return fmt.Errorf("race: %w", ErrUnverifiable)
 	}
-	return nil
+	return err
 }
 
 // verifyPiece plays to the end of the piece, and checks what that claims.
 func (p *Playback) verifyPiece() error {
 	var events []Event
-	err := p.obey()
+	err := p.applyCommands()
 	for err == nil && !p.played() {
 		events, err = p.step(events[:0])
 		if err == nil {
-			err = p.obey()
+			err = p.applyCommands()
 		}
 	}
 	if err != nil {
 		return err
 	}
 	// A replay says nothing of the fields that results have gained since its version.
-	r, claim, known := p.race, &p.piece.Data, p.race.config.Version
+	r, claim := p.player.race, &p.piece.Data
+	known := r.config.Version
 	if len(r.cars) == len(claim.Setup.Entrants) && r.Hash() == claim.Hash && slices.Equal(codec.As(r.Results(), known), codec.As(claim.Results, known)) {
 		return p.checkEnd()
 	}
 	if p.replay.shelf != nil {
-		return inPiece(claim.Tape.Link.Number, fmt.Errorf("%w: at tick %d, its last, the hash or the results differ", sim.ErrDiverged, r.state.Tick))
+		return inPiece(claim.Recording.Link.Number, fmt.Errorf("%w: at tick %d, its last, the hash or the results differ", sim.ErrDiverged, r.state.Tick))
 	}
 	return fmt.Errorf("race: %w: at tick %d, the last, the hash or the results differ", sim.ErrDiverged, r.state.Tick)
+}
+
+// checkEnd makes sure that seeking from a piece's keyframe shows the race that playing up to it has given.
+func (p *Playback) checkEnd() error {
+	if p.replay.shelf == nil {
+		return nil
+	}
+	number := p.piece.Data.Recording.Link.Number
+	twin := p.replay.newPlayback(p.garage)
+	if err := twin.restore(p.piece.End, p.player.race.state.Tick); err != nil {
+		return inPiece(number, err)
+	}
+	if twin.player.race.Hash() != p.player.race.Hash() || !slices.Equal(twin.player.race.Results(), p.player.race.Results()) {
+		return inPiece(number, fmt.Errorf("%w: the state that it ends with is not what its inputs give", sim.ErrDiverged))
+	}
+	return nil
 }

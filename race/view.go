@@ -45,7 +45,9 @@ type CarView struct {
 	Penalty time.Duration // that the rules have given it
 	// Elapsed is the car's own race time. It is negative while it waits for its start, and stops when it finishes.
 	Elapsed time.Duration
-	Void    bool // the lap that it is on has gained by leaving the road
+	// LapStart is the race time at which its lap began, or at which it finished.
+	LapStart time.Duration
+	Void     bool // the lap that it is on has gained by leaving the road
 }
 
 // View fills v, reusing its slices.
@@ -53,12 +55,12 @@ func (r *Race) View(v *View) {
 	s := &r.state
 	*v = View{
 		Phase: s.Phase, Tick: s.Tick, Countdown: max(s.Green-s.Tick, 0).Duration(), Clock: r.clock(),
-		Order: append(v.Order[:0], s.Order...), Cars: slices.Grow(v.Cars[:0], len(r.cars))[:len(r.cars)],
+		Order: append(v.Order[:0], r.sheet.State.Order...), Cars: slices.Grow(v.Cars[:0], len(r.cars))[:len(r.cars)],
 	}
-	if left := r.deadline() - v.Clock; s.Phase == Racing && s.WinningLaps > 0 && left <= r.config.FinishNotice {
+	if left := r.sheet.Deadline() - v.Clock; s.Phase == Racing && r.sheet.State.WinningLaps > 0 && left <= r.config.FinishNotice {
 		v.TimeLeft = left
 	}
-	for i, number := range s.Order {
+	for i, number := range r.sheet.State.Order {
 		v.Cars[number] = r.viewCar(i)
 	}
 }
@@ -66,19 +68,18 @@ func (r *Race) View(v *View) {
 // viewCar returns the car at an index of the live order.
 func (r *Race) viewCar(index int) CarView {
 	s := &r.state
-	c := r.cars[s.Order[index]]
+	c := r.cars[r.sheet.State.Order[index]]
 	v := CarView{
 		Name: c.entry.Name, Class: c.entry.Class, Control: c.Control,
-		Body: *c.body, Gauges: c.entry.Vehicle.Gauges(), Input: c.actor.Input, Spot: c.Spot,
-		Place: index + 1, ClassPlace: r.classPlace(s.Order, index), Laps: c.laps(), Distance: c.distance(),
-		BestLap: c.BestLap, Respawns: c.Respawns, Penalty: c.Ruling.Penalty.Time, Elapsed: c.elapsed(r.clock()), Void: c.Void,
-		Ghost: c.ghost() || s.Phase == Formation, WrongWay: c.Astray == wrongWayTicks, Finished: c.Finished, Retired: c.Retired, OffRoad: c.offRoad(),
+		Body: *c.body, Gauges: c.entry.Vehicle.Gauges(), Input: r.inputs[c.Number], Spot: c.Spot,
+		Place: index + 1, ClassPlace: r.sheet.ClassPlace(r.sheet.State.Order, index), Laps: c.Laps(), Distance: c.Distance(),
+		LapStart: c.LapStart, LastLap: c.LastLap(), BestLap: c.BestLap,
+		Respawns: c.Respawns, Penalty: c.Penalty.Time, Elapsed: c.Elapsed(r.clock()), Void: c.Void,
+		Ghost: c.ghost() || s.Phase == Formation, WrongWay: c.Astray == wrongWayTicks, Finished: c.Finished, Retired: c.Retired, OffRoad: c.offRoad(r.track),
 	}
-	if o := c.Owner; o != nil {
-		v.Handover, v.Gauges.Canisters = o.Handover, o.Canisters
-	}
-	if laps := len(c.LapTimes); laps > 0 {
-		v.LastLap = c.LapTimes[laps-1]
+	if r.referee.State.Has(c.Number) {
+		owner := r.referee.State.Owners[c.Number]
+		v.Handover, v.Gauges.Canisters = owner.Handover, owner.Canisters
 	}
 	return v
 }
@@ -92,16 +93,6 @@ func (r *Race) AppendVehicle(b []byte, car int) ([]byte, error) {
 	return c.entry.Vehicle.AppendBinary(b)
 }
 
-// LapTimes returns a copy of the time of each lap that a car has completed. The
-// first runs from the green. A restarted race has those since its formation lap.
-func (r *Race) LapTimes(car int) ([]time.Duration, error) {
-	c, err := r.car(car)
-	if err != nil {
-		return nil, err
-	}
-	return slices.Clone(c.LapTimes), nil
-}
-
 // Hash digests the state of the race: the tick, the order, and every car's
 // motion, instruments, laps and times, and the state of its rules. It leaves out who is driving, and what they remember.
 func (r *Race) Hash() sim.Hash {
@@ -110,10 +101,10 @@ func (r *Race) Hash() sim.Hash {
 		b, g := c.body, c.entry.Vehicle.Gauges()
 		h = h.Vec(b.Pos).Vec(b.Facing).Vec(b.Vel).Float(b.Spin).
 			Float(g.Height).Float(g.Pitch).Float(g.Roll).Float(g.RPM).Int(g.Gear).Int(g.Canisters).
-			Int(r.state.Order[i]).Float(c.distance()).Uint(uint64(c.LapStart)).Int(c.Respawns)
+			Int(r.sheet.State.Order[i]).Float(c.Distance()).Uint(uint64(c.LapStart)).Int(c.Respawns)
 	}
-	if r.rules != nil {
-		return r.hashRules(h)
+	if r.tower != nil {
+		return r.tower.hash(h)
 	}
 	return h
 }

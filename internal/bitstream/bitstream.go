@@ -6,21 +6,21 @@ import "math/bits"
 // Writer appends to Bytes. The zero Writer is empty.
 type Writer struct {
 	Bytes []byte
-	free  int // bits in the last byte
+	Free  int // bits of the last byte that are yet to be written
 }
 
 // Reset empties the writer, and keeps its memory.
-func (w *Writer) Reset() { w.Bytes, w.free = w.Bytes[:0], 0 }
+func (w *Writer) Reset() { w.Bytes, w.Free = w.Bytes[:0], 0 }
 
 // Bits writes the lowest n bits of a value.
 func (w *Writer) Bits(value uint32, n int) {
 	for n > 0 {
-		if w.free == 0 {
-			w.Bytes, w.free = append(w.Bytes, 0), 8
+		if w.Free == 0 {
+			w.Bytes, w.Free = append(w.Bytes, 0), 8
 		}
-		taken := min(n, w.free)
-		n, w.free = n-taken, w.free-taken
-		w.Bytes[len(w.Bytes)-1] |= byte(value>>n&(1<<taken-1)) << w.free
+		taken := min(n, w.Free)
+		n, w.Free = n-taken, w.Free-taken
+		w.Bytes[len(w.Bytes)-1] |= byte(value>>n&(1<<taken-1)) << w.Free
 	}
 }
 
@@ -40,6 +40,9 @@ func (w *Writer) Small(value int16) {
 	w.Bits(0, size-1)
 	w.Bits(code, size)
 }
+
+// Whole writes bytes as they are, from the start of the next byte.
+func (w *Writer) Whole(data []byte) { w.Bytes, w.Free = append(w.Bytes, data...), 0 }
 
 // Reader reads what a [Writer] wrote. Once it has failed it gives zeros.
 type Reader struct {
@@ -80,4 +83,21 @@ func (r *Reader) Small() int16 {
 	}
 	folded := uint16((1<<zeros | r.Bits(zeros)) - 1)
 	return int16(folded>>1) ^ -int16(folded&1)
+}
+
+// Whole reads n bytes that [Writer.Whole] wrote. They are a part of the reader's Bytes.
+func (r *Reader) Whole(n int) []byte {
+	r.Bits((8 - r.used) % 8)
+	r.Failed = r.Failed || n < 0 || n > len(r.Bytes)
+	if r.Failed {
+		return nil
+	}
+	data := r.Bytes[:n]
+	r.Bytes = r.Bytes[n:]
+	return data
+}
+
+// AtEnd reports whether no more than some free bits of the last byte are left.
+func (r *Reader) AtEnd(free int) bool {
+	return len(r.Bytes) == 0 || len(r.Bytes) == 1 && 8-r.used <= free
 }

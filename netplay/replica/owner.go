@@ -30,7 +30,6 @@ func newOwner(setup *race.Setup, car int, garage race.Garage) *owner {
 	if err != nil {
 		return nil
 	}
-	own.SetVersion(setup.Config.Version)
 	return &owner{OwnCar: own, vehicle: vehicle}
 }
 

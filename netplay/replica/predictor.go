@@ -5,15 +5,15 @@ import (
 	"github.com/racekit-go/racekit/netplay/internal/physicsdata"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
+	"github.com/racekit-go/racekit/race/world"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )
 
 // predictor runs the player's car alone, ahead of the server, on the inputs that the server has yet to apply.
 type predictor struct {
-	track   *track.Track
 	vehicle physics.Vehicle // nil if it could not be built
-	ground  race.Ground
+	ground  *world.Ground
 	world   physics.World
 	actor   *physics.Actor
 	hits    []physics.Hit
@@ -26,10 +26,9 @@ type predictor struct {
 }
 
 func newPredictor(setup *race.Setup, car int, garage race.Garage, green sim.Tick) *predictor {
-	p := &predictor{track: setup.Track, green: green, ground: *race.NewGround(setup.Track, track.Spot{})}
-	p.world.SetVersion(setup.Config.Version)
+	p := &predictor{green: green, ground: world.NewGround(setup.Track, track.Spot{})}
 	vehicle := build(garage, setup, car)
-	if actor, err := p.world.Add(vehicle, &p.ground); err == nil {
+	if actor, err := p.world.Add(vehicle, p.ground); err == nil {
 		p.vehicle, p.actor = vehicle, actor
 	}
 	return p
@@ -62,7 +61,8 @@ func (p *predictor) reconcile(tick sim.Tick, data []byte, q *inputs) {
 	if p.vehicle.UnmarshalBinary(own.State) != nil {
 		return
 	}
-	p.ground, p.spot, p.synced = *race.NewGround(p.track, own.Spot), own.Spot, true
+	p.ground.Reset(p.vehicle.Body().Pos, own.Spot)
+	p.spot, p.synced = own.Spot, true
 	for tick < q.tick {
 		p.step(q, tick)
 		tick++

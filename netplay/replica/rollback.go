@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/netplay/replica/internal/follower"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
@@ -26,13 +27,13 @@ const (
 
 // rollback follows the server's race from everybody's inputs, and predicts it up to the present.
 type rollback struct {
-	*race.Follower
+	*follower.Follower
 	racing *racing
 
-	started bool // it has had a state
-	sound   bool // and has matched the server's race since the latest
-	stale   bool // the prediction was made from less than is now known
-	stopped bool // it has asked for frames instead, and goes on only until they come
+	started  bool // it has had a state
+	matching bool // and has matched the server's race since the latest
+	stale    bool // the prediction was made from less than is now known
+	stopped  bool // it has asked for frames instead, and goes on only until they come
 
 	serial, newest int64 // of the last steps to be followed, and to arrive
 	steps          [keptSteps]numberedSteps
@@ -58,7 +59,7 @@ func newRollback(r *racing, setup race.Setup) (_ *rollback, err error) {
 	defer check.Contain(&err)
 	config, cars := &r.replica.config, len(setup.Entrants)
 	b := &rollback{racing: r, before: make([]physics.Body, cars), hidden: make([]smoothing, cars)}
-	b.Follower, err = race.NewFollower(setup, config.Garage, config.Rulebook)
+	b.Follower, err = follower.New(setup, config.Garage, config.Rulebook)
 	if err != nil {
 		return nil, err
 	}
@@ -100,7 +101,7 @@ func (b *rollback) receive(f *wire.Frame) {
 
 func (b *rollback) reset(state []byte, serial int64) {
 	var err error
-	b.asking, b.sound = false, true
+	b.asking, b.matching = false, true
 	b.events, err = b.Reset(state, b.events[:0])
 	if err != nil {
 		b.fail()
@@ -117,20 +118,20 @@ func (b *rollback) follow(steps []byte) {
 	if err != nil {
 		b.fail()
 	}
-	if b.sound {
+	if b.matching {
 		b.racing.news.confirm(b.events, b.Known().Tick(), b.racing.replica)
 	}
 }
 
 func (b *rollback) fail() {
 	replica := b.racing.replica
-	if !b.sound {
+	if !b.matching {
 		return
 	}
 	if replica.now > b.failed+calmTime {
 		b.failures = 0
 	}
-	b.sound, b.failed = false, replica.now
+	b.matching, b.failed = false, replica.now
 	b.failures++
 	replica.mismatches++
 	b.ask(wire.Follow{Mismatch: true, Stop: b.failures >= mostFailures})
@@ -188,7 +189,7 @@ func (b *rollback) predictTo(tick sim.Tick) {
 
 // view fills v with the prediction or, while the race stands still, with what is known.
 func (b *rollback) view(v *race.View, held bool) {
-	if b.sound && (held || b.Known().Phase() == race.Over) {
+	if b.matching && (held || b.Known().Phase() == race.Over) {
 		b.Known().View(v)
 		return
 	}

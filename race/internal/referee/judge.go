@@ -1,9 +1,8 @@
-package race
+package referee
 
 import (
 	"fmt"
 
-	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )
@@ -55,11 +54,11 @@ func (a *allowance) shove(now sim.Tick, speed float64) {
 }
 
 // judge returns where a report puts its car, and the allowance that it leaves.
-func (r *Race) judge(c *car, report *Report) (track.Spot, allowance, error) {
-	o, spec := c.Owner, &c.spec
+func (r *Referee) judge(c *Car, report *Report) (track.Spot, allowance, error) {
+	o, spec := r.owner(c), c.Spec
 	left, seconds := o.Allowance, float64(float64(report.Tick-o.Tick)*sim.Dt)
-	if report.Tick > r.state.Tick+earliestReport {
-		return o.Spot, left, fmt.Errorf("%w: its clock is %d ticks ahead", ErrSpeed, report.Tick-r.state.Tick)
+	if report.Tick > r.race.Tick()+earliestReport {
+		return o.Spot, left, fmt.Errorf("%w: its clock is %d ticks ahead", ErrSpeed, report.Tick-r.race.Tick())
 	}
 	if report.Canisters < 0 {
 		return o.Spot, left, fmt.Errorf("%w: it has no nitro left", ErrSpeed)
@@ -70,12 +69,12 @@ func (r *Race) judge(c *car, report *Report) (track.Spot, allowance, error) {
 	left.shove(o.Tick, 0)
 	earned := slackRate
 	for _, shove := range report.Shoves {
-		other := r.cars[shove.Car]
+		other := &r.cars[shove.Car]
 		met, closing := r.encounter(c, other, report)
 		if size := shove.Vel.Len(); !met || size > 2*hardestShare*(closing+closingMargin) {
 			return o.Spot, left, fmt.Errorf("%w: a shove of %.1f m/s on car %d", ErrHit, size, shove.Car)
 		}
-		left.shove(report.Tick, shove.Vel.Len()*other.spec.Mass/spec.Mass)
+		left.shove(report.Tick, shove.Vel.Len()*other.Spec.Mass/spec.Mass)
 		earned = contactSlackRate
 	}
 
@@ -107,7 +106,7 @@ func (r *Race) judge(c *car, report *Report) (track.Spot, allowance, error) {
 	if !found {
 		return o.Spot, left, fmt.Errorf("%w: it is beyond a wall", ErrTeleport)
 	}
-	if r.config.Version < version.Two {
+	if !r.Switches.OwnerReserve {
 		return spot, left, nil
 	}
 	way := r.covered(o, report.Body.Pos, spot)
@@ -123,7 +122,7 @@ func (r *Race) judge(c *car, report *Report) (track.Spot, allowance, error) {
 }
 
 // findOnRoad looks for a position between the walls, within reach along the road of the last spot.
-func (r *Race) findOnRoad(pos sim.Vec2, last track.Spot, reach float64) (track.Spot, bool) {
+func (r *Referee) findOnRoad(pos sim.Vec2, last track.Spot, reach float64) (track.Spot, bool) {
 	t := r.track
 	for from, ahead := last, 0.0; ahead <= reach; from = t.SpotAt(last.Distance+ahead, 0) {
 		spot := t.Locate(pos, from)

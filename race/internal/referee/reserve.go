@@ -1,4 +1,4 @@
-package race
+package referee
 
 import (
 	"math"
@@ -39,25 +39,26 @@ func (a *allowance) affords(spec *physics.Spec, speed float64) bool {
 
 // account charges an owner for how the race has moved its car since the last report:
 // coasting, or under another Control. It goes on from there with what it has left.
-func (r *Race) account(c *car) {
-	o, a, spec, now := c.Owner, &c.Owner.Allowance, &c.spec, r.state.Tick
+func (r *Referee) account(c *Car) {
+	o, now := r.owner(c), r.race.Tick()
+	a, spec := &o.Allowance, c.Spec
 	seconds := float64(float64(now-o.Tick) * sim.Dt) // negative if the owner's clock was ahead
 
-	stock := c.entry.Vehicle.Gauges().Canisters
+	stock := c.Vehicle.Gauges().Canisters
 	a.burn(spec, max(o.Stock-stock, 0))
 	o.Canisters, o.Stock = o.Canisters-(o.Stock-stock), stock
 
-	if r.state.Phase == Racing {
+	if r.race.Racing() {
 		metres := 0.0
 		if r.track.Gap(o.Spot.Distance, c.Spot.Distance) > 0 { // or else the car has yet to catch up with its report
-			metres = r.covered(o, c.body.Pos, c.Spot)
+			metres = r.covered(o, c.Body.Pos, *c.Spot)
 		}
 		a.travel(spec, seconds, metres)
 	}
-	speed := c.body.Vel.Len()
+	speed := c.Body.Vel.Len()
 	a.Slack = min(a.Slack+float64(slackRate*seconds), maxSlack)
 	a.Pace = sim.Clamp(a.Pace+float64((float64(spec.Traction*overTraction)+downhill)*seconds), speed, speed+paceMargin)
-	if !r.remote(c) { // it may have been hit
+	if !r.race.Remote(c.Number) { // it may have been hit
 		a.shove(now, 0)
 		a.shove(now, speed-spec.TopSpeed-a.Shove)
 	}
@@ -65,7 +66,7 @@ func (r *Race) account(c *car) {
 }
 
 // covered returns the least distance that takes an owner's car from where it last was to a position on a spot.
-func (r *Race) covered(o *owner, pos sim.Vec2, spot track.Spot) float64 {
+func (r *Referee) covered(o *Owner, pos sim.Vec2, spot track.Spot) float64 {
 	straight, along := pos.Sub(o.Body.Pos).Len(), r.track.Gap(o.Spot.Distance, spot.Distance)
 	if along <= straight {
 		return straight

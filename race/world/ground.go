@@ -1,4 +1,4 @@
-package race
+package world
 
 import (
 	"github.com/racekit-go/racekit/physics"
@@ -6,7 +6,7 @@ import (
 	"github.com/racekit-go/racekit/track"
 )
 
-// Ground is a track as the [physics.Ground] of one vehicle. A race makes its own.
+// Ground is a track's ribbon as the [physics.Ground] of one vehicle. A race's world makes its own.
 // A client needs one to move its own car exactly as the server does.
 type Ground struct {
 	track *track.Track
@@ -16,7 +16,7 @@ type Ground struct {
 	sought sim.Vec2
 	found  track.Spot
 
-	// A rule can multiply the friction for one step.
+	// A car's orders can multiply the friction for one step.
 	gripped bool
 	grip    float32
 }
@@ -24,8 +24,14 @@ type Ground struct {
 // NewGround returns the ground for a vehicle that is at a spot of a track.
 func NewGround(t *track.Track, at track.Spot) *Ground {
 	g := &Ground{track: t}
-	g.settle(t.Point(at), at)
+	g.Reset(t.Point(at), at)
 	return g
+}
+
+// Reset moves the ground to a vehicle that has been put at a position, on a spot.
+func (g *Ground) Reset(pos sim.Vec2, at track.Spot) {
+	g.near = at
+	g.sought, g.found = pos, at
 }
 
 // Follow finds the vehicle, and searches from there until the next call. Call it after each step.
@@ -48,8 +54,6 @@ func (g *Ground) Patch(p sim.Vec2) physics.Patch {
 func (g *Ground) Wall(p sim.Vec2) (clearance float64, normal sim.Vec2) {
 	return g.track.Wall(g.locate(p))
 }
-
-func (g *Ground) settle(pos sim.Vec2, spot track.Spot) { g.near, g.sought, g.found = spot, pos, spot }
 
 func (g *Ground) locate(p sim.Vec2) track.Spot {
 	if p != g.sought {

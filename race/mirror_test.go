@@ -78,30 +78,23 @@ func padAndStewards() []race.Rule {
 	return []race.Rule{rules.NewZones(rules.Zone{Name: "pad", Distance: 10, Length: 6, Width: 40, Boost: 3, Rest: time.Second}), newStewards()}
 }
 
-// reset gives a follower the race's state, and returns what it has missed.
-func reset(t require.TestingT, f *race.Follower, r *race.Race) []race.Event {
+// load gives a mirror the race's state.
+func load(t require.TestingT, m *race.Mirror, r *race.Race) {
 	r.AppendSteps(nil)
-	missed, err := f.Reset(must(r.AppendState(nil)), nil)
-	require.NoError(t, err)
-	return missed
+	require.NoError(t, m.Load(must(r.AppendState(nil))))
 }
 
-func follower(t require.TestingT, r *race.Race) *race.Follower {
-	f := must(race.NewFollower(r.Setup(), nil, stewardsBook))
-	require.Empty(t, reset(t, f, r))
-	return f
-}
-
-func shown(f *race.Follower) (v race.View) {
-	f.View(&v)
-	return v
+func mirror(t require.TestingT, r *race.Race) *race.Mirror {
+	m := must(race.NewMirror(r.Setup(), nil, stewardsBook))
+	load(t, m, r)
+	return m
 }
 
 func public(events []race.Event) []race.Event {
 	return slices.DeleteFunc(events, func(e race.Event) bool { return e.Private })
 }
 
-func TestAFollowerEqualsItsServer(t *testing.T) {
+func TestAMirrorEqualsItsOriginal(t *testing.T) {
 	axis := rapid.Int8Range(-physics.Full, physics.Full)
 	pedal := rapid.Int8Range(0, physics.Full)
 	rapid.Check(t, func(t *rapid.T) {
@@ -115,7 +108,8 @@ func TestAFollowerEqualsItsServer(t *testing.T) {
 			plugins = append(plugins, newDealer(len(plugins) > 0))
 		}
 		r := mixed(t, config, 3, rapid.IntRange(0, 3).Draw(t, "vehicles") == 0, plugins...)
-		f, anyCar := follower(t, r), rapid.IntRange(0, 2)
+		f, ahead := mirror(t, r), mirror(t, r)
+		anyCar := rapid.IntRange(0, 2)
 		t.Repeat(map[string]func(*rapid.T){
 			"input": func(t *rapid.T) {
 				require.NoError(t, r.SetInput(anyCar.Draw(t, "car"), physics.Input{
@@ -141,6 +135,7 @@ func TestAFollowerEqualsItsServer(t *testing.T) {
 						return r.Report(car, race.Report{Handover: v.Cars[car].Handover, Tick: v.Tick, Body: v.Cars[car].Body})
 					},
 					func() error { return r.Retire(car) },
+					r.End,
 				}
 				_ = rapid.SampledFrom(commands).Draw(t, "command")() // a refusal must change nothing either
 			},
@@ -152,20 +147,20 @@ func TestAFollowerEqualsItsServer(t *testing.T) {
 				followed, err := f.Follow(r.AppendSteps(nil), nil)
 				require.NoError(t, err)
 				require.True(t, slices.Equal(public(happened), followed), "%v, not %v", followed, happened)
-				require.Equal(t, r.Hash(), f.Known().Hash())
+				require.Equal(t, r.Hash(), f.Race().Hash())
 				if r.Phase() != race.Over { // after which commands are not passed on
-					require.Equal(t, view(r), view(f.Known()))
+					require.Equal(t, view(r), view(f.Race()))
 				}
-				require.Equal(t, r.Results(), f.Known().Results())
+				require.Equal(t, r.Results(), f.Race().Results())
 			},
 			"predict": func(t *rapid.T) {
-				require.NoError(t, f.Rewind())
-				require.Equal(t, view(f.Known()), view(f.Predicted()))
+				require.NoError(t, ahead.Copy(f))
+				require.Equal(t, view(f.Race()), view(ahead.Race()))
 				for range 3 {
-					f.Predict(0, physics.Input{Throttle: physics.Full, Buttons: 3}, nil)
+					ahead.Predict(0, physics.Input{Throttle: physics.Full, Buttons: 3}, nil)
 				}
 			},
-			"reset": func(t *rapid.T) { reset(t, f, r) },
+			"reset": func(t *rapid.T) { load(t, f, r) },
 		})
 	})
 }
@@ -178,18 +173,18 @@ func TestAPredictionIsExactWhileTheOthersHoldTheirInputs(t *testing.T) {
 			require.NoError(t, r.SetInput(car, physics.Input{Throttle: physics.Full, Steer: int8(40*car - 60)}))
 		}
 		step(r, 1)
-		f := follower(t, r)
+		f, ahead := mirror(t, r), mirror(t, r)
 		for frame := range 60 {
 			in := physics.Input{Throttle: physics.Full, Steer: int8(frame), Buttons: uint16(frame % 2)}
-			require.NoError(t, f.Rewind())
+			require.NoError(t, ahead.Copy(f))
 			require.NoError(t, r.SetInput(0, in))
 			for range 3 {
 				r.Step(nil)
-				f.Predict(0, in, nil)
+				ahead.Predict(0, in, nil)
 			}
-			require.Equal(t, r.Hash(), f.Predicted().Hash())
+			require.Equal(t, r.Hash(), ahead.Race().Hash())
 			for range 9 { // all of which the next rewind must undo
-				f.Predict(0, physics.Input{Steer: 99, Nitro: true, Buttons: 3}, nil)
+				ahead.Predict(0, physics.Input{Steer: 99, Nitro: true, Buttons: 3}, nil)
 			}
 			must(f.Follow(r.AppendSteps(nil), nil))
 		}
@@ -206,7 +201,8 @@ func TestFollowingAndRollingBackAllocateNothing(t *testing.T) {
 	} {
 		count := alloctest.Count(frames, func() func() {
 			r := start()
-			f, events := follower(t, r), make([]race.Event, 0, 256)
+			f, ahead := mirror(t, r), mirror(t, r)
+			events := make([]race.Event, 0, 256)
 			var steps []byte
 			var v race.View
 			frame := func() {
@@ -214,13 +210,13 @@ func TestFollowingAndRollingBackAllocateNothing(t *testing.T) {
 					r.Step(events)
 				}
 				steps = r.AppendSteps(steps[:0])
-				if _, err := f.Follow(steps, events); err != nil || f.Rewind() != nil {
+				if _, err := f.Follow(steps, events); err != nil || ahead.Copy(f) != nil {
 					t.Fatal("it did not follow")
 				}
 				for tick := range 6 {
-					f.Predict(0, physics.Input{Throttle: physics.Full, Buttons: uint16(tick % 2)}, events)
+					ahead.Predict(0, physics.Input{Throttle: physics.Full, Buttons: uint16(tick % 2)}, events)
 				}
-				f.View(&v)
+				ahead.Race().View(&v)
 			}
 			steps = make([]byte, 0, 256)
 			for range warm {
@@ -239,66 +235,6 @@ func kinds(events []race.Event) (all []race.EventKind) {
 	return all
 }
 
-func TestAPredictionShowsNoResult(t *testing.T) {
-	r := mixed(t, sprint(1), 2, false, newStewards())
-	require.NoError(t, r.SetControl(0, race.Manual))
-	require.NoError(t, r.SetAwaited(1, true))
-	require.NoError(t, r.SetAwaited(0, false))
-	var last []race.Event
-	f := follower(t, r)
-	for r.Phase() != race.Over {
-		must(f.Follow(r.AppendSteps(nil), nil))
-		last = r.Step(last[:0])
-	}
-	require.NoError(t, f.Rewind())
-	early := f.Predict(0, physics.Input{Buttons: 2}, nil)
-	require.Equal(t, race.Over, f.Predicted().Phase())
-	require.Positive(t, view(f.Predicted()).Cars[0].Penalty)
-
-	v := shown(f)
-	assert.Empty(t, early)
-	assert.Equal(t, race.Racing, v.Phase)
-	assert.Equal(t, []any{false, 0, time.Duration(0), time.Duration(0)}, []any{v.Cars[1].Finished, v.Cars[1].Laps, v.Cars[1].LastLap, v.Cars[0].Penalty})
-
-	assert.Equal(t, last, must(f.Follow(r.AppendSteps(nil), nil)))
-	require.NoError(t, f.Rewind())
-	assert.Equal(t, view(r), shown(f))
-}
-
-func TestARaceThatHasDivergedShowsNoResultOfItsOwn(t *testing.T) {
-	r := mixed(t, sprint(3), 2, false, newStewards())
-	step(r, 1)
-	f := follower(t, r)
-	require.NoError(t, f.Known().Command("stewards", 0, "finish"))
-	for range 2 {
-		step(r, 3)
-		events, err := f.Follow(r.AppendSteps(nil), nil)
-		require.ErrorIs(t, err, sim.ErrDiverged)
-		require.NoError(t, f.Rewind())
-		assert.Empty(t, events)
-		assert.False(t, shown(f).Cars[0].Finished)
-		assert.Equal(t, race.Racing, shown(f).Phase)
-	}
-	assert.Empty(t, reset(t, f, r))
-	step(r, 3)
-	must(f.Follow(r.AppendSteps(nil), nil))
-}
-
-func TestAResetTellsOfTheResultsThatWereMissed(t *testing.T) {
-	r := mixed(t, sprint(1), 2, false)
-	require.NoError(t, r.SetAwaited(1, true))
-	require.NoError(t, r.SetAwaited(0, false))
-	f := follower(t, r)
-	var last []race.Event
-	for r.Phase() != race.Over {
-		last = r.Step(last[:0])
-	}
-	missed := reset(t, f, r)
-	require.Equal(t, []race.EventKind{race.OrderChanged, race.LapDone, race.Finished, race.Ended}, kinds(missed))
-	assert.Equal(t, last[len(last)-3:], missed[1:])
-	assert.Empty(t, reset(t, f, r))
-}
-
 func TestAFeedThatIsLeftTooLongStartsAfresh(t *testing.T) {
 	for name, neglect := range map[string]func(*race.Race){
 		"steps": func(r *race.Race) { step(r, 2*sim.TickRate+1) },
@@ -310,7 +246,7 @@ func TestAFeedThatIsLeftTooLongStartsAfresh(t *testing.T) {
 		},
 	} {
 		r := mixed(t, sprint(3), 2, false)
-		f := follower(t, r)
+		f := mirror(t, r)
 		neglect(r)
 		steps := r.AppendSteps(nil)
 		assert.Len(t, steps, 3, name)
@@ -319,7 +255,7 @@ func TestAFeedThatIsLeftTooLongStartsAfresh(t *testing.T) {
 	}
 }
 
-func FuzzFollower(f *testing.F) {
+func FuzzMirror(f *testing.F) {
 	r := mixed(f, sprint(3), 3, false, padAndStewards()...)
 	setup := r.Setup()
 	for _, command := range []func() error{
@@ -336,17 +272,17 @@ func FuzzFollower(f *testing.F) {
 		f.Add(state, r.AppendSteps(nil))
 	}
 	f.Fuzz(func(t *testing.T, state, steps []byte) {
-		follower := must(race.NewFollower(setup, nil, stewardsBook))
-		_, _ = follower.Reset(state, nil)
-		from := follower.Known().Tick()
-		if _, err := follower.Follow(steps, nil); err != nil {
+		told, ahead := must(race.NewMirror(setup, nil, stewardsBook)), must(race.NewMirror(setup, nil, stewardsBook))
+		_ = told.Load(state)
+		from := told.Race().Tick()
+		if _, err := told.Follow(steps, nil); err != nil {
 			require.ErrorIs(t, err, sim.ErrDiverged)
 		}
-		require.LessOrEqual(t, follower.Known().Tick()-from, sim.Tick(2*sim.TickRate+1))
-		_ = follower.Rewind()
+		require.LessOrEqual(t, told.Race().Tick()-from, sim.Tick(2*sim.TickRate+1))
+		_ = ahead.Copy(told)
 		for range 3 {
-			follower.Predict(0, flatOut, nil)
+			ahead.Predict(0, flatOut, nil)
 		}
-		shown(follower)
+		view(ahead.Race())
 	})
 }

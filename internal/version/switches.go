@@ -1,0 +1,41 @@
+package version
+
+// Switches are the ways in which a race or a drag match behaves as its version of the rules has it.
+// A replay is only inputs, so it verifies only under the behaviour that it was recorded with.
+// No other code compares versions of the rules.
+type Switches struct {
+	// Plugins lets a race have rules of its own.
+	Plugins bool
+	// RetiredCarsStop places a retired car by where it retired, and not by where it rolls to.
+	RetiredCarsStop bool
+	// GhostsWait keeps a car a ghost until it is clear of the others.
+	GhostsWait bool
+	// FlagWithoutLap finishes a car at a crossing of the line that completes no lap.
+	FlagWithoutLap bool
+	// FinishersPlacedAtOnce gives a finisher its place without waiting for the live order.
+	FinishersPlacedAtOnce bool
+	// TrackLimits voids a lap that gained by leaving the road.
+	TrackLimits bool
+	// RunUps moves a car further back when putting it back has not helped.
+	RunUps bool
+	// OwnerReserve holds an owner to one account of distance for the whole race.
+	OwnerReserve bool
+	// HitsAlongTrails believes a hit anywhere between two samples of a car's trail.
+	HitsAlongTrails bool
+}
+
+// SwitchesOf returns those of a version of the rules. Zero is the newest.
+func SwitchesOf(rules int) Switches {
+	two := OrNewest(rules) >= Two
+	return Switches{
+		Plugins:               two,
+		RetiredCarsStop:       two,
+		GhostsWait:            two,
+		FlagWithoutLap:        two,
+		FinishersPlacedAtOnce: two,
+		TrackLimits:           two,
+		RunUps:                two,
+		OwnerReserve:          two,
+		HitsAlongTrails:       two,
+	}
+}

@@ -1,0 +1,104 @@
+package progress
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/racekit-go/racekit/scoring"
+	"github.com/racekit-go/racekit/scoring/timing"
+	"github.com/racekit-go/racekit/sim"
+)
+
+// longestEstimate bounds the time added for the distance that a car had left, in seconds.
+const longestEstimate = 500 * 60 * 60
+
+// Results classifies the cars as if the race ended now, winner first, with their penalties.
+func (s *Sheet) Results(by timing.Order, clock time.Duration) []scoring.Result {
+	order := slices.Clone(s.State.Order)
+	if by == timing.ByBestLap {
+		s.sort(order, compareBestLap)
+	} else {
+		s.sort(order, compareDistance)
+	}
+	raceLaps := max(s.Config.Laps, s.State.WinningLaps)
+	if raceLaps == 0 { // a timed race that nobody has won
+		raceLaps = max(s.cars[order[0]].Lap, 0) + 1
+	}
+	results := make([]scoring.Result, len(order))
+	for i, number := range order {
+		c := s.cars[number]
+		r := scoring.Result{
+			Name: c.Name, Class: c.Class, Place: i + 1, ClassPlace: s.ClassPlace(order, i),
+			Finished: c.Finished, Retired: c.Retired && !c.Finished,
+		}
+		if by == timing.ByBestLap {
+			r.Laps = max(c.Counted, 0)
+			r.BestLap, _ = c.bestFlyingLap()
+		} else {
+			r.Laps, r.BestLap = c.Laps(), c.BestLap
+			r.Time = s.raceTime(c, raceLaps, clock)
+		}
+		results[i] = r
+	}
+	return s.penalize(results, by)
+}
+
+// raceTime is a finisher's own. Another car's is the time so far, plus the distance that it has left at the reference pace.
+func (s *Sheet) raceTime(c *Car, raceLaps int, clock time.Duration) time.Duration {
+	if c.Finished {
+		return c.Elapsed(clock)
+	}
+	left := float64(float64(raceLaps)*c.length) - c.Distance()
+	millis := math.Ceil(1000 * sim.Clamp(left/s.Config.ReferencePace, 0.001, longestEstimate))
+	return max(c.Elapsed(clock), 0) + time.Duration(millis)*time.Millisecond
+}
+
+func (s *Sheet) penalize(results []scoring.Result, by timing.Order) []scoring.Result {
+	var penalties []scoring.Penalty
+	for _, c := range s.cars {
+		p := c.Penalty
+		if by == timing.ByBestLap { // which has the time in it already
+			p.Time, p.CostsLaps = 0, false
+		}
+		if p != (scoring.Penalty{}) {
+			p.Name = c.Name
+			penalties = append(penalties, p)
+		}
+	}
+	if penalties == nil {
+		return results
+	}
+	penalized, err := scoring.Penalize(results, penalties...)
+	if err != nil { // the results and the penalties are within its limits
+		return results
+	}
+	return penalized
+}
+
+// bestFlyingLap returns the time, with any penalty, and the number of the car's best lap after its out lap. It gives zeros if there is none.
+func (c *Car) bestFlyingLap() (best time.Duration, number int) {
+	for i, lap := range c.Timed {
+		if n := c.numberOf(i); n > 1 && !lap.Void && (best == 0 || lap.Time < best) {
+			best, number = lap.Time, n
+		}
+	}
+	if best > 0 {
+		best += c.Penalty.Time
+	}
+	return best, number
+}
+
+// numberOf returns that of the lap at an index of Timed.
+func (c *Car) numberOf(index int) int { return c.Counted - (len(c.Timed) - 1 - index) }
+
+// compareBestLap ranks by best lap, then by who set it first, then by the grid. Cars without a time come last.
+func compareBestLap(a, b *Car) int {
+	const noTime = time.Duration(math.MaxInt64)
+	bestA, numberA := a.bestFlyingLap()
+	bestB, numberB := b.bestFlyingLap()
+	setA, _ := a.endOf(numberA)
+	setB, _ := b.endOf(numberB)
+	return cmp.Or(cmp.Compare(cmp.Or(bestA, noTime), cmp.Or(bestB, noTime)), cmp.Compare(setA, setB), cmp.Compare(a.Number, b.Number))
+}

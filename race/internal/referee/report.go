@@ -1,0 +1,70 @@
+package referee
+
+import (
+	"math"
+	"slices"
+
+	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/sim"
+)
+
+// Report is an owner's word on its car. Its fields are those of a race's Report.
+type Report struct {
+	Handover  int
+	Tick      sim.Tick
+	Body      physics.Body
+	Canisters int
+	Shoves    []Shove
+}
+
+// Stale reports whether a report is repeated, or is about a car that its owner no longer has.
+func (r *Referee) Stale(car int, report *Report) bool {
+	if !r.race.Remote(car) {
+		return true
+	}
+	o := r.State.Owners[car]
+	return report.Handover != o.Handover || report.Tick <= o.Tick
+}
+
+// Validate refuses a report that makes no sense, which is not one to judge.
+func (r *Referee) Validate(car int, report *Report) error {
+	if err := report.Body.Validate(); err != nil {
+		return err
+	}
+	for i, s := range report.Shoves {
+		if err := check.First("race: Report", check.Range("the size of a Shove", s.Vel.Len()+math.Abs(s.Until), 0, math.MaxFloat32)); err != nil {
+			return err
+		}
+		repeated := slices.ContainsFunc(report.Shoves[:i], func(t Shove) bool { return t.Car == s.Car })
+		if s.Car < 0 || s.Car >= len(r.cars) || s.Car == car || repeated {
+			return check.First("race: Report", check.Invalid("a Shove is for car %d, which is its own, unknown or repeated", s.Car))
+		}
+	}
+	return nil
+}
+
+// Judge accepts a valid report that is not stale, or says why the car could not have made it.
+// After a refusal the car has a new handover where it is, so that its owner is put right.
+func (r *Referee) Judge(car int, report *Report) error {
+	c, o := &r.cars[car], r.State.Owners[car]
+	if report.Tick < r.race.Tick()-oldestReport { // too old to judge
+		r.HandOver(car)
+		return nil
+	}
+	spot, left, err := r.judge(c, report)
+	if err != nil {
+		r.HandOver(car)
+		return err
+	}
+	for _, shove := range report.Shoves {
+		r.relay(c, shove, report)
+	}
+	o.Tick, o.Heard = report.Tick, r.race.Tick()
+	o.Body, o.Spot = report.Body, spot
+	o.Body.Knock = sim.Vec2{}
+	o.Fresh = true
+	o.Canisters = min(o.Canisters, report.Canisters)
+	o.Allowance = left
+	return nil
+}

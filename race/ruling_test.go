@@ -160,7 +160,8 @@ func TestPinnedRules(t *testing.T) {
 	r = must(race.Restore(save(t, r), parts()))
 	step(r, math.MaxInt32)
 	require.NoError(t, stored(t, r).With(book).Verify(nil))
-	assert.Equal(t, "c9cba4f9f43f9ed1", r.Hash().Text(string(save(t, r))).String())
+	assert.Equal(t, "fb1355b107e852b9", r.Hash().String())
+	assert.Equal(t, "f1c653a80dab55c7", sim.Hash(0).Text(string(save(t, r))).String(), "the bytes of the checkpoint")
 }
 
 func TestButtonsAreRecordedWithOrWithoutRules(t *testing.T) {

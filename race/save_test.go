@@ -20,7 +20,7 @@ func save(t require.TestingT, r *race.Race) []byte {
 }
 
 func TestPinnedRallySet(t *testing.T) {
-	var hash sim.Hash
+	var races, checkpoints sim.Hash
 	for i, road := range daily(t) {
 		config := race.DefaultConfig()
 		config.Bump = physics.Bump(i % 2)
@@ -29,9 +29,11 @@ func TestPinnedRallySet(t *testing.T) {
 		restored := rally(t, config, road, 8, 0)
 		require.NoError(t, restored.UnmarshalBinary(save(t, r)))
 		step(restored, math.MaxInt32)
-		hash = hash.Uint(uint64(restored.Hash())).Text(string(save(t, restored)))
+		races = races.Uint(uint64(restored.Hash()))
+		checkpoints = checkpoints.Text(string(save(t, restored)))
 	}
-	assert.Equal(t, "5653269781726b9c", hash.String())
+	assert.Equal(t, "5d8be413320e3367", races.String())
+	assert.Equal(t, "04869513783e26f1", checkpoints.String(), "the bytes of the checkpoints")
 }
 
 func TestARaceRestoredAtEveryTickEndsAsOneLeftAlone(t *testing.T) {

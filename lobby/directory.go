@@ -39,13 +39,21 @@ func (l *Lobby) newRoom(m *Mode, kind Kind, bracket string) (*Room, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Room{lobby: l, mode: m, state: s}
-	r.game, err = m.newGame()
+	r, err := l.roomWith(m, s)
 	if err != nil {
 		return nil, fmt.Errorf("lobby: mode %q: %w", m.Name, err)
 	}
 	r.fitSeats()
 	return r, nil
+}
+
+// roomWith returns a room in a given state, with a new game of its mode.
+func (l *Lobby) roomWith(m *Mode, s state) (*Room, error) {
+	game, err := m.newGame()
+	if err != nil {
+		return nil, err
+	}
+	return &Room{lobby: l, mode: m, game: game, wrapped: isWrapper(game), state: s, due: s.Now}, nil
 }
 
 func (l *Lobby) add(r *Room) {

@@ -11,6 +11,7 @@ import (
 //
 // A game that also has a method SetHeld(bool) is told of [Room.Hold]. It can also be an [Usher],
 // a [Doorkeeper], a [Listener], a [Reporter] and a [Recorder], and embed a [Post]. Package session says how netplay plays it.
+// A game that embeds another Game keeps every ability of the inner game: see [As].
 type Game interface {
 	sim.Stateful
 	// Start begins play. A private room calls it again each time that it plays again.

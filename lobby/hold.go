@@ -20,7 +20,7 @@ func (r *Room) Hold(limit time.Duration) {
 			seat.Presence, seat.Awaited = r.disconnect(i), true
 		}
 	}
-	if game, ok := r.game.(holdable); ok && s.Phase == Playing {
+	if game, ok := ability[holdable](r); ok && s.Phase == Playing {
 		game.SetHeld(true)
 	}
 	r.announce(Changed, NoSeat)
@@ -42,7 +42,7 @@ func (r *Room) release() {
 			r.setPresence(i, seat.Presence)
 		}
 	}
-	if game, ok := r.game.(holdable); ok && s.Phase == Playing {
+	if game, ok := ability[holdable](r); ok && s.Phase == Playing {
 		game.SetHeld(false)
 	}
 	r.announce(Changed, NoSeat)

@@ -30,7 +30,7 @@ type Recorder interface {
 }
 
 func (r *Room) keepPieces(end bool) {
-	recorder, ok := r.game.(Recorder)
+	recorder, ok := ability[Recorder](r)
 	if !ok {
 		return
 	}

@@ -55,10 +55,35 @@ type Doorkeeper interface {
 }
 
 // admitsLate reports whether the room's game would take a player during play.
+// Like arrive and forget, it looks for the one method, which may be all that a wrapper changes.
 func (r *Room) admitsLate(p Player) bool {
 	defer r.contain()
-	door, ok := r.game.(Doorkeeper)
-	return ok && r.state.Phase == Playing && door.Admits(p)
+	door, ok := ability[interface{ Admits(Player) bool }](r)
+	return ok && r.hasUsher() && r.state.Phase == Playing && door.Admits(p)
+}
+
+func (r *Room) hasUsher() bool {
+	_, ok := ability[Usher](r)
+	return ok
+}
+
+// arrive tells an [Usher] of a seat's player.
+func (r *Room) arrive(seat int, p Player) {
+	defer r.contain()
+	if usher, ok := ability[interface{ Arrive(int, Player) }](r); ok && r.hasUsher() {
+		usher.Arrive(seat, p)
+	}
+}
+
+// forget tells an [Usher] that a seat's player has gone, and drops the messages that were for that player.
+func (r *Room) forget(seat int) {
+	defer r.contain()
+	if usher, ok := ability[interface{ Depart(int) }](r); ok && r.hasUsher() {
+		usher.Depart(seat)
+	}
+	for post := range r.posts {
+		post.dropPost(seat)
+	}
 }
 
 func checkText(field, text string, most int) error {
@@ -132,13 +157,6 @@ func (r *Room) SetLoadout(t Ticket, asked Loadout) error {
 	}
 	s.Loadout, r.state.Active = given, r.state.Now
 	r.announce(Changed, t.Seat)
-	r.usher(func(u Usher) { u.Arrive(t.Seat, s.player()) })
+	r.arrive(t.Seat, s.player())
 	return r.err
-}
-
-func (r *Room) usher(tell func(Usher)) {
-	defer r.contain()
-	if u, ok := r.game.(Usher); ok {
-		tell(u)
-	}
 }

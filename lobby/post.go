@@ -72,7 +72,7 @@ func (r *Room) Say(t Ticket, data string) (err error) {
 	if err != nil {
 		return err
 	}
-	listener, listens := r.game.(Listener)
+	listener, listens := ability[Listener](r)
 	if err := check.First("lobby",
 		check.That(listens, "this game takes no messages"),
 		checkText("the message", data, maxMessageBytes),

@@ -46,7 +46,7 @@ func (r *Room) keepResult() {
 		Seats: r.appendSeats(nil), Players: r.Players(), Scores: slices.Clone(r.game.Scores()),
 	}
 	s.Results = append(s.Results, result) // first, so that a panic in the report loses no more than that
-	if reporter, ok := r.game.(Reporter); ok {
+	if reporter, ok := ability[Reporter](r); ok {
 		reporter.Report(&s.Results[len(s.Results)-1])
 	}
 }

@@ -36,6 +36,8 @@ type Room struct {
 	game  Game
 	state state
 	err   error
+	// wrapped is set if the game embeds another.
+	wrapped bool
 	// due is the room's time at which a timer next runs out, or earlier.
 	due time.Duration
 }
@@ -122,8 +124,8 @@ func (r *Room) Advance(elapsed time.Duration, events []Event) []Event {
 
 func (r *Room) collect(events []Event) []Event {
 	events, r.state.Pending = append(events, r.state.Pending...), r.state.Pending[:0]
-	if game, ok := r.game.(poster); ok {
-		events = game.collectPost(events)
+	for post := range r.posts {
+		events = post.collectPost(events)
 	}
 	return events
 }

@@ -58,8 +58,7 @@ func (l *Lobby) Restore(data []byte) (_ *Room, err error) {
 	case len(l.rooms) >= l.config.MaxRooms:
 		return nil, fmt.Errorf("lobby: %w", ErrTooManyRooms)
 	}
-	r := &Room{lobby: l, mode: m, state: *s, due: s.Now}
-	r.game, err = m.newGame()
+	r, err := l.roomWith(m, *s)
 	if err == nil {
 		err = r.game.UnmarshalBinary(saved.Game)
 	}

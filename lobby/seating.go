@@ -31,10 +31,7 @@ func (r *Room) seatWhere(id string, matches func(*seat) bool) int {
 
 func (r *Room) vacate(i int) {
 	if r.state.Seats[i].Occupant == Human {
-		r.usher(func(u Usher) { u.Depart(i) })
-		if game, ok := r.game.(poster); ok {
-			game.dropPost(i)
-		}
+		r.forget(i)
 	}
 	r.state.Seats[i] = seat{Seat: Seat{Colour: i}}
 	if r.mode.Fill && r.state.Kind == Private {
@@ -83,7 +80,7 @@ func (r *Room) seat(p Player, secret []byte) int {
 	if s.Phase == Playing {
 		p.Name = s.Seats[i].Name
 	}
-	r.usher(func(u Usher) { u.Arrive(i, p) })
+	r.arrive(i, p)
 	return i
 }
 

@@ -109,7 +109,7 @@ func summarise(r *lobby.Room) Summary {
 // hostedOptions returns the laps of a hosted race and its pace in percent, or zeros for any other game.
 func hostedOptions(game lobby.Game) (laps, pace int) {
 	var v raceset.View
-	if set, ok := game.(interface{ View(*raceset.View) }); ok {
+	if set, ok := lobby.As[interface{ View(*raceset.View) }](game); ok {
 		set.View(&v)
 	}
 	if !v.Hosted {

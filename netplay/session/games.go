@@ -41,28 +41,52 @@ type CustomGame interface {
 // setViewer is a game with phases and standings to show, as a set has.
 type setViewer interface{ View(*raceset.View) }
 
-// wrappedSet is a game that passes on only the methods that a set had in the first release.
-type wrappedSet interface {
-	setViewer
-	Race() *race.Race
-	RaceEvents([]race.Event) []race.Event
-}
+// wrapper gives a game's abilities method by method, as a game that embeds a [lobby.Game] may change
+// any one of them and leave the rest to the inner game.
+type wrapper struct{ game lobby.Game }
 
-// completedSet makes a RaceGame of one.
-type completedSet struct {
-	wrappedSet
-	view raceset.View
-}
-
-func (s *completedSet) Car(seat int) int {
-	s.View(&s.view)
-	if seat < 0 || seat >= len(s.view.Drivers) {
-		return race.NoCar
+// abilityOf returns a game as a [RaceGame], a [DragGame] or a [CustomGame], if it or a game that it embeds is that.
+func abilityOf[T any](game lobby.Game) (ability T, ok bool) {
+	if own, ok := game.(T); ok {
+		return own, true
 	}
-	return s.view.Drivers[seat].Car
+	if _, ok := lobby.As[T](game); !ok {
+		return ability, false
+	}
+	return any(wrapper{game}).(T), true
 }
 
-func (s *completedSet) Authority() raceset.Authority {
-	s.View(&s.view)
-	return s.view.Authority
+func method[T any](w wrapper) T {
+	found, _ := lobby.As[T](w.game)
+	return found
+}
+
+func (w wrapper) Race() *race.Race { return method[interface{ Race() *race.Race }](w).Race() }
+
+func (w wrapper) RaceEvents(events []race.Event) []race.Event {
+	return method[interface {
+		RaceEvents([]race.Event) []race.Event
+	}](w).RaceEvents(events)
+}
+
+func (w wrapper) Car(seat int) int { return method[interface{ Car(int) int }](w).Car(seat) }
+
+func (w wrapper) Authority() raceset.Authority {
+	return method[interface{ Authority() raceset.Authority }](w).Authority()
+}
+
+func (w wrapper) Config() drag.Config { return method[interface{ Config() drag.Config }](w).Config() }
+
+func (w wrapper) Match() *drag.Match { return method[interface{ Match() *drag.Match }](w).Match() }
+
+func (w wrapper) Lane(seat int) int { return method[interface{ Lane(int) int }](w).Lane(seat) }
+
+func (w wrapper) Decode(data []byte) (lobby.Command, error) {
+	return method[interface {
+		Decode([]byte) (lobby.Command, error)
+	}](w).Decode(data)
+}
+
+func (w wrapper) AppendView(b []byte, seat int) []byte {
+	return method[interface{ AppendView([]byte, int) []byte }](w).AppendView(b, seat)
 }

@@ -155,7 +155,7 @@ func (s *Session) report(c *Client, r *wire.Report) error {
 
 // decode returns the game's command that a request stands for.
 func (s *Session) decode(r *wire.Request) (lobby.Command, error) {
-	game, custom := s.room.Game().(CustomGame)
+	game, custom := abilityOf[CustomGame](s.room.Game())
 	switch {
 	case r.Rule != nil:
 		return raceset.RuleCommand(*r.Rule), nil

@@ -74,12 +74,9 @@ type Session struct {
 // New returns the session of one of a lobby's rooms.
 func New(l *lobby.Lobby, room *lobby.Room) *Session {
 	s := &Session{lobby: l, room: room, changed: true}
-	switch game := room.Game().(type) {
-	case RaceGame:
+	if game, ok := abilityOf[RaceGame](room.Game()); ok {
 		s.races = &raceFeed{game: game}
-	case wrappedSet:
-		s.races = &raceFeed{game: &completedSet{wrappedSet: game}}
-	case DragGame:
+	} else if game, ok := abilityOf[DragGame](room.Game()); ok {
 		s.match = game
 	}
 	return s

@@ -90,7 +90,7 @@ func (s *Session) unearned(seat int) bool {
 
 // viewSet shows a game that has no view of a set as a set of one race.
 func (s *Session) viewSet(v *raceset.View) {
-	if game, ok := s.room.Game().(setViewer); ok {
+	if game, ok := lobby.As[setViewer](s.room.Game()); ok {
 		game.View(v)
 		return
 	}

@@ -9,7 +9,7 @@ import (
 
 // sendViews sends each client its view. Unless repeat is set, it spares one of version 2 the same view twice.
 func (s *Session) sendViews(repeat bool) {
-	game, ok := s.room.Game().(CustomGame)
+	game, ok := abilityOf[CustomGame](s.room.Game())
 	if !ok {
 		return
 	}

@@ -49,8 +49,8 @@ const (
 )
 
 // Record makes the race keep a recording, for [Race.Replay]. Call it before any step
-// or command. The recording is saved with the race, and grows by about 100 bytes a
-// second for each car, which is the only allocation that a step makes.
+// or command. The recording is saved with the race, and grows by about 135 bytes a
+// second and 45 more for each car, which is the only allocation that a step makes.
 // For a long race, see [Race.TakePiece].
 func (r *Race) Record() error {
 	if r.state.Tick > 0 || r.commanded {

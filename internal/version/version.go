@@ -1,8 +1,5 @@
-// Package version numbers the releases that changed what racekit stores, sends or simulates.
-// One number serves the rules, the protocol and each stored format that the release changed.
-//
-// Every branch that keeps an old behaviour compares with one of these constants, so a search
-// for the constant finds all that its version changed.
+// Package version numbers the rules under which races and drag matches run, and turns a
+// version into the [Switches] that say how it behaves.
 package version
 
 import (

@@ -9,6 +9,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/racekit-go/racekit/internal/manual"
 )
 
 func read(t *testing.T, path string) string {
@@ -22,20 +24,20 @@ func TestTheReadmeShowsTheExample(t *testing.T) {
 	assert.Contains(t, read(t, "README.md"), "```go"+strings.ReplaceAll(body, "\n\t", "\n")+"```")
 }
 
-func TestEveryPageIsListedAndEveryLinkLeadsSomewhere(t *testing.T) {
+func TestThePagesAgreeWithTheSource(t *testing.T) {
+	faults, err := manual.Check(os.DirFS("."))
+	require.NoError(t, err)
+	for _, fault := range faults {
+		t.Error(fault)
+	}
+}
+
+func TestTheReadmeListsEveryPage(t *testing.T) {
 	pages, err := filepath.Glob("docs/*.md")
 	require.NoError(t, err)
-	pages = append(pages, guides(t)...)
-	for _, page := range pages {
-		assert.Contains(t, read(t, "README.md"), "("+filepath.ToSlash(page)+")")
-	}
-	for _, page := range append(pages, "README.md", "CONTRIBUTING.md") {
-		for _, link := range regexp.MustCompile(`\]\(([^)#:]+)(?:#([^)]+))?\)`).FindAllStringSubmatch(read(t, page), -1) {
-			target := read(t, filepath.Join(filepath.Dir(page), link[1]))
-			if link[2] != "" {
-				assert.Contains(t, strings.ToLower(target), "# "+strings.ReplaceAll(link[2], "-", " ")+"\n", page)
-			}
-		}
+	readme := read(t, "README.md")
+	for _, page := range append(pages, guides(t)...) {
+		assert.True(t, strings.Contains(readme, "("+filepath.ToSlash(page)+")"), "add a link to %s to README.md", page)
 	}
 }
 

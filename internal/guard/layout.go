@@ -39,7 +39,7 @@ func topOf(folder string) string {
 // isCore reports whether the package in a folder must be pure and deterministic.
 func isCore(folder string) bool {
 	return !slices.Contains([]string{"netplay", "contrib", "examples"}, topOf(folder)) &&
-		!within(folder, "internal/guard") && folder != "internal/hang" &&
+		!within(folder, "internal/guard") && folder != "internal/hang" && folder != "internal/manual" &&
 		!strings.HasSuffix(folder, "test") && !strings.HasSuffix(folder, "store")
 }
 

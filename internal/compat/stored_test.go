@@ -53,7 +53,7 @@ func TestTheFirstPresetsComeBackWhateverTodaysAre(t *testing.T) {
 		run, err := race.Restore(r.read(path+".race"), race.Parts{Track: today.road, Entries: today.entries})
 		require.NoError(t, err, path)
 		assert.Equal(t, replay.Setup().Config, run.Setup().Config, path)
-		assert.Equal(t, replay.Setup().Models, run.Setup().Models, "%s: put the old preset in race/first.go", path)
+		assert.Equal(t, replay.Setup().Models, run.Setup().Models, "%s: put the old preset in race/oldcheckpoint.go", path)
 	}
 }
 

@@ -57,18 +57,21 @@ type circuitState struct {
 
 // intent is what a driver means to do until its next glance.
 type intent struct {
-	Pace    float64 // the share of the line's speed to corner at
-	Most    float64 // m/s² that the traffic allows
-	Waiting bool    // it stands still by choice, and is not pinned
-	Aside   float64 // m to the left of its path or, on a detour, of the centre line
+	Pace            float64 // the share of the line's speed to corner at
+	MaxAcceleration float64 // m/s² that the traffic allows
+	Waiting         bool    // it stands still by choice, and is not pinned
+	Aside           float64 // m to the left of its path or, on a detour, of the centre line
 }
 
 // Drive implements [race.Driver].
 func (d *Circuit) Drive(c race.Cockpit) physics.Input {
-	s, body, distance := &d.state, c.Body(), c.Spot().Distance
+	s := &d.state
+	body := c.Body()
+	distance := c.Spot().Distance
 	speed := body.Speed()
-	if fresh := c.Tick() != s.Recovery.Driven+1 || s.Intent.Pace == 0; fresh || (c.Tick()+sim.Tick(c.Number()))%glanceTicks == 0 {
-		d.glance(c, &body, fresh)
+	justTookOver := c.Tick() != s.Recovery.Driven+1 || s.Intent.Pace == 0
+	if justTookOver || (c.Tick()+sim.Tick(c.Number()))%glanceTicks == 0 {
+		d.glance(c, &body, justTookOver)
 	}
 	var bend, demand float64
 	if s.Mind.Detour {
@@ -83,8 +86,8 @@ func (d *Circuit) Drive(c race.Cockpit) physics.Input {
 		return physics.Input{Steer: physics.Axis(float64(bend * c.Spec().TurnRadius * reverseLock)), Throttle: -physics.Full / 2}
 	}
 	in := physics.Input{Steer: s.Hands.steer(c, &body, bend)}
-	s.Mind.Held = s.Intent.Most < min(demand, heldBelow)
-	in.Throttle, in.Brake = s.Hands.pedals(c, &body, bend, s.Intent.Pace, min(demand, s.Intent.Most))
+	s.Mind.Held = s.Intent.MaxAcceleration < min(demand, heldBelow)
+	in.Throttle, in.Brake = s.Hands.pedals(c, &body, bend, s.Intent.Pace, min(demand, s.Intent.MaxAcceleration))
 	if s.Intent.Waiting && speed < pinnedCar {
 		in.Throttle, in.Brake = 0, physics.Full
 	}
@@ -93,7 +96,9 @@ func (d *Circuit) Drive(c race.Cockpit) physics.Input {
 
 // keepToPath returns the curvature and the acceleration that follow the driver's path.
 func (d *Circuit) keepToPath(c race.Cockpit, body *physics.Body) (bend, demand float64) {
-	s, speed, distance := &d.state, body.Speed(), c.Spot().Distance
+	s := &d.state
+	speed := body.Speed()
+	distance := c.Spot().Distance
 	d.moveOver(distance)
 	here := d.line.beside(s.Side, distance)
 	soon := d.line.glimpse(s.Side, distance+float64(max(speed, 0)*anticipation))
@@ -150,9 +155,7 @@ func (d *Circuit) UnmarshalBinary(data []byte) error {
 	if err := codec.Decode(data, &saved); err != nil {
 		return err
 	}
-	if own := &d.state; saved.Random == 0 { // the first release saved only a skill
-		saved.Aggression, saved.Consistency, saved.Adapt, saved.Random = own.Aggression, own.Consistency, own.Adapt, own.Random
-	}
+	saved.upgrade(&d.state)
 	config := CircuitConfig{saved.Skill, saved.Aggression, saved.Consistency, saved.Adapt}
 	if config.Validate() == nil { // or else it is another release's, and the driver starts afresh
 		d.state = saved

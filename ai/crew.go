@@ -50,11 +50,13 @@ func NewCrew(driver race.Driver) (race.Driver, error) {
 
 // Drive implements [race.Driver].
 func (d *crew) Drive(c race.Cockpit) physics.Input {
-	pits, stewards := find[*rules.Pits](c), find[*rules.Stewards](c)
+	pits, stewards := ruleOf[*rules.Pits](c), ruleOf[*rules.Stewards](c)
 	if pits == nil {
 		return d.driver.Drive(c)
 	}
-	s, t, visit := &d.state, c.Track(), pits.Visit(c.Number())
+	s := &d.state
+	t := c.Track()
+	visit := pits.Visit(c.Number())
 	pit, length := t.Pit()
 	along := t.Gap(pit.Entry, c.Spot().Distance)
 	if along < -t.Length()/4 && s.Entered { // a short lap's exit is nearer its next entry than its last
@@ -75,12 +77,12 @@ func (d *crew) Drive(c race.Cockpit) physics.Input {
 
 	limit := pits.Settings.Limit - underLimit
 	braking := float64(c.Spec().Braking * c.Footing() * pitGrip)
-	speed := min(bendSpeed(c), reach(limit, braking, -along-5))
+	speed := min(bendSpeed(c), approachSpeed(limit, braking, -along-5))
 	if along > length {
 		speed = bendSpeed(c)
 	}
 	if toBox := rules.Box(t, c.Number()) - along; s.Stopping && !visit.Served && toBox > -2 {
-		speed = min(speed, reach(0, float64(braking*0.8), toBox-1))
+		speed = min(speed, approachSpeed(0, float64(braking*0.8), toBox-1))
 	}
 	if along < -pitHandover {
 		return d.ease(c, speed)
@@ -94,7 +96,7 @@ func finishesWithin(c race.Cockpit, metres float64) bool {
 	return config.Duration == 0 && c.Distance()+metres > float64(config.Laps)*c.Track().Length()
 }
 
-func find[R race.Rule](c race.Cockpit) (found R) {
+func ruleOf[R race.Rule](c race.Cockpit) (found R) {
 	for _, rule := range c.Rules() {
 		if r, ok := rule.(R); ok {
 			return r
@@ -103,8 +105,8 @@ func find[R race.Rule](c race.Cockpit) (found R) {
 	return found
 }
 
-// reach returns the speed from which a car can slow to another within a distance.
-func reach(speed, braking, distance float64) float64 {
+// approachSpeed returns the speed from which a car can slow to another within a distance.
+func approachSpeed(speed, braking, distance float64) float64 {
 	return math.Sqrt(float64(speed*speed) + float64(2*braking*max(distance, 0)))
 }
 
@@ -116,7 +118,7 @@ func bendSpeed(c race.Cockpit) float64 {
 		s := c.Track().Section(c.Spot().Distance + ahead)
 		hold := float64(s.Surface.Friction() * c.Footing() * pitGrip)
 		radius := max(1/(math.Abs(s.Curvature)+1e-6)-max(s.Left, s.Right), spec.TurnRadius)
-		speed = min(speed, reach(math.Sqrt(spec.Grip*hold*radius), float64(spec.Braking*hold), ahead-step))
+		speed = min(speed, approachSpeed(math.Sqrt(spec.Grip*hold*radius), float64(spec.Braking*hold), ahead-step))
 	}
 	return speed
 }
@@ -133,7 +135,10 @@ func (d *crew) ease(c race.Cockpit, speed float64) physics.Input {
 
 // steer follows the pit lane by pure pursuit.
 func (d *crew) steer(c race.Cockpit, along, speed float64) physics.Input {
-	s, t, body, spot := &d.state, c.Track(), c.Body(), c.Spot()
+	s := &d.state
+	t := c.Track()
+	body := c.Body()
+	spot := c.Spot()
 	if !s.Steering || math.Abs(body.Speed()) < standstill { // as after a respawn
 		s.Steering, s.Aside = true, spot.Offset-t.PitSpot(spot.Distance).Offset
 	}
@@ -148,7 +153,7 @@ func (d *crew) steer(c race.Cockpit, along, speed float64) physics.Input {
 	bend := 2 * aim.Y / (aim.Dot(aim) + 1e-9)
 
 	if rival, ok := c.Rival(1); ok && math.Abs(rival.Offset-spot.Offset) < rival.Width+1 && rival.Speed > crawl {
-		speed = min(speed, reach(rival.Speed, float64(c.Spec().Braking*pitGrip), rival.Gap-float64(2*rival.Length))-1)
+		speed = min(speed, approachSpeed(rival.Speed, float64(c.Spec().Braking*pitGrip), rival.Gap-float64(2*rival.Length))-1)
 	}
 	in := physics.Input{Steer: s.Hands.steer(c, &body, bend)}
 	in.Throttle, in.Brake = s.Hands.pedals(c, &body, bend, 1, float64((speed-body.Speed())*speedGain))

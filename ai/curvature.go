@@ -57,7 +57,9 @@ func newStrip(gates []gate, open bool) *strip {
 
 // settle takes one step, after which the barrier is no less than a floor.
 func (s *strip) settle(floor float64) {
-	gates, offsets, system := s.gates, s.offsets, s.system
+	gates := s.gates
+	offsets := s.offsets
+	system := s.system
 	clear(system)
 	for i := range gates {
 		if !s.open || i > 0 && i < len(gates)-1 {
@@ -77,7 +79,9 @@ func (s *strip) settle(floor float64) {
 		}
 	}
 	for i, g := range gates {
-		step, below, above := *system.value(i), offsets[i]-g.lo, g.hi-offsets[i]
+		step := *system.value(i)
+		below := offsets[i] - g.lo
+		above := g.hi - offsets[i]
 		s.fromLo[i] = max((s.barrier-float64(s.fromLo[i]*step))/below, float64(s.fromLo[i]*(1-toBound)))
 		s.fromHi[i] = max((s.barrier+float64(s.fromHi[i]*step))/above, float64(s.fromHi[i]*(1-toBound)))
 		offsets[i] = sim.Clamp(offsets[i]+float64(stride*step), g.lo+1e-9, g.hi-1e-9)
@@ -87,7 +91,10 @@ func (s *strip) settle(floor float64) {
 
 // charge adds the terms for one point: its turning angle over the root of the length that it stands for, and its chord.
 func (s *strip) charge(i int) {
-	gates, offsets, system, n := s.gates, s.offsets, s.system, len(s.gates)
+	gates := s.gates
+	offsets := s.offsets
+	system := s.system
+	n := len(s.gates)
 	index := [3]int{(i + n - 1) % n, i, (i + 1) % n}
 	pos := gates[i].at(offsets[i])
 	in, out := pos.Sub(gates[index[0]].at(offsets[index[0]])), gates[index[2]].at(offsets[index[2]]).Sub(pos)

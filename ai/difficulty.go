@@ -71,7 +71,9 @@ func (c CircuitConfig) WithLapTime(line *Line, vehicle physics.Vehicle, lap time
 	if err != nil {
 		return CircuitConfig{}, err
 	}
-	best, slow, bracketed := quick, trial{1 / leastSkill, float64(quick.seconds / leastSkill)}, false
+	best := quick
+	slow := trial{1 / leastSkill, float64(quick.seconds / leastSkill)}
+	bracketed := false
 	miss := func(t trial) float64 { return math.Abs(t.seconds - want) }
 	for n := 0; n < mostTrials && want > quick.seconds && miss(best) > closeEnough*want && quick.slowness < 1/leastSkill; n++ {
 		share := min((want-quick.seconds)/(slow.seconds-quick.seconds), 1)

@@ -45,8 +45,8 @@ func rearSlide(spec *physics.Spec, body *physics.Body) float64 {
 // fullBrake returns the m/s² that the pedal asks for when it is fully down.
 func fullBrake(spec *physics.Spec) float64 { return cmp.Or(spec.Brakes, spec.Braking) }
 
-// hold returns the car's grip at a square of speed, as a share of its Spec's.
-func hold(c race.Cockpit, square float64) float64 {
+// gripShare returns the car's grip at a square of speed, as a share of its Spec's.
+func gripShare(c race.Cockpit, square float64) float64 {
 	return float64(max(c.Footing(), 0.1) * (1 + float64(c.Spec().Downforce*square)))
 }
 
@@ -54,7 +54,7 @@ func hold(c race.Cockpit, square float64) float64 {
 func (h *hands) steer(c race.Cockpit, body *physics.Body, bend float64) int8 {
 	spec, speed := c.Spec(), max(body.Speed(), slowest)
 	square := float64(speed * speed)
-	perGrip := square / hold(c, square)
+	perGrip := square / gripShare(c, square)
 	usage := sim.Clamp(bend*perGrip/spec.Grip, -overAsk, overAsk)
 	bend = usage * spec.Grip / perGrip
 	slip := float64(spec.Understeer * perGrip * (1 + float64(saturation*usage*usage) + float64(powerPush*h.Throttle)))
@@ -74,7 +74,7 @@ func (h *hands) steer(c race.Cockpit, body *physics.Body, bend float64) int8 {
 func (h *hands) pedals(c race.Cockpit, body *physics.Body, bend, pace, demand float64) (throttle, brake int8) {
 	spec, speed := c.Spec(), max(body.Speed(), crawl)
 	square := float64(body.Speed() * body.Speed())
-	grip := hold(c, square)
+	grip := gripShare(c, square)
 	usage := bend * square / (spec.Grip * grip)
 	taken := float64(usage * usage)
 	slide := math.Abs(rearSlide(spec, body))

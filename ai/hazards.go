@@ -43,7 +43,7 @@ func (v *scene) avoid() bool {
 		if berth >= wideBerth && v.alongside() == nil {
 			s.Half = half
 		}
-		if first.space > detourSpan || v.speed > reach(0, v.braking, detourStop) || v.goesClear(first) {
+		if first.space > detourSpan || v.speed > approachSpeed(0, v.braking, detourStop) || v.goesClear(first) {
 			return true
 		}
 		s.Mind.Detour, s.Intent.Aside = true, v.Spot().Offset
@@ -61,7 +61,9 @@ func (v *scene) avoid() bool {
 // rejoin ends a detour.
 func (v *scene) rejoin() {
 	if s := v.state; s.Mind.Detour {
-		s.Mind.Detour, s.Side, s.Half, s.Intent.Aside = false, 0, 0, 0
+		s.Mind.Detour = false
+		s.Side, s.Half = 0, 0
+		s.Intent.Aside = 0
 		s.Aside = v.Spot().Offset - v.line.offset(0, v.Spot().Distance)
 	}
 }
@@ -149,7 +151,9 @@ func (v *scene) gap(first *neighbour) (lane float64, found bool) {
 
 // detour returns the curvature that takes the car to an offset by pure pursuit, and the speed to hold on the way.
 func detour(c race.Cockpit, body *physics.Body, lane float64) (bend, speed float64) {
-	t, spot, spec := c.Track(), c.Spot(), c.Spec()
+	t := c.Track()
+	spot := c.Spot()
+	spec := c.Spec()
 	section := t.Section(spot.Distance)
 	look := float64(0.7*spec.Length) + float64(0.5*max(body.Speed(), 0))
 	steepest := sim.Lerp(2, 0.7, sim.Clamp(float64(body.Speed()/crawl), 0, 1)) // m across for each along
@@ -161,5 +165,5 @@ func detour(c race.Cockpit, body *physics.Body, lane float64) (bend, speed float
 		bend = math.Copysign(1, bend)
 	}
 	grip := float64(c.Footing() * section.Surface.Friction())
-	return bend, max(min(math.Sqrt(spec.Grip*grip*detourGrip/(math.Abs(bend)+1e-6)), reach(0, float64(spec.Braking*grip), detourStop)), slowest)
+	return bend, max(min(math.Sqrt(spec.Grip*grip*detourGrip/(math.Abs(bend)+1e-6)), approachSpeed(0, float64(spec.Braking*grip), detourStop)), slowest)
 }

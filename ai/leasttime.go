@@ -38,7 +38,9 @@ func (p *planner) shape(gates []gate) {
 	for range bendingSteps / 2 {
 		s.settle(lastBarrier)
 	}
-	squares, worth, prices := make([]float64, n), make([]float64, n), make([]price, n)
+	squares := make([]float64, n)
+	worth := make([]float64, n)
+	prices := make([]price, n)
 	for step := range timingSteps {
 		p.follow(s)
 		p.appraise(squares, worth, prices)
@@ -80,23 +82,23 @@ func (p *planner) appraise(squares, worth []float64, prices []price) {
 	}
 	for k := n - 2; k >= 0; k-- { // accelerating, a point's speed comes from the one before
 		if i, next := (p.first+k)%n, (p.first+k+1)%n; squares[next] < p.road[next].limit {
-			worth[i] += prices[i].pass(p.after, &p.road[i], squares[i], worth[next])
+			worth[i] += prices[i].charge(p.after, &p.road[i], squares[i], worth[next])
 			worth[next] = 0
 		}
 	}
 	for k := range steps { // braking, it comes from the one after, and at last from a bend
 		i, next := (p.first+k)%n, (p.first+k+1)%n
 		if r := &p.road[i]; r.limit < p.cornering(r) {
-			worth[next] += prices[i].pass(p.before, r, p.road[next].limit, worth[i])
+			worth[next] += prices[i].charge(p.before, r, p.road[next].limit, worth[i])
 		} else {
-			prices[i].pass(func(r *stretch, _ float64) float64 { return p.cornering(r) }, r, r.limit, worth[i])
+			prices[i].charge(func(r *stretch, _ float64) float64 { return p.cornering(r) }, r, r.limit, worth[i])
 		}
 	}
 }
 
-// pass charges a stretch for its part in a square of speed that has a worth. The function gives that
+// charge charges a stretch for its part in a square of speed that has a worth. The function gives that
 // square from another, whose worth is returned.
-func (c *price) pass(step func(*stretch, float64) float64, r *stretch, from, worth float64) float64 {
+func (c *price) charge(step func(*stretch, float64) float64, r *stretch, from, worth float64) float64 {
 	to, bend := step(r, from), r.bend
 	r.bend = bend + float64(nudge*(bend+1e-3))
 	byBend := max(worth*(to-step(r, from))/((r.bend-bend)*(r.bend+bend)*r.length), 0)

@@ -74,8 +74,8 @@ const (
 	concession                                           = 0.045 // of its speed, given up with the corner
 )
 
-// form returns the share of the line's speed that the driver is good for at present.
-func (v *scene) form() float64 {
+// currentPace returns the share of the line's speed that the driver is good for at present.
+func (v *scene) currentPace() float64 {
 	s, m := v.state, &v.state.Mind
 	if m.Corner != v.next.number {
 		luck := s.Random.Float64()
@@ -129,7 +129,7 @@ func (v *scene) alongside() (nearest *neighbour) {
 			margin, seconds = float64(claimMargin*(1.5-v.state.Aggression)), claimTime
 		}
 		onRoad := math.Abs(car.across) < v.left-v.right+v.spec.Width
-		if !car.stopped && onRoad && car.level(margin, seconds) && (nearest == nil || car.space < nearest.space) {
+		if !car.stopped && onRoad && car.drawingLevel(margin, seconds) && (nearest == nil || car.space < nearest.space) {
 			nearest = car
 		}
 	}
@@ -246,7 +246,7 @@ func (v *scene) yield() float64 {
 		}
 		if math.Abs(car.across) > car.apart { // it slows only once it is out of the way
 			s.Intent.Pace = float64(s.Intent.Pace * blueFlagPace)
-			s.Intent.Most = max(car.Speed-blueFlagLift-v.speed, -2)
+			s.Intent.MaxAcceleration = max(car.Speed-blueFlagLift-v.speed, -2)
 			return math.Copysign(1, car.across)
 		}
 		if s.Mind.Move == yielding {

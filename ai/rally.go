@@ -48,7 +48,10 @@ func NewRally(profile Profile, seed uint64, seat int) (*Rally, error) {
 
 // Drive implements [race.Driver].
 func (d *Rally) Drive(c race.Cockpit) physics.Input {
-	s, t, body, spot := &d.state, c.Track(), c.Body(), c.Spot()
+	s := &d.state
+	t := c.Track()
+	body := c.Body()
+	spot := c.Spot()
 	speed := body.Speed()
 	lane, within := passingLane(c, speed)
 	s.Lane = sim.Approach(s.Lane, lane, laneRate*sim.Dt)

@@ -42,8 +42,8 @@ const (
 	leastMeeting, mostMeeting = 0.15, 1.0
 )
 
-// level reports whether a car is alongside, or about to be.
-func (n *neighbour) level(margin, seconds float64) bool {
+// drawingLevel reports whether a car is alongside, or about to be.
+func (n *neighbour) drawingLevel(margin, seconds float64) bool {
 	return n.space < 0 || n.space < margin+float64(max(n.closing, 0)*seconds) && math.Abs(n.across) > float64(n.apart*besideShare)
 }
 
@@ -51,7 +51,7 @@ func (n *neighbour) level(margin, seconds float64) bool {
 func (v *scene) leaveRoom() {
 	for i := range v.count {
 		car := &v.cars[i]
-		if car.stopped && (car.space > 0 || v.state.Mind.Detour) || !car.level(roomMargin, roomTime) {
+		if car.stopped && (car.space > 0 || v.state.Mind.Detour) || !car.drawingLevel(roomMargin, roomTime) {
 			continue
 		}
 		beside, need := car.Offset-car.path, car.apart+elbowRoom
@@ -104,7 +104,7 @@ func (v *scene) follow(car *neighbour, way bool) {
 	braking := float64(v.braking * sim.Lerp(hazardBraking, followBraking, min(pace/max(min(car.pace, v.speed), 1), 1)))
 	safe := allowed + float64(spare*gapGain)
 	if spare > 0 {
-		safe = min(safe, reach(allowed, braking, spare)+float64(boldness*min(pace/30, 1)))
+		safe = min(safe, approachSpeed(allowed, braking, spare)+float64(boldness*min(pace/30, 1)))
 	}
 	speed := max(v.speed, 1)
 	feed := float64(max(car.slowing, float64(car.slowing*pullAway))*min(allowed/speed, 1)) + max(v.speed-allowed, 0)*braking/speed
@@ -114,7 +114,7 @@ func (v *scene) follow(car *neighbour, way bool) {
 			safe = slowest
 		}
 	}
-	intent.Most = min(intent.Most, float64((safe-v.speed)*followGain)-feed)
+	intent.MaxAcceleration = min(intent.MaxAcceleration, float64((safe-v.speed)*followGain)-feed)
 	intent.Waiting = intent.Waiting || safe < creep && (!car.stopped || !way || !v.clearBehind())
 }
 

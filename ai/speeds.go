@@ -94,11 +94,16 @@ func (p *planner) trace(s *strip) {
 func (p *planner) survey() {
 	n, road := len(p.points), p.road
 	for i := range road {
-		point, section, r := &p.points[i], &p.sections[i], &road[i]
+		point := &p.points[i]
+		section := &p.sections[i]
+		r := &road[i]
 		height, slope, _ := p.track.Terrain(p.track.SpotAt(section.Distance, point.Offset))
 		inwards := math.Copysign(1, point.Curvature)
 		slope = slope.Unrotate(point.Direction)
-		r.bend, r.height, r.climb, r.bank = math.Abs(point.Curvature)+1e-9, height, slope.X, float64(-slope.Y*inwards)
+		r.bend = math.Abs(point.Curvature) + 1e-9
+		r.height = height
+		r.climb = slope.X
+		r.bank = float64(-slope.Y * inwards)
 		wheel := float64(inwards * p.spec.Width / 2)
 		r.friction = sim.Lerp(frictionAt(section, point.Offset+wheel), frictionAt(section, point.Offset-wheel), outerShare)
 	}

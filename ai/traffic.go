@@ -61,20 +61,21 @@ type scene struct {
 	lo, hi       float64 // m aside from its path that the traffic leaves
 }
 
-// glance looks at the traffic, and settles the driver's intent. A fresh driver has just been given the car.
-func (d *Circuit) glance(c race.Cockpit, body *physics.Body, fresh bool) {
+// glance looks at the traffic, and settles the driver's intent.
+func (d *Circuit) glance(c race.Cockpit, body *physics.Body, justTookOver bool) {
 	s, spot := &d.state, c.Spot()
 	v := scene{Cockpit: c, line: d.line, state: s, spec: c.Spec(), speed: body.Speed(), lo: -unlimited, hi: unlimited}
-	if fresh {
-		s.Side, s.Half, s.Mind.Seen = 0, 0, [mostAhead]sighting{}
+	if justTookOver {
+		s.Side, s.Half = 0, 0
+		s.Mind.Seen = [mostAhead]sighting{}
 		s.Aside = spot.Offset - d.line.offset(0, spot.Distance)
 	}
 	v.here, v.next = v.pathAt(spot.Distance), d.line.cornerAfter(spot.Distance)
 	square := float64(v.speed * v.speed)
-	grip := float64(hold(c, square) * v.next.friction)
+	grip := float64(gripShare(c, square) * v.next.friction)
 	v.usage, v.braking = square*math.Abs(v.here.curvature)/(v.spec.Grip*grip), float64(v.spec.Braking*c.Footing()*v.next.friction*d.line.style.Braking)
-	before := s.Intent.Most
-	s.Intent = intent{Pace: v.form(), Most: unlimited}
+	before := s.Intent.MaxAcceleration
+	s.Intent = intent{Pace: v.currentPace(), MaxAcceleration: unlimited}
 
 	v.look(body)
 	if v.count == 0 {
@@ -94,7 +95,7 @@ func (d *Circuit) glance(c race.Cockpit, body *physics.Body, fresh bool) {
 	detour := s.Mind.Detour
 	way := v.avoid()
 	if detour != s.Mind.Detour { // every measure was against the other path, so it carries on until the next glance
-		s.Intent.Most = before
+		s.Intent.MaxAcceleration = before
 		return
 	}
 	for i := range v.ahead {
@@ -106,7 +107,9 @@ func (d *Circuit) glance(c race.Cockpit, body *physics.Body, fresh bool) {
 func (v *scene) pathAt(distance float64) glimpse {
 	g := v.line.glimpse(v.state.Side, distance)
 	if v.state.Mind.Detour {
-		g.offset, g.slant, g.curvature = 0, 0, g.road
+		g.offset = 0
+		g.slant = 0
+		g.curvature = g.road
 	}
 	return g
 }

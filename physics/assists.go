@@ -31,7 +31,7 @@ func DefaultAssists() Assists {
 	return Assists{SteerRate: 8, LimitSteering: true, Stability: true, BrakeReverses: true}
 }
 
-// Apply turns keys into the input for a car's next step. Give it its own last result.
+// Apply turns keys into the input for a car's next step. Pass what Apply returned for the step before as last.
 func (a Assists) Apply(keys, last Input, car *Car) Input {
 	in, b := keys, car.Body()
 	vel, steer := b.Vel.Unrotate(b.Facing), stick(keys.Steer)

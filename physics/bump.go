@@ -26,8 +26,8 @@ func BumpOn(day, cutOver sim.Day) Bump {
 	return BumpMomentum
 }
 
-// shed takes away part of the knock. Tyres and walls take their share of it too,
-// so no more goes than the body still moves that way: shedding never speeds it up.
+// shed takes away part of the knock. Tyres and walls wear the knock down too, so shed takes
+// no more than the body's speed in that direction, and never speeds the body up.
 func (b *Body) shed() {
 	size := b.Knock.Len()
 	if size < restingSpeed {

@@ -140,13 +140,14 @@ func (c *Car) Step(in Input, ground Ground) {
 	var e effort
 	var patches [4]Patch
 	c.suspend(&e, &patches, ground)
-	c.roll(&e, &demand, before, steer, &patches)
+	c.rollWheels(&e, &demand, before, steer, &patches)
 	e.downforce = float64(airDensity / 2 * c.config.LiftArea * before.X * max(before.X, 0))
 
 	// Drag is taken implicitly, so that it can never reverse the car.
 	perStep := float64(c.perMass * sim.Dt)
 	drag := float64(airDensity / 2 * c.config.DragArea * before.Len() * perStep)
-	drag, c.shelter = float64(drag*(1-float64(c.config.Tow*c.shelter))), 0
+	drag = float64(drag * (1 - float64(c.config.Tow*c.shelter)))
+	c.shelter = 0
 	free := before.Scale(1/(1+drag)).AddScaled(e.slope, perStep)
 	vel := free.AddScaled(e.grip, perStep)
 	b.Spin += float64(e.yaw * c.perYaw * sim.Dt)

@@ -19,7 +19,9 @@ type carSettings struct {
 
 // describe works out the car's limits from its settings and its tyre.
 func (c *Car) describe() error {
-	config, e, tyre := &c.config, &c.engine, c.config.Tyre
+	config := &c.config
+	e := &c.engine
+	tyre := c.config.Tyre
 	settings, kind := carSettings{Config: *config}, carKind
 	if curve, ok := tyre.(TyreCurve); ok {
 		settings.Curve = curve

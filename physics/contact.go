@@ -20,7 +20,7 @@ func (o *overlap) resolve(hits []Hit) []Hit {
 	armA, armB := point.Sub(a.body.Pos), point.Sub(b.body.Pos)
 
 	push := o.depth
-	if !o.fresh && push > maxEase {
+	if !o.wereApart && push > maxEase {
 		push = maxEase
 	}
 	push = float64(push * (1 / (a.perMass + b.perMass)))
@@ -30,9 +30,9 @@ func (o *overlap) resolve(hits []Hit) []Hit {
 	// From here on X is along the normal and Y along the face.
 	armA, armB = armA.Unrotate(o.normal), armB.Unrotate(o.normal)
 	relative := b.velocityAt(armB, o.normal).Sub(a.velocityAt(armA, o.normal))
-	hits, hit := record(hits, a.index, b.index, point)
+	hits, hit := appendHit(hits, a.index, b.index, point)
 	if relative.X < 0 {
-		impulse := a.give(armA).plus(b.give(armB)).impulse(relative)
+		impulse := a.complianceAt(armA).plus(b.complianceAt(armB)).impulse(relative)
 		hit.Speed, hit.Impulse = -relative.X, impulse.Rotate(o.normal)
 		a.knock(hit.Impulse.Scale(-1), -armA.Cross(impulse))
 		b.knock(hit.Impulse, armB.Cross(impulse))
@@ -40,16 +40,16 @@ func (o *overlap) resolve(hits []Hit) []Hit {
 	return hits
 }
 
-// record appends a hit and returns it to be filled in where it is, which is much
-// quicker than copying one.
-func record(hits []Hit, a, b int, point sim.Vec2) ([]Hit, *Hit) {
+// appendHit returns the new hit too. Filling that in where it lies is much quicker than copying it there.
+func appendHit(hits []Hit, a, b int, point sim.Vec2) ([]Hit, *Hit) {
 	hits = append(hits, Hit{})
 	hit := &hits[len(hits)-1]
-	hit.A, hit.B, hit.Point = a, b, point
+	hit.A, hit.B = a, b
+	hit.Point = point
 	return hits, hit
 }
 
-// velocityAt returns the velocity of a point of the body. It and the arm to the
+// velocityAt returns the velocity of a point of the body. The velocity and the arm to the
 // point are in the frame of the normal.
 func (a *Actor) velocityAt(arm, normal sim.Vec2) sim.Vec2 {
 	return a.body.Vel.Unrotate(normal).AddScaled(arm.Left(), a.body.Spin)
@@ -72,7 +72,7 @@ func (a *Actor) push(impulse sim.Vec2, moment float64) {
 // change in that point's velocity.
 type compliance struct{ normal, coupled, tangent float64 }
 
-func (a *Actor) give(arm sim.Vec2) compliance {
+func (a *Actor) complianceAt(arm sim.Vec2) compliance {
 	return compliance{
 		normal:  a.perMass + float64(arm.Y*arm.Y*a.perInertia),
 		coupled: float64(-arm.X * arm.Y * a.perInertia),

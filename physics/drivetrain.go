@@ -62,11 +62,16 @@ type demand struct {
 
 // drive works the gearbox and the engine for one step.
 func (c *Car) drive(d *demand, in Input, speed float64) {
-	g, throttle, brake := &c.state.Gearbox, stick(in.Throttle), pedal(in.Brake)
+	g := &c.state.Gearbox
+	throttle := stick(in.Throttle)
+	brake := pedal(in.Brake)
 	if throttle*speed < 0 && math.Abs(speed) > engageSpeed {
-		throttle, brake = 0, max(brake, math.Abs(throttle)) // it must stop before it goes the other way
+		throttle, brake = 0, max(brake, math.Abs(throttle)) // the car must stop before it goes the other way
 	}
-	manual := c.config.Paddles && c.paddle(in.Buttons, speed)
+	manual := c.config.Paddles && in.Buttons&ManualGears != 0
+	if c.config.Paddles {
+		c.shiftByPaddles(in.Buttons, speed)
+	}
 	c.shift(throttle, speed, manual)
 	gear := max(g.Gear, 1)
 	throttle = math.Abs(throttle)
@@ -90,19 +95,17 @@ func (c *Car) drive(d *demand, in Input, speed float64) {
 	}
 }
 
-// paddle changes gear at a press, and reports whether the driver has the gearbox.
-func (c *Car) paddle(buttons uint16, speed float64) bool {
+// shiftByPaddles changes gear at a new press, if the driver has the gearbox.
+func (c *Car) shiftByPaddles(buttons uint16, speed float64) {
 	g, pressed := &c.state.Gearbox, buttons&^c.state.Paddles&(ShiftUp|ShiftDown)
 	c.state.Paddles = buttons & (ShiftUp | ShiftDown)
 	switch {
 	case buttons&ManualGears == 0:
-		return false
 	case pressed == ShiftUp && g.Gear >= 1 && g.Gear < len(c.config.Gears):
 		g.Gear, g.Shifting = g.Gear+1, c.engine.shiftTime+1 // this step counts one off
 	case pressed == ShiftDown && g.Gear > 1 && speed <= c.engine.redline[g.Gear-1]:
 		g.Gear, g.Shifting = g.Gear-1, c.engine.shiftTime+1
 	}
-	return true
 }
 
 // shift goes by the speed over the ground, so that wheelspin does not change gear.

@@ -8,57 +8,76 @@ import (
 
 // overlap says that one of b's corners or edges has gone into a face of a.
 type overlap struct {
-	a, b   *Actor
-	normal sim.Vec2 // out of that face
-	nose   bool     // the face is a's nose or tail, not a side
-	depth  float64  // m
-	fresh  bool     // they were apart before this step
+	a, b       *Actor
+	normal     sim.Vec2 // out of that face
+	noseOrTail bool     // the face is not one of a's sides
+	depth      float64  // m
+	wereApart  bool     // before this step
 }
 
-// find is the separating-axis test, swept over the step. Taking the face
-// by which b came in, and not the one that it is nearest to now, is what stops
-// fast bodies from being squeezed out on the far side.
+// The axes along which two rectangles can be apart.
+const (
+	alongA = iota
+	acrossA
+	alongB
+	acrossB
+)
+
+// find reports whether two actors met during the step, and if so fills in the overlap.
+//
+// It is the separating-axis test, swept over the step. It takes the face by which b came in, and not
+// the face that b is nearest to now, so a fast body is not squeezed out on the far side.
 func (o *overlap) find(a, b *Actor) bool {
 	fa, fb := a.body.Facing, b.body.Facing
 	cos, sin := math.Abs(fa.Dot(fb)), math.Abs(fa.Cross(fb))
 	lengthwise, crosswise := sim.Vec2{X: cos, Y: sin}, sim.Vec2{X: sin, Y: cos}
 	now, before := b.body.Pos.Sub(a.body.Pos), b.from.Sub(a.from)
 
-	s := passage{entry: -math.MaxFloat64, exit: 1}
-	touching := s.narrow(1, fa.Cross(before), fa.Cross(now), a.half.Y+b.half.Dot(crosswise)) &&
-		s.narrow(3, fb.Cross(before), fb.Cross(now), b.half.Y+a.half.Dot(crosswise)) &&
-		s.narrow(0, fa.Dot(before), fa.Dot(now), a.half.X+b.half.Dot(lengthwise)) &&
-		s.narrow(2, fb.Dot(before), fb.Dot(now), b.half.X+a.half.Dot(lengthwise))
-	// Bodies that began the step together and have left each other are done.
-	if !touching || s.entry > s.exit || s.entry < 0 && s.exit < 1 {
+	span := contactSpan{entry: -math.MaxFloat64, exit: 1}
+	if !span.clipToAxis(acrossA, fa.Cross(before), fa.Cross(now), a.half.Y+b.half.Dot(crosswise)) ||
+		!span.clipToAxis(acrossB, fb.Cross(before), fb.Cross(now), b.half.Y+a.half.Dot(crosswise)) ||
+		!span.clipToAxis(alongA, fa.Dot(before), fa.Dot(now), a.half.X+b.half.Dot(lengthwise)) ||
+		!span.clipToAxis(alongB, fb.Dot(before), fb.Dot(now), b.half.X+a.half.Dot(lengthwise)) {
 		return false
 	}
-	if s.axis >= 2 {
-		a, b, s.side = b, a, -s.side
+	missed := span.entry > span.exit
+	parted := span.entry < 0 && span.exit < 1 // they began the step together
+	if missed || parted {
+		return false
 	}
-	o.a, o.b, o.normal = a, b, a.body.Facing.Scale(s.side)
-	o.nose, o.depth, o.fresh = s.axis%2 == 0, s.depth, s.entry >= 0
-	if !o.nose {
+	if span.axis >= alongB { // the face is b's
+		a, b = b, a
+		span.side = -span.side
+	}
+	o.a, o.b = a, b
+	o.normal = a.body.Facing.Scale(span.side)
+	o.noseOrTail = span.axis == alongA || span.axis == alongB
+	o.depth = span.depth
+	o.wereApart = span.entry >= 0
+	if !o.noseOrTail {
 		o.normal = o.normal.Left()
 	}
 	return true
 }
 
-// passage is the part of the step, from 0 to 1, during which two bodies overlap
-// on every axis tried so far, and the axis on which they met last. For bodies that
-// overlapped from the start, entry is minus the depth on the shallowest axis.
-type passage struct {
+// contactSpan is the part of a step during which two bodies overlap on every axis tried so far.
+type contactSpan struct {
+	// entry and exit are shares of the step, from 0 to 1. For bodies that overlapped
+	// from the start, entry is minus the depth on the shallowest axis.
 	entry, exit float64
-	axis        int
-	side, depth float64
+
+	axis  int     // on which the bodies met last
+	side  float64 // 1 if b came from the positive side of that axis, or -1
+	depth float64 // m by which they now overlap on that axis
 }
 
-// narrow takes one axis: the gap between the centres along it, before and now,
-// and the gap at which they touch. It returns false if they never met on it.
-func (p *passage) narrow(axis int, before, now, touch float64) bool {
+// clipToAxis shortens the span to the time for which the bodies overlap on one axis, and reports whether they ever do.
+// It takes the gap between their centres along the axis, before the step and now, and the gap at which they touch.
+func (s *contactSpan) clipToAxis(axis int, before, now, touch float64) bool {
 	side := 1.0
 	if before < 0 {
-		side, before, now = -1, -before, -now
+		side = -1
+		before, now = -before, -now
 	}
 	entry := before - touch
 	switch {
@@ -68,12 +87,14 @@ func (p *passage) narrow(axis int, before, now, touch float64) bool {
 		entry /= before - now
 	}
 	if now > touch || now < -touch {
-		if exit := (before - math.Copysign(touch, now)) / (before - now); exit < p.exit {
-			p.exit = exit
+		if exit := (before - math.Copysign(touch, now)) / (before - now); exit < s.exit {
+			s.exit = exit
 		}
 	}
-	if entry > p.entry {
-		p.entry, p.axis, p.side, p.depth = entry, axis, side, touch-now
+	if entry > s.entry {
+		s.entry = entry
+		s.axis, s.side = axis, side
+		s.depth = touch - now
 	}
 	return true
 }
@@ -84,7 +105,7 @@ const flatness = 0.05
 // point returns the middle of the part of a's face that b presses on.
 func (o *overlap) point() sim.Vec2 {
 	face := o.a.half
-	if !o.nose {
+	if !o.noseOrTail {
 		face = sim.Vec2{X: face.Y, Y: face.X}
 	}
 	// In the face's frame, X is out of it and Y along it.

@@ -18,32 +18,54 @@ func RacerCar() CarConfig {
 // GTCar returns a racing car with wings, a slipstream and paddles.
 func GTCar() CarConfig {
 	c := RacerCar()
-	c.Mass, c.Length, c.Width, c.CentreHeight = 1300, 4.6, 2, 0.34
-	c.DragArea, c.LiftArea, c.Tow, c.Paddles = 1.15, 2.8, 0.45, true
+	c.Mass = 1300
+	c.Length = 4.6
+	c.Width = 2
+	c.CentreHeight = 0.34
+	c.DragArea = 1.15
+	c.LiftArea = 2.8
+	c.Tow = 0.45
+	c.Paddles = true
 	c.Front = Axle{Offset: 1.45, Track: 1.7, Travel: 0.14, Stiffness: 95_000, Damping: 5400, Grip: 1.55}
 	c.Rear = Axle{Offset: -1.25, Track: 1.7, Travel: 0.14, Stiffness: 100_000, Damping: 5800, Grip: 1.55}
-	c.Torque, c.MaxRPM, c.Gears = 680, 8200, []float64{8, 6.3, 5.1, 4.3, 3.7, 3.25}
-	c.ShiftAt, c.ShiftTime, c.Brakes = 0.92, 60*time.Millisecond, 22
+	c.Torque = 680
+	c.MaxRPM = 8200
+	c.Gears = []float64{8, 6.3, 5.1, 4.3, 3.7, 3.25}
+	c.ShiftAt = 0.92
+	c.ShiftTime = 60 * time.Millisecond
+	c.Brakes = 22
 	return c
 }
 
 // SportsCar returns a fast rear-drive road car.
 func SportsCar() CarConfig {
 	c := RacerCar()
-	c.Mass, c.Length, c.CentreHeight, c.DragArea = 1450, 4.3, 0.42, 0.65
+	c.Mass = 1450
+	c.Length = 4.3
+	c.CentreHeight = 0.42
+	c.DragArea = 0.65
 	c.Front = Axle{Offset: 1.35, Track: 1.58, Travel: 0.18, Stiffness: 48_000, Damping: 4000, Grip: 1.25}
 	c.Rear = Axle{Offset: -1.25, Track: 1.58, Travel: 0.18, Stiffness: 46_000, Damping: 4000, Grip: 1.25}
-	c.Torque, c.MaxRPM, c.Gears, c.Brakes = 650, 6500, []float64{6.8, 4.8, 3.6, 2.85, 2.3}, 12.5
+	c.Torque = 650
+	c.MaxRPM = 6500
+	c.Gears = []float64{6.8, 4.8, 3.6, 2.85, 2.3}
+	c.Brakes = 12.5
 	return c
 }
 
 // FamilyCar returns a soft, slow saloon.
 func FamilyCar() CarConfig {
 	c := RacerCar()
-	c.Mass, c.Length, c.CentreHeight, c.WheelRadius = 1400, 4.4, 0.52, 0.31
+	c.Mass = 1400
+	c.Length = 4.4
+	c.CentreHeight = 0.52
+	c.WheelRadius = 0.31
 	c.Front = Axle{Offset: 1.3, Track: 1.55, Travel: 0.24, Stiffness: 32_000, Damping: 3100, Grip: 1.05}
 	c.Rear = Axle{Offset: -1.4, Track: 1.55, Travel: 0.24, Stiffness: 28_000, Damping: 2900, Grip: 1.05}
-	c.Torque, c.MaxRPM, c.Gears, c.Brakes = 300, 6000, []float64{9.5, 6.2, 4.4, 3.3, 2.6}, 10.5
+	c.Torque = 300
+	c.MaxRPM = 6000
+	c.Gears = []float64{9.5, 6.2, 4.4, 3.3, 2.6}
+	c.Brakes = 10.5
 	return c
 }
 
@@ -51,10 +73,19 @@ func FamilyCar() CarConfig {
 // lose little in a slide.
 func OffRoadCar() CarConfig {
 	c := RacerCar()
-	c.Mass, c.Length, c.Width, c.CentreHeight, c.DragArea, c.WheelRadius = 1500, 4.2, 2, 0.62, 1.2, 0.4
+	c.Mass = 1500
+	c.Length = 4.2
+	c.Width = 2
+	c.CentreHeight = 0.62
+	c.DragArea = 1.2
+	c.WheelRadius = 0.4
 	c.Front = Axle{Offset: 1.35, Track: 1.75, Travel: 0.45, Stiffness: 26_000, Damping: 3200, Grip: 1.1}
 	c.Rear = Axle{Offset: -1.35, Track: 1.75, Travel: 0.45, Stiffness: 24_000, Damping: 3200, Grip: 1.1}
-	c.Torque, c.MaxRPM, c.Drivetrain, c.Gears, c.Brakes = 500, 6000, FourWheelDrive, []float64{11.5, 7.8, 5.7, 4.4, 3.6}, 11
+	c.Torque = 500
+	c.MaxRPM = 6000
+	c.Drivetrain = FourWheelDrive
+	c.Gears = []float64{11.5, 7.8, 5.7, 4.4, 3.6}
+	c.Brakes = 11
 	c.Tyre = TyreCurve{PeakRatio: 0.14, PeakAngle: 0.17, Sliding: 0.92, LoadLoss: 0.06}
 	return c
 }

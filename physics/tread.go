@@ -14,18 +14,18 @@ type tread struct {
 	load, grip   float64  // in units of the load at rest, and N for each unit of the tyre's force
 }
 
-// roll turns the wheels for a step, and adds their tyres' forces to the effort.
+// rollWheels turns the wheels for a step, and adds their tyres' forces to the effort.
 // Each stage is a long chain of dependent arithmetic, so it is run for all four
 // wheels before the next: the CPU can then work on them side by side.
-func (c *Car) roll(e *effort, d *demand, vel sim.Vec2, steer float64, patches *[4]Patch) {
+func (c *Car) rollWheels(e *effort, d *demand, vel sim.Vec2, steer float64, patches *[4]Patch) {
 	var treads [4]tread
-	c.aim(&treads, vel, steer, patches)
-	c.turn(e, &treads, d, patches)
-	c.push(e, &treads)
+	c.aimWheels(&treads, vel, steer, patches)
+	c.spinWheels(e, &treads, d, patches)
+	c.sumTyreForces(e, &treads)
 }
 
-// aim finds how each wheel moves over the ground.
-func (c *Car) aim(treads *[4]tread, vel sim.Vec2, steer float64, patches *[4]Patch) {
+// aimWheels finds how each wheel moves over the ground.
+func (c *Car) aimWheels(treads *[4]tread, vel sim.Vec2, steer float64, patches *[4]Patch) {
 	wheelbase := c.config.wheelbase()
 	for i := range treads {
 		t, m := &treads[i], &c.mounts[i]
@@ -34,20 +34,24 @@ func (c *Car) aim(treads *[4]tread, vel sim.Vec2, steer float64, patches *[4]Pat
 			heading = sim.Vec2{X: wheelbase - float64(m.at.Y*steer), Y: float64(wheelbase * steer)}.Unit()
 			vel = vel.Unrotate(heading)
 		}
-		t.heading, t.vel, t.perSpeed = heading, vel, 1/slipReference(vel.X)
+		t.heading = heading
+		t.vel = vel
+		t.perSpeed = 1 / slipReference(vel.X)
 		t.slipAngle = float64(-vel.Y * t.perSpeed * m.cornering)
 		t.load = sim.Clamp(float64(c.state.Wheels[i].Load*m.perRest), 0, maxLoad)
 		t.grip = float64(m.grip * float64(patches[i].Friction))
 	}
 }
 
-// turn applies the engine and the brakes. A wheel is so light that it settles
+// spinWheels applies the engine and the brakes. A wheel is so light that it settles
 // within a step, so its speed is solved for implicitly, with the tyre taken as a
 // damper that is as firm as it was in the last step.
-func (c *Car) turn(e *effort, treads *[4]tread, d *demand, patches *[4]Patch) {
+func (c *Car) spinWheels(e *effort, treads *[4]tread, d *demand, patches *[4]Patch) {
 	inertia := float64(c.config.Mass * (wheelShare * sim.TickRate))
 	for i := range treads {
-		t, m, w := &treads[i], &c.mounts[i], &c.state.Wheels[i]
+		t := &treads[i]
+		m := &c.mounts[i]
+		w := &c.state.Wheels[i]
 		give := 1 / (inertia + c.state.Firmness[i])
 		speed := t.vel.X + float64(w.Slip*inertia*give)
 		if push := float64(d.push * m.drive); push > 0 && (d.limit-speed)*d.limit > 0 {
@@ -67,9 +71,9 @@ func (c *Car) turn(e *effort, treads *[4]tread, d *demand, patches *[4]Patch) {
 	}
 }
 
-// push sums the tyres' forces. None may do more than stop the slip that causes
+// sumTyreForces sums the tyres' forces. None may do more than stop the slip that causes
 // it, or a slow car would judder.
-func (c *Car) push(e *effort, treads *[4]tread) {
+func (c *Car) sumTyreForces(e *effort, treads *[4]tread) {
 	const leastSlip = 1e-9 // m/s, so that a wheel without any still has a firmness
 	var forces [4]sim.Vec2
 	for i := range treads {

@@ -127,7 +127,9 @@ func (t *Truck) drive(speed float64, in *Input, friction, drag float64) float64 
 	thrust, limit := float64(throttle*c.Acceleration), c.TopSpeed
 	switch {
 	case t.state.Boost > 0:
-		throttle, thrust, limit = 1, float64(nitroThrust*c.Acceleration), c.NitroSpeed
+		throttle = 1
+		thrust = float64(nitroThrust * c.Acceleration)
+		limit = c.NitroSpeed
 	case speed < 0:
 		limit = c.ReverseSpeed
 	}

@@ -35,10 +35,10 @@ func (a *Actor) meetWall(clearance float64, normal sim.Vec2, hits []Hit) []Hit {
 // bounce resolves one point of the body, at arm from its centre, against a wall.
 func (a *Actor) bounce(arm, normal sim.Vec2, depth float64, hits []Hit) []Hit {
 	a.body.Pos = a.body.Pos.AddScaled(normal, depth)
-	hits, hit := record(hits, a.index, WallHit, a.body.Pos.Add(arm))
+	hits, hit := appendHit(hits, a.index, WallHit, a.body.Pos.Add(arm))
 	arm = arm.Unrotate(normal)
 	if relative := a.velocityAt(arm, normal); relative.X < 0 {
-		impulse := a.give(arm).impulse(relative)
+		impulse := a.complianceAt(arm).impulse(relative)
 		hit.Speed, hit.Impulse = -relative.X, impulse.Rotate(normal).Scale(-1)
 		a.push(impulse.Rotate(normal), arm.Cross(impulse))
 	}

@@ -58,7 +58,10 @@ func newMounts(c *CarConfig) (mounts [4]mount) {
 			handbrake: float64(handbrakeStrength * rest * axle.Grip),
 		}
 		if front {
-			m.side, m.cornering, m.drive, m.lock = 1-c.Understeer, 1, 0, frontLock
+			m.side = 1 - c.Understeer
+			m.cornering = 1
+			m.drive = 0
+			m.lock = frontLock
 			m.brake, m.handbrake = float64(c.Mass*c.Brakes*frontBrakes/2), 0
 		}
 		if c.Drivetrain == FourWheelDrive {

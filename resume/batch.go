@@ -93,7 +93,8 @@ func (b Batch) Read(gridFile, lapsFile io.Reader) (grid []Slot, clock time.Durat
 		if _, placed := index[name]; placed || command != gridCommand || n != len(grid)+1 || n > MaxCars || name == "" {
 			return check.Invalid("want %s %d and a name that is not yet placed", gridCommand, len(grid)+1)
 		}
-		index[name], grid = len(grid), append(grid, Slot{Name: name})
+		index[name] = len(grid)
+		grid = append(grid, Slot{Name: name})
 		return nil
 	})
 	timed := false

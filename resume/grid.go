@@ -64,7 +64,8 @@ func (ByClass) Grid(field []Car) ([]Slot, error) {
 	index := map[string]int{}
 	for _, car := range cars {
 		if _, seen := index[car.Class]; !seen {
-			index[car.Class], classes = len(classes), append(classes, nil)
+			index[car.Class] = len(classes)
+			classes = append(classes, nil)
 		}
 		classes[index[car.Class]] = append(classes[index[car.Class]], car)
 	}
@@ -77,7 +78,7 @@ func (ByClass) Grid(field []Car) ([]Slot, error) {
 }
 
 func byRacePosition(a, b Car) int {
-	return cmp.Or(cmp.Compare(count(a.Retired), count(b.Retired)), cmp.Compare(b.Laps, a.Laps), cmp.Compare(b.Fraction, a.Fraction), cmp.Compare(a.Name, b.Name))
+	return cmp.Or(cmp.Compare(oneIf(a.Retired), oneIf(b.Retired)), cmp.Compare(b.Laps, a.Laps), cmp.Compare(b.Fraction, a.Fraction), cmp.Compare(a.Name, b.Name))
 }
 
 // lineUp appends a class, which is in race position. Fractions are compared, and distances
@@ -88,7 +89,7 @@ func lineUp(grid []Slot, class []Car) []Slot {
 		running = class[:i]
 	}
 	// A car further round the lap than its leader is moved round to the back, which completes that lap.
-	gains := func(c Car) int { return count(!c.Retired && c.Fraction > leader.Fraction) }
+	gains := func(c Car) int { return oneIf(!c.Retired && c.Fraction > leader.Fraction) }
 	slices.SortStableFunc(running, func(a, b Car) int {
 		return cmp.Or(cmp.Compare(gains(a), gains(b)), cmp.Compare(b.Fraction, a.Fraction))
 	})
@@ -98,7 +99,7 @@ func lineUp(grid []Slot, class []Car) []Slot {
 	return grid
 }
 
-func count(condition bool) int {
+func oneIf(condition bool) int {
 	if condition {
 		return 1
 	}

@@ -42,7 +42,7 @@ func Penalize(race []Result, penalties ...Penalty) ([]Result, error) {
 	if i := slices.IndexFunc(cars, func(c charged) bool { return c.Disqualified }); i >= 0 {
 		running = cars[:i]
 	}
-	fallBack(running, func(c *charged, behind []charged, _ int) int { return c.outpaced(behind) })
+	fallBack(running, func(c *charged, behind []charged, _ int) int { return c.placesLostToTime(behind) })
 	fallBack(running, func(c *charged, _ []charged, lost int) int { return max(c.places-lost, 0) })
 
 	results := make([]Result, len(cars))
@@ -130,9 +130,9 @@ func (c *charged) addTime(flag finish) {
 	c.PenaltyTime += c.Time - c.before
 }
 
-// outpaced returns how many cars a time penalty drops this one behind: all up to the first that
-// finished or would have, if that one is then quicker, and otherwise none.
-func (c *charged) outpaced(behind []charged) int {
+// placesLostToTime looks for the first car behind that finished or would have. If the penalty has left that
+// car the quicker, it returns how many places back that car is. Otherwise it returns 0.
+func (c *charged) placesLostToTime(behind []charged) int {
 	if c.added == 0 {
 		return 0
 	}

@@ -22,9 +22,12 @@ func finishOf(race []Result) finish {
 		}
 		laps, at := r.racedLaps(), r.racedTime()
 		if first {
-			f, first = finish{laps, laps, at}, false
+			f = finish{mostLaps: laps, fewestLaps: laps, earliest: at}
+			first = false
 		}
-		f = finish{max(f.mostLaps, laps), min(f.fewestLaps, laps), min(f.earliest, at)}
+		f.mostLaps = max(f.mostLaps, laps)
+		f.fewestLaps = min(f.fewestLaps, laps)
+		f.earliest = min(f.earliest, at)
 	}
 	return f
 }

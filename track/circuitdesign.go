@@ -78,7 +78,8 @@ func (b brief) design(random *sim.Rand) plan {
 		}
 		line = next.trace(line[:0], surveyStep)
 		if keepsApart(line, surveyStep, b.gap) {
-			current, next, flaws = next, current, nextFlaws
+			current, next = next, current
+			flaws = nextFlaws
 		}
 	}
 	return current

@@ -47,7 +47,9 @@ func (p plan) round(tightest, startStraight float64) bool {
 	for i := range p {
 		c := &p[i]
 		relative := c.out.Unrotate(p.at(i - 1).out)
-		c.turn, c.reach, c.radius = relative.Angle(), math.Abs(relative.Y)/(1+relative.X), c.wish
+		c.turn = relative.Angle()
+		c.reach = math.Abs(relative.Y) / (1 + relative.X)
+		c.radius = c.wish
 		if turn := math.Abs(c.turn); turn < minTurn || turn > maxTurn {
 			return false
 		}

@@ -33,7 +33,9 @@ func (t *Track) joinEnds(road []Waypoint) {
 	for i := start - 1; i >= 0; i-- {
 		t.nodes[i].Distance = t.nodes[i+1].Distance - t.nodes[i].length
 	}
-	t.from, t.length, t.to = t.nodes[0].Distance, t.nodes[start+last].Distance, t.nodes[len(points)-1].Distance
+	t.from = t.nodes[0].Distance
+	t.length = t.nodes[start+last].Distance
+	t.to = t.nodes[len(points)-1].Distance
 }
 
 // apron returns a straight that carries on from the end of a road, whose slope and banking fade away.

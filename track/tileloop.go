@@ -89,7 +89,9 @@ func (l loop) pickSweepers(random *sim.Rand, minLength float64) []bool {
 		fits := l.turn(i) != 0 && l.turn(i-1) == 0 && l.turn(i+1) == 0 && !sweepers[i-2] &&
 			!slices.Contains(taken, inside) && spare > sweeperSaving+chordSaving
 		if fits && random.Chance(sweeperChance) {
-			sweepers[i], taken, spare = true, append(taken, inside), spare-sweeperSaving-chordSaving
+			sweepers[i] = true
+			taken = append(taken, inside)
+			spare = spare - sweeperSaving - chordSaving
 		}
 	}
 	return sweepers

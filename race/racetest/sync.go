@@ -56,7 +56,7 @@ func Sync(t Trial) (sim.Hash, error) {
 	}
 	p := pair{trial: t, first: first, second: second, straight: straight, rewound: rewound}
 	for tick := sim.Tick(1); (t.Ticks == 0 || tick <= t.Ticks) && first.Phase() != race.Over; tick++ {
-		if err := p.take(tick); err != nil {
+		if err := p.runTick(tick); err != nil {
 			return 0, err
 		}
 	}
@@ -67,12 +67,12 @@ func Sync(t Trial) (sim.Hash, error) {
 type pair struct {
 	trial             Trial
 	first, second     *race.Race
-	straight, rewound []race.Entry
+	straight, rewound []race.Entry // of the first race, and of the second
 	saved             []byte
 }
 
-// take has both races take a tick. Its commands are tried apart from its step, since a race can be saved between the two.
-func (p *pair) take(tick sim.Tick) error {
+// runTick has both races take a tick. Its commands are tried apart from its step, since a race can be saved between the two.
+func (p *pair) runTick(tick sim.Tick) error {
 	for car := 0; car < len(p.straight) && p.trial.Input != nil; car++ {
 		if p.straight[car].Human {
 			if err := p.first.SetInput(car, p.trial.Input(tick, car)); err != nil {
@@ -81,18 +81,18 @@ func (p *pair) take(tick sim.Tick) error {
 		}
 	}
 	if p.trial.Commands != nil {
-		if err := p.try(tick, func(r *race.Race) []race.Event {
+		if err := p.rewindAndCompare(tick, func(r *race.Race) []race.Event {
 			p.trial.Commands(tick, r)
 			return nil
 		}); err != nil {
 			return err
 		}
 	}
-	return p.try(tick, func(r *race.Race) []race.Event { return r.Step(nil) })
+	return p.rewindAndCompare(tick, func(r *race.Race) []race.Event { return r.Step(nil) })
 }
 
-// try rewinds the second race to the first, does the same to both, and compares them. The second then runs on.
-func (p *pair) try(tick sim.Tick, do func(*race.Race) []race.Event) (err error) {
+// rewindAndCompare rewinds the second race to the first, does the same to both, and compares them. The second then runs on.
+func (p *pair) rewindAndCompare(tick sim.Tick, do func(*race.Race) []race.Event) (err error) {
 	p.saved, err = p.first.AppendBinary(p.saved[:0])
 	if err == nil {
 		err = p.second.UnmarshalBinary(p.saved)

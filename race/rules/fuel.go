@@ -57,7 +57,7 @@ func NewFuel(config FuelConfig) *Fuel {
 }
 
 // Left returns the kg in a car's tank.
-func (f *Fuel) Left(car int) float64 { return of(f.State, car).Left }
+func (f *Fuel) Left(car int) float64 { return atOrZero(f.State, car).Left }
 
 // Start implements [race.Rule].
 func (f *Fuel) Start(t *race.Tower) error {
@@ -77,7 +77,9 @@ func (f *Fuel) Before(t *race.Tower) {
 	stewards := ruleOf[*Stewards](t.Cars()[0].Cockpit)
 	enginesOff := stewards != nil && stewards.Flag() == Red
 	for i, car := range t.Cars() {
-		k, in, body := &f.State[i], car.Input(), car.Body()
+		k := &f.State[i]
+		in := car.Input()
+		body := car.Body()
 		k.Speed = body.Speed()
 		if !car.Running() {
 			continue
@@ -92,7 +94,9 @@ func (f *Fuel) Before(t *race.Tower) {
 			continue
 		}
 		burnt := min(float64(output(car.Spec(), in, k.Speed)*f.Settings.Thirst*(sim.Dt/3.6e6)), k.Left)
-		k.Left, k.Used, k.Driven = k.Left-burnt, k.Used+burnt, k.Driven+float64(max(k.Speed, 0)*sim.Dt)
+		k.Left -= burnt
+		k.Used += burnt
+		k.Driven += float64(max(k.Speed, 0) * sim.Dt)
 		if k.Left == 0 {
 			t.Tell(i, OutOfFuel, "")
 		}
@@ -109,7 +113,9 @@ func output(spec *physics.Spec, in physics.Input, speed float64) float64 {
 // After implements [race.Rule]. The engine's force has had to move the fuel too, so the car gives back that share of the speed that it gained.
 func (f *Fuel) After(t *race.Tower) {
 	for i, car := range t.Cars() {
-		k, body, spec := &f.State[i], car.Body(), car.Spec()
+		k := &f.State[i]
+		body := car.Body()
+		spec := car.Spec()
 		switch gained := min(body.Speed()-k.Speed, float64(spec.Traction*sim.Dt)); {
 		case !car.Running():
 		case k.Left == 0 && body.Vel.Len() < standing/2:
@@ -127,15 +133,15 @@ func (k *tank) need(metres float64) float64 {
 
 // Due implements [Service].
 func (f *Fuel) Due(car race.Cockpit, next float64) bool {
-	k := of(f.State, car.Number())
-	toFinish := k.need(remaining(car)+reserve/2) / fuelMargin // with the flag in reach, the whole margin is not worth a stop
+	k := atOrZero(f.State, car.Number())
+	toFinish := k.need(metresLeft(car)+reserve/2) / fuelMargin // with the flag in reach, the whole margin is not worth a stop
 	return k.Left < min(k.need(next), toFinish)
 }
 
 // Serve implements [Service].
 func (f *Fuel) Serve(_ *race.Tower, car race.Car) time.Duration {
 	k := &f.State[car.Number()]
-	level := k.need(remaining(car.Cockpit) + reserve)
+	level := k.need(metresLeft(car.Cockpit) + reserve)
 	if k.Ordered {
 		level = k.Order
 	}
@@ -158,7 +164,7 @@ func (f *Fuel) Command(t *race.Tower, car int, data string) error {
 }
 
 // Carry implements [Carrier].
-func (f *Fuel) Carry(from, to int) string { return carry(of(f.State, from), to) }
+func (f *Fuel) Carry(from, to int) string { return carry(atOrZero(f.State, from), to) }
 
 // UnmarshalBinary implements [race.Rule].
 func (f *Fuel) UnmarshalBinary(data []byte) error {

@@ -23,7 +23,7 @@ func (s *Stewards) Command(t *race.Tower, from int, data string) error {
 		return check.Invalid("only the server instructs the stewards")
 	}
 	if carried, err := takeCarry(t, from, data, s.State.Cars, (*docket).validate); carried {
-		s.resume(t)
+		s.applyCarried(t)
 		return err
 	}
 	for _, flag := range [...]Flag{Green, Yellow, Red} {
@@ -34,7 +34,9 @@ func (s *Stewards) Command(t *race.Tower, from int, data string) error {
 		}
 	}
 	words := append(strings.SplitN(data, " ", 4), "", "", "")
-	verb, penalty, reason := words[0], words[2], cmp.Or(words[3], "race control")
+	verb := words[0]
+	penalty := words[2]
+	reason := cmp.Or(words[3], "race control")
 	if verb != "penalize" && verb != "pardon" {
 		return check.Invalid("the stewards take penalize, pardon, yellow, red and green, and not %.20q", verb)
 	}
@@ -53,10 +55,10 @@ func (s *Stewards) Command(t *race.Tower, from int, data string) error {
 	return err
 }
 
-// resume makes the race's results and deadlines follow records that have been carried over.
-func (s *Stewards) resume(t *race.Tower) {
+// applyCarried makes the race's results and deadlines follow records that have been carried over.
+func (s *Stewards) applyCarried(t *race.Tower) {
 	for i, car := range t.Cars() {
-		s.extend(car)
+		s.resetDeadline(car)
 		s.charge(car)
 		if s.State.Cars[i].Disqualified {
 			car.Penalize(scoring.Penalty{Disqualify: true})
@@ -82,7 +84,7 @@ func (s *Stewards) penalize(t *race.Tower, car race.Car, penalty, reason string)
 		return err
 	}
 	if owed == 0 {
-		s.extend(car)
+		s.resetDeadline(car)
 	}
 	t.Tell(car.Number(), Penalized, penalty+": "+reason)
 	return cmp.Or(r.validate(), check.That(ruleOf[*Pits](car.Cockpit) != nil, "that penalty needs the rule Pits"))
@@ -92,7 +94,7 @@ func (s *Stewards) pardon(t *race.Tower, car race.Car, penalty, reason string) e
 	r := &s.State.Cars[car.Number()]
 	switch penalty {
 	case "all":
-		r.Cuts, r.Time, r.DriveThroughs, r.StopGos, r.Disqualified = 0, 0, 0, 0, false
+		r.Record = Record{Deadline: r.Deadline, Flag: r.Flag}
 		car.Reinstate()
 	case disqualify:
 		if !r.Disqualified {
@@ -138,12 +140,12 @@ func (s *Stewards) disqualify(t *race.Tower, car race.Car, reason string) {
 }
 
 func (s *Stewards) served(t *race.Tower, car race.Car, penalty string) {
-	s.extend(car)
+	s.resetDeadline(car)
 	t.Tell(car.Number(), Served, penalty)
 }
 
-// extend gives a car its laps to serve the next penalty in. A formation lap is not one of them.
-func (s *Stewards) extend(car race.Car) {
+// resetDeadline gives a car its laps to serve the next penalty in. A formation lap is not one of them.
+func (s *Stewards) resetDeadline(car race.Car) {
 	laps := s.Settings.ServeLaps
 	if car.Tick() == 0 {
 		laps++

@@ -14,7 +14,8 @@ import (
 
 // Carrier is a rule whose state for a car can be carried into a restarted race.
 type Carrier interface {
-	// Carry returns the server's command that gives car to, under a new rule of this kind, what car from has under this one.
+	// Carry returns a command for the server to give to a new rule of this kind. The command copies
+	// this rule's state for the car numbered from to the new race's car numbered to.
 	Carry(from, to int) string
 }
 
@@ -76,16 +77,16 @@ func validateCars[T any](saved, own []T, validate func(*T) error) error {
 	return err
 }
 
-// of returns a car's state, or the zero one for a number that no car has.
-func of[T any](cars []T, car int) (state T) {
-	if car >= 0 && car < len(cars) {
-		state = cars[car]
+// atOrZero returns an item, or the zero value for an index that is out of range.
+func atOrZero[T any](items []T, i int) (item T) {
+	if i >= 0 && i < len(items) {
+		item = items[i]
 	}
-	return state
+	return item
 }
 
-// remaining estimates how far a car has yet to race, in metres. For a timed race it errs on the long side.
-func remaining(car race.Cockpit) float64 {
+// metresLeft estimates how far a car has yet to race, in metres. For a timed race it errs on the long side.
+func metresLeft(car race.Cockpit) float64 {
 	config, lap := car.Config(), car.Track().Length()
 	if config.Duration == 0 {
 		return float64(float64(config.Laps)*lap) - car.Distance()

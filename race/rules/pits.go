@@ -14,8 +14,8 @@ import (
 // The names of the events of [Pits].
 const (
 	PitIn    = "pit in"
-	Speeding = "speeding" // as it came in
-	PitStop  = "pit stop" // it has stopped in its box, and its service has begun
+	Speeding = "speeding" // as the car came in
+	PitStop  = "pit stop" // the car has stopped in its box, and its service has begun
 	PitOut   = "pit out"
 )
 
@@ -50,7 +50,7 @@ type Pits struct{ Base[PitConfig, []pass] }
 
 // Visit is what a car has done in the pit lane.
 type Visit struct {
-	In     bool     // it is in the lane now
+	In     bool     // the car is in the lane now
 	Served bool     // on this pass of the pits
 	Held   sim.Tick // left of its service
 	Stops  int      // in the whole race
@@ -59,8 +59,8 @@ type Visit struct {
 // pass is a visit, and how the car came in.
 type pass struct {
 	Visit
-	Whole  bool    // it came in at the entry, and not across the verge
-	Joined float64 // its distance in the race then
+	ByEntry bool    // the car came in at the entry, and not across the verge
+	Joined  float64 // m that the car had raced when it came in
 }
 
 // NewPits returns the rule. The track needs a pit lane: see [track.Track.WithPit].
@@ -73,7 +73,7 @@ func NewPits(config PitConfig) *Pits {
 // Visit returns what a car has done in the pit lane.
 func (p *Pits) Visit(car int) Visit { return p.pass(car).Visit }
 
-func (p *Pits) pass(car int) pass { return of(p.State, car) }
+func (p *Pits) pass(car int) pass { return atOrZero(p.State, car) }
 
 // Box returns how far past the lane's entry a car's box is, in metres. In a large field, cars share them.
 func Box(t *track.Track, car int) float64 {
@@ -125,7 +125,9 @@ func (p *Pits) After(t *race.Tower) {
 		case !v.In && beside && inLane && car.Running():
 			p.enter(t, car, along)
 		case v.In && !beside && (v.Held == 0 || !car.Running()):
-			v.In, v.Whole, v.Held = false, v.Whole && along > 0, 0
+			v.In = false
+			v.ByEntry = v.ByEntry && along > 0
+			v.Held = 0
 			t.Tell(i, PitOut, "")
 		}
 		if v.In && car.Running() {
@@ -137,18 +139,19 @@ func (p *Pits) After(t *race.Tower) {
 func (p *Pits) enter(t *race.Tower, car race.Car, along float64) {
 	v := &p.State[car.Number()]
 	backedOut := car.Distance() < v.Joined+float64(t.Track().Length()/2) // and so is on the same pass
-	*v = pass{Visit: Visit{In: true, Served: v.Served && backedOut, Stops: v.Stops}, Whole: along < laneStart, Joined: car.Distance()}
+	*v = pass{Visit: Visit{In: true, Served: v.Served && backedOut, Stops: v.Stops}, ByEntry: along < laneStart, Joined: car.Distance()}
 	t.Tell(car.Number(), PitIn, "")
-	if v.Whole && car.Body().Vel.Len() > p.Settings.Limit+speedingMargin {
+	if v.ByEntry && car.Body().Vel.Len() > p.Settings.Limit+speedingMargin {
 		t.Tell(car.Number(), Speeding, "")
 	}
 }
 
 func (p *Pits) attend(t *race.Tower, car race.Car, along float64) {
 	v := &p.State[car.Number()]
-	if !v.Served && car.Body().Vel.Len() < standing && math.Abs(along-Box(t.Track(), car.Number())) < boxReach && t.Track().InPit(car.Spot()) {
+	inBox := math.Abs(along-Box(t.Track(), car.Number())) < boxReach && t.Track().InPit(car.Spot())
+	if !v.Served && inBox && car.Body().Vel.Len() < standing {
 		work := p.Settings.Stop
-		if !v.Whole { // it waits for as long as the part of the lane that it skipped would have taken
+		if !v.ByEntry { // the car waits for as long as the part of the lane that it skipped would have taken
 			skipped := sim.Clamp(along-(car.Distance()-v.Joined), 0, t.Track().Length())
 			work += time.Duration(skipped / p.Settings.Limit * float64(time.Second))
 		}

@@ -82,7 +82,7 @@ type docket struct {
 	Record
 	Charged time.Duration // to the race's results so far
 	Hit     sim.Tick      // when another car last hit this one
-	Serving bool          // it owed a drive-through as it came in
+	Serving bool          // the car owed a drive-through as it entered the pit lane
 }
 
 // NewStewards returns the rule.
@@ -93,7 +93,7 @@ func NewStewards(config StewardConfig) *Stewards {
 }
 
 // Record returns a car's cuts, penalties and flag.
-func (s *Stewards) Record(car int) Record { return of(s.State.Cars, car).Record }
+func (s *Stewards) Record(car int) Record { return atOrZero(s.State.Cars, car).Record }
 
 // Flag returns the flag that is out on the whole course.
 func (s *Stewards) Flag() Flag { return s.State.Course }
@@ -161,7 +161,7 @@ func (s *Stewards) judge(t *race.Tower, car race.Car, e *race.Event) {
 	case e.Name == PitIn:
 		r.Serving = r.DriveThroughs > 0
 	case e.Name == PitOut && r.Serving && r.DriveThroughs > 0 && car.Running():
-		if v := ruleOf[*Pits](car.Cockpit).pass(e.Car); v.Whole && !v.Served {
+		if v := ruleOf[*Pits](car.Cockpit).pass(e.Car); v.ByEntry && !v.Served {
 			r.DriveThroughs--
 			s.served(t, car, driveThrough)
 		}
@@ -188,7 +188,7 @@ func (s *Stewards) charge(car race.Car) {
 
 // Due implements [Service]. Mandatory stops are spread through the race, and over the field.
 func (s *Stewards) Due(car race.Cockpit, next float64) bool {
-	left, made := remaining(car), s.stops(car)
+	left, made := metresLeft(car), s.stops(car)
 	if s.Record(car.Number()).StopGos > 0 && left > next/2 {
 		return true
 	}

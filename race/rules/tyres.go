@@ -64,8 +64,8 @@ func NewTyres(config TyreConfig) *Tyres {
 
 // Set returns the compound that a car is on, and its wear: 0 when new, and 1 when worn out.
 func (y *Tyres) Set(car int) (compound Compound, wear float64) {
-	s := of(y.State, car)
-	return of(y.Settings.Compounds, s.Compound), s.Wear
+	s := atOrZero(y.State, car)
+	return atOrZero(y.Settings.Compounds, s.Compound), s.Wear
 }
 
 // Start implements [race.Rule].
@@ -116,8 +116,8 @@ func (y *Tyres) After(t *race.Tower) {
 
 // Due implements [Service]. A set that is about to wear out is changed, unless the race is nearly over.
 func (y *Tyres) Due(car race.Cockpit, next float64) bool {
-	s := of(y.State, car.Number())
-	return s.Wear > worthChanging && s.Wear*(s.Driven+next) > s.Driven && remaining(car) > 2*next
+	s := atOrZero(y.State, car.Number())
+	return s.Wear > worthChanging && s.Wear*(s.Driven+next) > s.Driven && metresLeft(car) > 2*next
 }
 
 // Serve implements [Service].
@@ -149,7 +149,7 @@ func (y *Tyres) Command(t *race.Tower, car int, data string) error {
 }
 
 // Carry implements [Carrier].
-func (y *Tyres) Carry(from, to int) string { return carry(of(y.State, from), to) }
+func (y *Tyres) Carry(from, to int) string { return carry(atOrZero(y.State, from), to) }
 
 // UnmarshalBinary implements [race.Rule].
 func (y *Tyres) UnmarshalBinary(data []byte) error {

@@ -116,7 +116,9 @@ func (z *Zones) After(t *race.Tower) {
 		}
 		v.Distance = spot.Distance
 		for i := range z.Settings {
-			zone, word, bit := &z.Settings[i], &v.Inside[i/64], uint64(1)<<(i%64)
+			zone := &z.Settings[i]
+			word := &v.Inside[i/64]
+			bit := uint64(1) << (i % 64)
 			if !car.Running() || t.Tick() < z.State.Back[i] || !zone.holds(t.Track(), spot, came) {
 				*word &^= bit
 				continue

@@ -52,7 +52,9 @@ type Ruling struct {
 }
 
 func (e Event) clone() Event {
-	e.Results, e.Entries, e.Rulings = slices.Clone(e.Results), slices.Clone(e.Entries), slices.Clone(e.Rulings)
+	e.Results = slices.Clone(e.Results)
+	e.Entries = slices.Clone(e.Entries)
+	e.Rulings = slices.Clone(e.Rulings)
 	for i := range e.Entries {
 		e.Entries[i].Drivers = slices.Clone(e.Entries[i].Drivers)
 	}
@@ -111,11 +113,11 @@ func (e Event) cars() ([]Car, error) {
 			car.Team, car.Drivers = entry.Team, slices.Clone(entry.Drivers)
 		}
 	}
-	return cars, seat(cars)
+	return cars, seatDrivers(cars)
 }
 
-// seat gives a driver to each car without one, and checks that nobody drives twice.
-func seat(cars []Car) error {
+// seatDrivers gives a driver to each car without one, and checks that nobody drives twice.
+func seatDrivers(cars []Car) error {
 	carOf := map[string]string{}
 	for i := range cars {
 		car := &cars[i]

@@ -120,14 +120,14 @@ func (c *chart) crossSplit(split Point, at time.Duration) {
 
 // estimateLine returns when a car passed the line unseen on its way to a split.
 func (c *chart) estimateLine(split Point, at time.Duration) time.Duration {
-	before, after := 1-c.share(c.reached, len(c.passes)), c.share(split, len(c.passes))
+	before, after := 1-c.shareBefore(c.reached, len(c.passes)), c.shareBefore(split, len(c.passes))
 	from := c.seen[c.reached]
 	return from + time.Duration(float64(at-from)*before/(before+after))
 }
 
-// share is the part of a lap that comes before a split. It goes by the car's best
+// shareBefore is the part of a lap that comes before a split. It goes by the car's best
 // sectors after so many laps, and takes them to be equal until it has them all.
-func (c *chart) share(split Point, laps int) float64 {
+func (c *chart) shareBefore(split Point, laps int) float64 {
 	best := c.sectorsOf(c.bestSectors, laps)
 	if len(best) == 0 || slices.Contains(best, 0) {
 		return float64(split) / float64(max(c.config.Sectors, 1))
@@ -172,7 +172,9 @@ func (c *chart) complete(at time.Duration, estimated bool) {
 	c.timeSectors(lap)
 	c.passes = append(c.passes, lap)
 
-	c.lap, c.reached, c.began = pass{pit: c.inPit}, Line, at
+	c.lap = pass{pit: c.inPit}
+	c.reached = Line
+	c.began = at
 	if estimated {
 		c.began = unseen
 	}
@@ -223,7 +225,9 @@ func (c *chart) enterPit(at time.Duration) {
 	if c.inPit {
 		c.missPitOut(at)
 	}
-	c.inPit, c.pitIn, c.lap.pit = true, at, true
+	c.inPit = true
+	c.pitIn = at
+	c.lap.pit = true
 }
 
 func (c *chart) missPitOut(at time.Duration) {
@@ -244,7 +248,9 @@ func (c *chart) leavePit(at time.Duration) {
 		c.fault(Missed, PitIn, at)
 		c.stops = append(c.stops, visit{unseen, at, at})
 	}
-	c.inPit, c.pitOut, c.lap.pit = false, at, true
+	c.inPit = false
+	c.pitOut = at
+	c.lap.pit = true
 }
 
 // leavesGarage reports whether the car has yet to be on the track. Outside a race

@@ -65,7 +65,7 @@ func (s *Session) Faults() []Fault {
 			}
 		}
 		for lap := 1; lap <= r.laps; lap++ {
-			faults = r.suspect(faults, lap, runs)
+			faults = r.appendSuspected(faults, lap, runs)
 		}
 	}
 	slices.SortStableFunc(faults, func(a, b Fault) int { return cmp.Compare(a.At, b.At) })
@@ -78,8 +78,8 @@ const (
 	paceFraction = 16 // hidden laps average within one part in this of that pace
 )
 
-// suspect appends the crossings that a long lap may hide.
-func (r run) suspect(faults []Fault, lap int, field []run) []Fault {
+// appendSuspected appends the crossings that a long lap may hide.
+func (r run) appendSuspected(faults []Fault, lap int, field []run) []Fault {
 	p := r.passes[lap-1]
 	if p.pit || p.split || p.time < r.quickest/2*3 {
 		return faults
@@ -89,7 +89,7 @@ func (r run) suspect(faults []Fault, lap int, field []run) []Fault {
 		return faults
 	}
 	laps := (p.time + pace/2) / pace
-	if laps < 2 || laps > mostHidden || (p.time/laps-pace).Abs() > pace/paceFraction || slowed(field, r, p.at-p.time/2) {
+	if laps < 2 || laps > mostHidden || (p.time/laps-pace).Abs() > pace/paceFraction || fieldSlowed(field, r, p.at-p.time/2) {
 		return faults
 	}
 	for i := range laps - 1 {
@@ -113,8 +113,8 @@ func (r run) paceNear(lap int) time.Duration {
 	return times[(len(times)-1)/2]
 }
 
-// slowed reports whether most other cars were on a slow lap at a time, as behind a safety car.
-func slowed(field []run, except run, at time.Duration) bool {
+// fieldSlowed reports whether most other cars were on a slow lap at a time, as behind a safety car.
+func fieldSlowed(field []run, except run, at time.Duration) bool {
 	slow, quick := 0, 0
 	for _, r := range field {
 		lap := r.lapsBefore(at)

@@ -48,7 +48,9 @@ func (s *Session) Field(lap int) (field []Position, at time.Duration, err error)
 // fraction estimates how far round a car was at a time, after so many laps. It
 // takes the field's pace if it has none of its own.
 func (r run) fraction(laps int, at, pace time.Duration) float64 {
-	from, to, reached := r.endOf(laps), never, Line
+	from := r.endOf(laps)
+	to := never
+	reached := Line
 	if laps < len(r.passes) {
 		to = r.endOf(laps + 1)
 	}
@@ -62,17 +64,17 @@ func (r run) fraction(laps int, at, pace time.Duration) float64 {
 			continue
 		}
 		if m.At > at {
-			to, target = m.At, r.share(m.Point, laps)
+			to, target = m.At, r.shareBefore(m.Point, laps)
 			break
 		}
 		from, reached = m.At, m.Point
 	}
-	known := r.share(reached, laps)
+	known := r.shareBefore(reached, laps)
 	if to != never {
 		return known + float64((target-known)*(float64(at-from)/float64(max(to-from, 1))))
 	}
 	if laps > 0 && r.passes[laps-1].time > 0 {
 		pace = r.passes[laps-1].time
 	}
-	return min(known+float64(at-from)/float64(max(pace, 1)), r.share(reached+1, laps))
+	return min(known+float64(at-from)/float64(max(pace, 1)), r.shareBefore(reached+1, laps))
 }

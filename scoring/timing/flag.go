@@ -113,7 +113,9 @@ func (s *Session) runOf(c *car, flag time.Duration) run {
 	}
 	switch {
 	case r.laps >= last:
-		r.laps, r.until, r.status = last, c.endOf(last), Finished
+		r.laps = last
+		r.until = c.endOf(last)
+		r.status = Finished
 	case r.until != never:
 		r.status = Stopped
 	}

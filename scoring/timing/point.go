@@ -45,12 +45,12 @@ func compareMarks(a, b mark) int {
 	if a.At != b.At {
 		return cmp.Compare(a.At, b.At)
 	}
-	return cmp.Or(cmp.Compare(a.Point.turn(), b.Point.turn()), cmp.Compare(a.Laps, b.Laps))
+	return cmp.Or(cmp.Compare(a.Point.rankInInstant(), b.Point.rankInInstant()), cmp.Compare(a.Laps, b.Laps))
 }
 
-// turn orders the marks of one instant. What happens on the line belongs to the
+// rankInInstant orders the marks of one instant. What happens on the line belongs to the
 // lap that ends there.
-func (p Point) turn() int {
+func (p Point) rankInInstant() int {
 	switch p {
 	case PitIn:
 		return maxSectors

@@ -88,7 +88,9 @@ func (s *Session) Standings() []Standing {
 		classes[r.Class] = c
 		r.Place, r.ClassPlace = i+1, c.cars
 		if i > 0 && r.Status != Disqualified {
-			r.Gap, r.Interval, r.ClassGap = gap(order[0], r), gap(order[i-1], r), gap(c.leader, r)
+			r.Gap = gap(order[0], r)
+			r.Interval = gap(order[i-1], r)
+			r.ClassGap = gap(c.leader, r)
 		}
 		standings[i] = r.Standing
 	}

@@ -24,7 +24,9 @@ const (
 func (l *line) dropStrays() {
 	kept := make([]point, 0, len(l.points))
 	for i, p := range l.points {
-		in, out, across := l.step(i-2).Unit(), l.step(i+1).Unit(), l.at(i+1).Pos.Sub(l.at(i-1).Pos)
+		in := l.step(i - 2).Unit()
+		out := l.step(i + 1).Unit()
+		across := l.at(i + 1).Pos.Sub(l.at(i - 1).Pos)
 		carriesOn := i >= 2 && i < len(l.points)-2 && min(in.Dot(across.Unit()), out.Dot(across.Unit())) > 0.7
 		away := min(l.step(i-1).Len(), l.step(i).Len())
 		if !carriesOn || away < bunchRadius || math.Abs(l.turn(i)) < doublingBack {

@@ -45,7 +45,9 @@ func (l *line) heading(i int) sim.Vec2 {
 func (l *line) trace(slack float64) line {
 	curve := line{closed: l.closed, points: make([]point, 0, int(l.measured/traceStep)+len(l.points)+1)}
 	for i := range l.steps() {
-		from, to, span := *l.at(i), *l.at(i + 1), l.step(i).Len()
+		from := *l.at(i)
+		to := *l.at(i + 1)
+		span := l.step(i).Len()
 		// A bend reaches no further into a long step than twice the step on its other side.
 		handle := func(beyond sim.Vec2) float64 { return float64(slack * min(span, 2*beyond.Len()) / 3) }
 		leave := from.Pos.AddScaled(l.heading(i), handle(l.step(i-1)))

@@ -125,7 +125,9 @@ func join(name string, pieces [][]point) (routes []route) {
 			road.name, road.inDegrees = name, true
 			routes = append(routes, road)
 		}
-		road, breaks, unfixed, widest = route{}, 0, 0, 0
+		road = route{}
+		breaks, unfixed = 0, 0
+		widest = 0
 	}
 	for _, piece := range pieces {
 		fixed := withFix(piece)

@@ -111,7 +111,7 @@ func TestTheRacerUndersteersOnFullLock(t *testing.T) {
 }
 
 func TestGrassRoughlyHalvesGrip(t *testing.T) {
-	grass := physics.Plane{Friction: 0.5, Drag: 0.06}
+	grass := plane{Friction: 0.5, Drag: 0.06}
 	onTarmac, _ := skidPad(moving(t, physics.RacerCar(), tarmac, 18), tarmac, 18)
 	onGrass, _ := skidPad(moving(t, physics.RacerCar(), grass, 18), grass, 18)
 	assert.InDelta(t, 0.5, onGrass/onTarmac, 0.07)
@@ -158,7 +158,7 @@ func TestABrakedCarStandsStillOnASlopeWithItsWeightOnItsWheels(t *testing.T) {
 	for name, preset := range presets {
 		for _, slope := range []sim.Vec2{{}, {X: 0.3}, {X: -0.3}, {Y: 0.3}, {X: 0.2, Y: -0.2}} {
 			for _, in := range []physics.Input{{Brake: physics.Full}, {Handbrake: physics.Full}} {
-				car, hill := newCar(t, preset()), physics.Plane{Friction: 1, Slope: slope}
+				car, hill := newCar(t, preset()), plane{Friction: 1, Slope: slope}
 				car.Place(sim.Vec2{}, east, hill)
 				hold(car, in, hill, 5)
 				settled := car.Gauges()
@@ -177,7 +177,7 @@ func TestABrakedCarStandsStillOnASlopeWithItsWeightOnItsWheels(t *testing.T) {
 }
 
 func TestAnUnbrakedCarRollsDownhill(t *testing.T) {
-	car, hill := anyCar(t), physics.Plane{Friction: 1, Drag: 0.012, Slope: sim.Vec2{X: -0.1}}
+	car, hill := anyCar(t), plane{Friction: 1, Drag: 0.012, Slope: sim.Vec2{X: -0.1}}
 	car.Place(sim.Vec2{}, east, hill)
 	hold(car, physics.Input{}, hill, 3)
 	assert.InDelta(t, 0.088*sim.Gravity*3, car.Gauges().Speed, 0.3)
@@ -195,7 +195,7 @@ func TestBrakingPitchesTheNoseDownAndStopsAsTheSpecSays(t *testing.T) {
 }
 
 // ridge is level but for a ramp that ends at X = 100.
-type ridge struct{ physics.Plane }
+type ridge struct{ plane }
 
 func (ridge) Patch(p sim.Vec2) physics.Patch {
 	if p.X > 80 && p.X < 100 {
@@ -239,7 +239,7 @@ func TestTheGearboxChangesUpAtEightyFivePercentInAFifthOfASecond(t *testing.T) {
 }
 
 func TestFourWheelDrivePullsBetterOnGrass(t *testing.T) {
-	grass, config := physics.Plane{Friction: 0.5}, physics.RacerCar()
+	grass, config := plane{Friction: 0.5}, physics.RacerCar()
 	rear := newCar(t, config)
 	config.Drivetrain = physics.FourWheelDrive
 	all := newCar(t, config)

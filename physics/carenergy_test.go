@@ -13,7 +13,7 @@ import (
 
 // dunes is ground that rolls in both directions.
 type dunes struct {
-	physics.Plane
+	plane
 	height float64
 }
 
@@ -54,7 +54,7 @@ func TestNoValidCarGivesNaNOrMakesEnergy(t *testing.T) {
 		config := anyConfig(t)
 		car, err := physics.NewCar(config)
 		require.NoError(t, err)
-		ground := dunes{physics.Plane{Friction: rapid.Float32Range(0.1, 1).Draw(t, "friction")}, rapid.Float64Range(0, 1).Draw(t, "dunes")}
+		ground := dunes{plane{Friction: rapid.Float32Range(0.1, 1).Draw(t, "friction")}, rapid.Float64Range(0, 1).Draw(t, "dunes")}
 		car.Place(sim.Vec2{}, east, ground)
 		car.Body().Vel = sim.Vec2{X: rapid.Float64Range(-60, 60).Draw(t, "vx"), Y: rapid.Float64Range(-30, 30).Draw(t, "vy")}
 		energy := func() float64 { // for each kg

@@ -21,19 +21,13 @@ type Patch struct {
 	Drag     float32  // rolling resistance as a share of the load
 }
 
-// Plane is endless even ground with no walls. Its height is the one at the origin.
-type Plane Patch
+// Tarmac returns endless level ground with full grip and no walls.
+func Tarmac() Ground { return tarmac{} }
 
-// Tarmac returns a level plane with full grip.
-func Tarmac() Plane { return Plane{Friction: 1, Drag: 0.012} }
+type tarmac struct{}
 
-// Patch implements [Ground].
-func (g Plane) Patch(p sim.Vec2) Patch {
-	g.Height += g.Slope.Dot(p)
-	return Patch(g)
-}
+func (tarmac) Patch(sim.Vec2) Patch { return Patch{Friction: 1, Drag: 0.012} }
 
-// Wall implements [Ground].
-func (Plane) Wall(sim.Vec2) (clearance float64, normal sim.Vec2) {
+func (tarmac) Wall(sim.Vec2) (clearance float64, normal sim.Vec2) {
 	return maxCoordinate, sim.Vec2{X: 1}
 }

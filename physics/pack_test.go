@@ -14,7 +14,7 @@ import (
 // ring is level tarmac inside a circular wall.
 type ring struct{ radius float64 }
 
-func (*ring) Patch(sim.Vec2) physics.Patch { return physics.Patch(physics.Tarmac()) }
+func (*ring) Patch(sim.Vec2) physics.Patch { return physics.Tarmac().Patch(sim.Vec2{}) }
 
 func (r *ring) Wall(p sim.Vec2) (float64, sim.Vec2) {
 	distance := p.Len()

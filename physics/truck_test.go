@@ -73,7 +73,7 @@ func TestStandingTruckShovedSidewaysSlidesThreeAndAHalfMetres(t *testing.T) {
 }
 
 func TestBrakedTruckStandsOnASlope(t *testing.T) {
-	truck, hill := anyTruck(t), physics.Plane{Friction: 1, Slope: sim.Vec2{X: 0.2, Y: 0.2}}
+	truck, hill := anyTruck(t), plane{Friction: 1, Slope: sim.Vec2{X: 0.2, Y: 0.2}}
 	hold(truck, physics.Input{Brake: physics.Full}, hill, 2)
 	assert.Zero(t, truck.Body().Pos)
 }

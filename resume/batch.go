@@ -57,7 +57,7 @@ func (b Batch) Files(grid []Slot, clock time.Duration) (gridFile, lapsFile []byt
 	for i, slot := range grid {
 		if err := check.First(fmt.Sprintf("resume: slot %d", i+1),
 			Car{Name: slot.Name, Laps: slot.Laps}.validate(seen),
-			check.That(slot.Laps >= 0 && i < MaxCars && len(lapsFile) < maxBatchBytes/2, "its laps are negative, or there are too many cars or laps"),
+			check.That(slot.Laps >= 0 && i < maxCars && len(lapsFile) < maxBatchBytes/2, "its laps are negative, or there are too many cars or laps"),
 			check.That(isPlain(slot.Name), fmt.Sprintf("the name %.40q has a control character, or a space at one end", slot.Name)),
 		); err != nil {
 			return nil, nil, err
@@ -90,7 +90,7 @@ func (b Batch) Read(gridFile, lapsFile io.Reader) (grid []Slot, clock time.Durat
 	}
 	index := map[string]int{}
 	err = eachCommand("grid", gridFile, func(command string, n int, name string) error {
-		if _, placed := index[name]; placed || command != gridCommand || n != len(grid)+1 || n > MaxCars || name == "" {
+		if _, placed := index[name]; placed || command != gridCommand || n != len(grid)+1 || n > maxCars || name == "" {
 			return check.Invalid("want %s %d and a name that is not yet placed", gridCommand, len(grid)+1)
 		}
 		index[name] = len(grid)
@@ -107,7 +107,7 @@ func (b Batch) Read(gridFile, lapsFile io.Reader) (grid []Slot, clock time.Durat
 			return check.Invalid("want %s and a name from the grid, or %s", lapsCommand, b.TimeCommand)
 		default:
 			grid[i].Laps += n
-			return cmp.Or(check.Range("the change", n, -lapsStep, lapsStep), check.Range("the car's laps", grid[i].Laps, 0, MaxLaps))
+			return cmp.Or(check.Range("the change", n, -lapsStep, lapsStep), check.Range("the car's laps", grid[i].Laps, 0, maxLaps))
 		}
 	}))
 	err = cmp.Or(err, check.First("resume", check.That(len(grid) > 0, "the grid file is empty"), check.That(timed, "the laps file ends before its time")))

@@ -8,7 +8,7 @@ import (
 )
 
 var fieldFormat = table.Format{
-	MaxBytes: 1 << 20, MaxRows: MaxCars, Text: true,
+	MaxBytes: 1 << 20, MaxRows: maxCars, Text: true,
 	Columns: [][]string{
 		strings.Fields("name nom nombre nome"),
 		strings.Fields("driver drivername fahrer pilote piloto pilota"),

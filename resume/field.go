@@ -84,8 +84,8 @@ func (c fieldColumns) readCar(file *table.Table, row table.Row) (Car, error) {
 	if err != nil {
 		return car, err
 	}
-	if laps != math.Trunc(laps) || math.Abs(laps) > MaxLaps {
-		return car, row.Invalid("laps is %v, which is not a whole number up to %d", laps, MaxLaps)
+	if laps != math.Trunc(laps) || math.Abs(laps) > maxLaps {
+		return car, row.Invalid("laps is %v, which is not a whole number up to %d", laps, maxLaps)
 	}
 	car.Laps = int(laps)
 	car.Fraction, err = file.Number(row, c.fraction, "fraction")

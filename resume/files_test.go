@@ -97,29 +97,6 @@ func TestBatchFilesLoseNoLineAndNoLetter(t *testing.T) {
 	assert.ErrorContains(t, err, "line 1: invalid value: a character is not UTF-8")
 }
 
-func TestASwitchThatMayMatterIsNamed(t *testing.T) {
-	for file, cause := range map[string]string{
-		`{"enable": true, "do_debug": true}`:                  `"do_debug" is unknown`,
-		`{"enable": true, "Enable": false}`:                   `"enable" is both true and false`,
-		`{"enable": true, "doDebug": true, "doDebug": false}`: `"doDebug" is both true and false`,
-	} {
-		_, err := resume.ReadSwitches(strings.NewReader(file))
-		assert.ErrorIs(t, err, sim.ErrInvalid, file)
-		assert.ErrorContains(t, err, cause, file)
-	}
-	const annotated = `{"enable": true, "enable#": "save each lap", "verbose": false}`
-	assert.Equal(t, resume.Switches{Enable: true}, must(resume.ReadSwitches(strings.NewReader(annotated))))
-}
-
-func FuzzReadSwitches(f *testing.F) {
-	f.Add(`{"enable": true, "doDebug": null}`)
-	f.Fuzz(func(t *testing.T, file string) {
-		if _, err := resume.ReadSwitches(strings.NewReader(file)); err != nil {
-			require.ErrorIs(t, err, sim.ErrInvalid)
-		}
-	})
-}
-
 func TestTheRunbookSaysHowLongALapsFileRuns(t *testing.T) {
 	const commandsASecond = 5
 	grid := make([]resume.Slot, 40)

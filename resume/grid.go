@@ -10,8 +10,8 @@ import (
 
 // Limits on a field.
 const (
-	MaxCars = 1000
-	MaxLaps = 100_000
+	maxCars = 1000
+	maxLaps = 100_000
 	maxName = 256 // bytes
 )
 
@@ -45,7 +45,7 @@ type Builder interface {
 // Classes go in the order of their leaders. Within one, the grid runs backwards round
 // the track from its leader. Cars level on the road go by more laps, and then by name.
 // A retired car leads no class that has another running: it goes to the back of its
-// class, and keeps the laps that it drove.
+// class, and keeps the laps that it drove. A field may have 1,000 cars, with 100,000 laps each.
 type ByClass struct{}
 
 // Grid implements [Builder].
@@ -107,7 +107,7 @@ func oneIf(condition bool) int {
 }
 
 func validateField(field []Car) error {
-	if err := check.First("resume", check.Range("the number of cars", len(field), 1, MaxCars)); err != nil {
+	if err := check.First("resume", check.Range("the number of cars", len(field), 1, maxCars)); err != nil {
 		return err
 	}
 	seen := make(map[string]bool, len(field))
@@ -128,7 +128,7 @@ func (c Car) validate(seen map[string]bool) error {
 	return cmp.Or(
 		check.Range("the length of the name", len(c.Name), 1, maxName),
 		check.Range("the length of the class", len(c.Class), 0, maxName),
-		check.Range("laps", c.Laps, -1, MaxLaps),
+		check.Range("laps", c.Laps, -1, maxLaps),
 		check.Range("fraction", c.Fraction, 0, 1),
 	)
 }

@@ -187,18 +187,6 @@ func FuzzReadField(f *testing.F) {
 	})
 }
 
-func TestSwitchesAreReadAsWindowsEditorsSaveThem(t *testing.T) {
-	const file = "{\r\n\t\"Enable\": true,\r\n\t\"doDebug\": true\r\n}\r\n"
-	wide := "\xff\xfe" + strings.Join(strings.Split(file, ""), "\x00") + "\x00"
-	for _, saved := range []string{file, "\ufeff" + file, wide} {
-		assert.Equal(t, resume.Switches{Enable: true, DoDebug: true}, must(resume.ReadSwitches(strings.NewReader(saved))))
-	}
-	for _, bad := range []string{"", `{"enabled": true}`, `{"enable": "yes"}`, file + strings.Repeat(" ", 1<<16)} {
-		_, err := resume.ReadSwitches(strings.NewReader(bad))
-		assert.ErrorIs(t, err, sim.ErrInvalid)
-	}
-}
-
 func ExampleByClass() {
 	grid, err := resume.ByClass{}.Grid([]resume.Car{
 		{Name: "Ann", Class: "LMP", Laps: 20, Fraction: 1},

@@ -11,29 +11,67 @@ import (
 	"github.com/racekit-go/racekit/sim"
 )
 
-// This file reads version 1 of the lap record, which has digests of its settings in place of a Setup.
+// This file converts the earlier layouts of the lap record. Version 1 has digests of the race's
+// settings. Version 2 has the digests and a Setup, and today's has only the Setup.
 
-// setupGiven returns the record's setup. For version 1 that has only the config, which is worked out from today's.
+// oldRecord is the layout of versions 1 and 2.
+type oldRecord struct {
+	Lap      int
+	Clock    time.Duration
+	Digests  digests
+	Field    []Car
+	BestLaps []time.Duration
+	Grid     []Slot
+	Setup    *race.Setup `since:"2"`
+}
+
+type digests struct{ Config, Track, Cars sim.Hash }
+
+var oldRecordFormat = codec.Format{Name: recordFormat.Name, Version: version.Two, MaxSize: MaxRecordBytes}
+
+// openRecord reads a record of any version.
+func openRecord(data []byte) (record Record, err error) {
+	if codec.Version(data) > oldRecordFormat.Version {
+		err = codec.Open(data, recordFormat, &record)
+		return record, err
+	}
+	var old oldRecord
+	if err := codec.Open(data, oldRecordFormat, &old); err != nil {
+		return Record{}, err
+	}
+	record = Record{Lap: old.Lap, Clock: old.Clock, Field: old.Field, BestLaps: old.BestLaps, Grid: old.Grid, Setup: old.Setup}
+	if old.Setup == nil {
+		record.digests = &old.Digests
+	}
+	return record, nil
+}
+
+// appendOld writes a record that has only digests, for which today's layout has no place.
+func (r *Record) appendOld(b []byte) ([]byte, error) {
+	old := oldRecord{Lap: r.Lap, Clock: r.Clock, Digests: *r.digests, Field: r.Field, BestLaps: r.BestLaps, Grid: r.Grid}
+	return codec.Seal(b, oldRecordFormat, &old)
+}
+
+// setupGiven returns the record's setup. For a record with only digests, it works out
+// the config from today's, and checks that the entries have the vehicles that raced.
 func (r *Record) setupGiven(today race.Config, entries []race.Entry) (*race.Setup, error) {
 	if r.Setup != nil {
 		return r.Setup, nil
 	}
-	var field []Car
-	var specs []physics.Spec
-	for _, e := range entries {
-		field, specs = append(field, Car{Name: e.Name, Class: e.Class}), append(specs, e.Vehicle.Spec())
+	if r.digests == nil {
+		return nil, mismatch("the record has no Setup")
 	}
-	if digestCars(field, specs) != r.Settings.Cars {
+	if digestCars(entries) != r.digests.Cars {
 		return nil, mismatch("the vehicles differ, and a record of version 1 does not say what they were")
 	}
 	candidates := firstConfigs(codec.As(today, version.One))
-	found := slices.IndexFunc(candidates, func(c race.Config) bool { return digestConfig(c) == r.Settings.Rules })
+	found := slices.IndexFunc(candidates, func(c race.Config) bool { return sim.Hash(codec.Fingerprint(&c)) == r.digests.Config })
 	if found < 0 {
 		return nil, mismatch("the race's Config differs, and a record of version 1 does not say in which setting")
 	}
 	config := candidates[found]
 	config.Version = version.One
-	return &race.Setup{Config: config}, nil
+	return &race.Setup{Config: config, TrackHash: r.digests.Track}, nil
 }
 
 // firstConfigs returns every config in which each setting is either today's or the first release's default.
@@ -64,16 +102,11 @@ func firstConfigs(today race.Config) []race.Config {
 	return configs
 }
 
-// digestConfig covers only the settings of version 1: a later record's Setup has the others.
-func digestConfig(config race.Config) sim.Hash {
-	config = codec.As(config, version.One)
-	return sim.Hash(codec.Fingerprint(&config))
-}
-
-// digestCars takes the cars in any order.
-func digestCars(field []Car, specs []physics.Spec) (digest sim.Hash) {
-	for i, car := range field {
-		digest += sim.Hash(0).Text(car.Name).Text(car.Class).Text(specs[i].Kind).Text(specs[i].Settings)
+// digestCars takes the entries in any order.
+func digestCars(entries []race.Entry) (digest sim.Hash) {
+	for _, e := range entries {
+		spec := e.Vehicle.Spec()
+		digest += sim.Hash(0).Text(e.Name).Text(e.Class).Text(spec.Kind).Text(spec.Settings)
 	}
 	return digest
 }

@@ -10,7 +10,6 @@ import (
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/codec"
-	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
 )
@@ -18,36 +17,37 @@ import (
 // MaxRecordBytes is the largest record that is read.
 const MaxRecordBytes = 2 << 20
 
-var recordFormat = codec.Format{Name: "lap record", Version: version.Two, MaxSize: MaxRecordBytes}
+var recordFormat = codec.Format{Name: "lap record", Version: 3, MaxSize: MaxRecordBytes}
 
 // Record is a race as its leader reached the line.
 type Record struct {
 	Lap      int // that the leader was completing, from 1
 	Clock    time.Duration
-	Settings Settings
 	Field    []Car
 	BestLaps []time.Duration // in the order of the field, or nil
 	Grid     []Slot
 	// Setup is what the race was built from, so that it can be resumed after the game's settings
-	// have changed. It has no Track. It is nil in a record of version 1.
-	Setup *race.Setup `since:"2"`
-}
+	// have changed. It has no Track. It is nil in a record that the first release wrote.
+	Setup *race.Setup
 
-// Settings is the fingerprint of a race's config, track and cars.
-type Settings struct{ Rules, Track, Cars sim.Hash }
+	digests *digests `codec:"-"` // which the first release wrote in place of a Setup
+}
 
 // AppendBinary writes the record with a version and a checksum.
 func (r *Record) AppendBinary(b []byte) ([]byte, error) {
 	if err := r.validate(); err != nil {
 		return b, err
 	}
+	if r.digests != nil && r.Setup == nil {
+		return r.appendOld(b)
+	}
 	return codec.Seal(b, recordFormat, r)
 }
 
 // UnmarshalBinary reads a record.
 func (r *Record) UnmarshalBinary(data []byte) error {
-	var read Record
-	if err := codec.Open(data, recordFormat, &read); err != nil {
+	read, err := openRecord(data)
+	if err != nil {
 		return fmt.Errorf("resume: %w", err)
 	}
 	if err := read.validate(); errors.Is(err, sim.ErrVersion) {
@@ -76,7 +76,7 @@ func (r *Record) validate() error {
 		delete(unplaced, slot.Name)
 	}
 	return check.First("resume: Record",
-		check.Range("Lap", r.Lap, 1, MaxLaps),
+		check.Range("Lap", r.Lap, 1, maxLaps),
 		check.That(r.Clock >= 0, "Clock is negative"),
 		check.That(len(r.Grid) == len(r.Field) && len(unplaced) == 0, "the Grid is not the Field, each car once"),
 		check.That(r.BestLaps == nil || len(r.BestLaps) == len(r.Field), "BestLaps is not one for each car"),
@@ -127,7 +127,6 @@ func (rec *Recorder) Observe(r *race.Race, events []race.Event) (*Record, error)
 	setup := r.Setup()
 	setup.Track = nil // as it will be when it is read back
 	record.Setup = &setup
-	record.Settings = Settings{Rules: digestConfig(setup.Config), Track: setup.TrackHash, Cars: digestCars(record.Field, r.Specs())}
 	var err error
 	record.Grid, err = cmp.Or(rec.Builder, Builder(ByClass{})).Grid(record.Field)
 	if err != nil {

@@ -29,7 +29,7 @@ type Restart struct {
 	entries []race.Entry // in the order of the grid
 	rules   []race.Model // the record's
 	retired []bool
-	back    race.Restart
+	back    race.Restart // the laps and the time to give back
 	missing []string
 	started bool
 }
@@ -39,18 +39,21 @@ type Restart struct {
 //
 // The race goes on under the settings that the record holds, and in its vehicles, whatever has been retuned since.
 // A vehicle of your own cannot be built from a record, so it is the entry's. The config is needed only
-// for a record that has no Setup.
+// for a record that the first release wrote.
 func NewRestart(record *Record, config race.Config, t *track.Track, entries []race.Entry) (*Restart, error) {
 	noVehicle := slices.ContainsFunc(entries, func(e race.Entry) bool { return e.Vehicle == nil })
 	if err := check.First("resume", check.That(record != nil && t != nil && !noVehicle, "the Record, the Track or a Vehicle is nil")); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(record.validate(), record.checkEntered(t, entries)); err != nil {
+	if err := cmp.Or(record.validate(), record.checkEntered(entries)); err != nil {
 		return nil, err
 	}
 	setup, err := record.setupGiven(config, entries)
 	if err != nil {
 		return nil, err
+	}
+	if t.Hash() != setup.TrackHash {
+		return nil, mismatch("the track differs")
 	}
 	r := &Restart{PaceSpeed: 25, config: setup.Config, rules: slices.Clone(setup.Rules), track: t, back: race.Restart{Clock: record.Clock}}
 	for _, slot := range record.Grid {
@@ -77,11 +80,8 @@ func mismatch(format string, args ...any) error {
 	return fmt.Errorf("resume: %w: %s", sim.ErrMismatch, fmt.Sprintf(format, args...))
 }
 
-// checkEntered reports the first way in which a track or its entries are not those of the record.
-func (r *Record) checkEntered(t *track.Track, entries []race.Entry) error {
-	if t.Hash() != r.Settings.Track {
-		return mismatch("the track differs")
-	}
+// checkEntered reports the first way in which the entries are not the cars of the record.
+func (r *Record) checkEntered(entries []race.Entry) error {
 	for _, car := range r.Field {
 		i := indexOf(entries, car.Name)
 		if i < 0 {

@@ -34,7 +34,7 @@ func New(layout Layout) (*Track, error) {
 		length, what = length-points[0].Pos.Sub(points[len(points)-1].Pos).Len(), "the road's length in metres"
 	}
 	if err := check.First("track",
-		check.Range("the number of distinct Waypoints", len(points), layout.fewestWaypoints(), MaxWaypoints),
+		check.Range("the number of distinct Waypoints", len(points), layout.fewestWaypoints(), maxWaypoints),
 		check.Range(what, math.Round(length), MinLength, MaxLength),
 	); err != nil {
 		return nil, err

@@ -10,9 +10,6 @@ import (
 	"github.com/racekit-go/racekit/track/internal/survey"
 )
 
-// MaxCSVBytes is the largest file that [ReadCSV] reads.
-const MaxCSVBytes = 16 << 20
-
 // ReadCSV reads a centre line, one waypoint a row and in metres, and returns it
 // with kerbs and 8 m of grass to each side, ready for [New].
 //
@@ -28,9 +25,9 @@ const MaxCSVBytes = 16 << 20
 // Package roadfile reads GPX and GeoJSON too, and mends a line that cannot be driven.
 //
 // An error in the file names its line and matches [sim.ErrInvalid]. A file of
-// more than [MaxCSVBytes] or [MaxWaypoints] is invalid too.
+// more than 16 MiB or 100,000 waypoints is invalid too.
 func ReadCSV(r io.Reader) (Layout, error) {
-	text, err := textfile.Read(r, MaxCSVBytes)
+	text, err := textfile.Read(r, survey.MaxCSVBytes)
 	if err != nil {
 		return Layout{}, fmt.Errorf("track: %w", err)
 	}

@@ -150,14 +150,14 @@ func ringCSV(points int) string {
 }
 
 func TestFilesAreReadUpToTheLimits(t *testing.T) {
-	full := strings.Repeat("0,0\n9,0\n9,9\n0,9\n", track.MaxWaypoints/4)
+	full := strings.Repeat("0,0\n9,0\n9,9\n0,9\n", 100_000/4)
 	layout, err := track.ReadCSV(strings.NewReader(full))
 	require.NoError(t, err)
-	assert.Len(t, layout.Waypoints, track.MaxWaypoints)
+	assert.Len(t, layout.Waypoints, 100_000)
 
 	_, err = track.ReadCSV(strings.NewReader(full + "1,1\n"))
 	assert.ErrorContains(t, err, "line 100001: there are more than 100000 rows")
-	_, err = track.ReadCSV(bytes.NewReader(make([]byte, track.MaxCSVBytes+1)))
+	_, err = track.ReadCSV(bytes.NewReader(make([]byte, 16<<20+1)))
 	assert.ErrorContains(t, err, "over 16777216 bytes")
 }
 

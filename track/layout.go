@@ -11,11 +11,11 @@ import (
 
 // Limits on a layout.
 const (
-	MaxWaypoints = 100_000
-	MinLength    = 100     // m
-	MaxLength    = 100_000 // m
-	MaxSplits    = 100
+	MinLength = 100     // m
+	MaxLength = 100_000 // m
+	MaxSplits = 100
 
+	maxWaypoints       = 100_000
 	minWaypoints       = survey.MinLapPoints
 	maxCoordinate      = survey.MaxCoordinate
 	minSide, maxSide   = survey.MinSide, survey.MaxSide
@@ -53,7 +53,7 @@ type Layout struct {
 // Validate reports the first value that is out of range.
 func (l Layout) Validate() error {
 	if err := check.First("track",
-		check.Range("the number of Waypoints", len(l.Waypoints), l.fewestWaypoints(), MaxWaypoints),
+		check.Range("the number of Waypoints", len(l.Waypoints), l.fewestWaypoints(), maxWaypoints),
 		check.Range("Verge", l.Verge, 0, maxSide),
 		check.Range("Kerb", l.Kerb, 0, l.Verge),
 		check.Range("Outside", uint8(l.Outside), 0, uint8(surfaceCount-1)),

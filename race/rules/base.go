@@ -19,6 +19,9 @@ type Base[S, T any] struct {
 	Settings S      // fixed once the race is built
 	Secret   bool   // see [race.Model]
 	State    T
+	// CheckState, if it is set, refuses a saved state that does not suit the settings, and State then stays
+	// as it was. [race.Restore] may call it before Start.
+	CheckState func(saved *T) error
 
 	spare T // whose memory the next restore uses
 }
@@ -37,14 +40,10 @@ func (b *Base[S, T]) AppendBinary(data []byte) ([]byte, error) { return codec.Ap
 
 // UnmarshalBinary implements [race.Rule]. It reuses the memory of earlier states, so
 // a slice or a pointer in State must not share memory with the settings or with another.
-func (b *Base[S, T]) UnmarshalBinary(data []byte) error { return b.Restore(data, nil) }
-
-// Restore is UnmarshalBinary for a rule that has its own, to refuse a state that does not suit its
-// settings. If validate returns an error, State is as it was. [race.Restore] may call it before Start.
-func (b *Base[S, T]) Restore(data []byte, validate func(*T) error) error {
+func (b *Base[S, T]) UnmarshalBinary(data []byte) error {
 	err := codec.Refill(data, &b.spare)
-	if err == nil && validate != nil {
-		err = codec.Corrupt(validate(&b.spare))
+	if err == nil && b.CheckState != nil {
+		err = codec.Corrupt(b.CheckState(&b.spare))
 	}
 	if err != nil {
 		return err
@@ -91,7 +90,7 @@ func Book(own ...func() Based) race.Rulebook {
 		func() Based { return NewFuel(FuelConfig{}) },
 		func() Based { return NewTyres(TyreConfig{}) },
 		func() Based { return NewStewards(StewardConfig{}) },
-		func() Based { return NewSession() },
+		NewSession,
 	})
 	return func(m race.Model) (race.Rule, error) {
 		for _, maker := range makers {

@@ -50,6 +50,7 @@ type runner struct {
 func NewCheckpoints(start time.Duration, gates ...Gate) *Checkpoints {
 	c := &Checkpoints{}
 	c.Kind, c.Settings = "checkpoints", checkpointsSettings{start, slices.Clone(gates)}
+	c.CheckState = c.checkState
 	return c
 }
 
@@ -81,15 +82,13 @@ func (c *Checkpoints) Welcome(*race.Tower) {
 	c.State.Runners = append(c.State.Runners, runner{Left: sim.Ticks(c.Settings.Start)})
 }
 
-// UnmarshalBinary implements [race.Rule]. It refuses the state of other cars, or of a gate that it lacks.
-func (c *Checkpoints) UnmarshalBinary(data []byte) error {
-	return c.Restore(data, func(s *checkpointsState) error {
-		err := check.That(sameField(s.Runners, c.State.Runners), "it is of other cars")
-		for _, r := range s.Runners {
-			err = cmp.Or(err, check.Range("a car's next gate", r.Gate, 0, len(c.Settings.Gates)-1), check.Range("a car's lap", r.Lap, 0, math.MaxInt32))
-		}
-		return err
-	})
+// checkState refuses the state of other cars, or of a gate that it lacks.
+func (c *Checkpoints) checkState(s *checkpointsState) error {
+	err := check.That(sameField(s.Runners, c.State.Runners), "it is of other cars")
+	for _, r := range s.Runners {
+		err = cmp.Or(err, check.Range("a car's next gate", r.Gate, 0, len(c.Settings.Gates)-1), check.Range("a car's lap", r.Lap, 0, math.MaxInt32))
+	}
+	return err
 }
 
 // Before implements [race.Rule].

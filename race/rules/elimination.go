@@ -8,39 +8,39 @@ import (
 	"github.com/racekit-go/racekit/race"
 )
 
-// Eliminated is the name of the event for a car that [Elimination] retires.
+// Eliminated is the name of the event for a car that [NewElimination] retires.
 const Eliminated = "eliminated"
 
-// Elimination retires the last car again and again, and gives the flag to the one that is left.
-// The results are in the order of elimination. If a car goes the race's distance first, the rest race on to the flag.
-//
-// Its kind is "elimination". Its setting is the time between eliminations.
-type Elimination struct {
+// elimination's setting is the time between eliminations.
+type elimination struct {
 	Base[time.Duration, eliminationState]
 }
 
 type eliminationState struct {
-	Racing, Won bool          // it has seen the green, and a finisher
-	Due         time.Duration // the race time at which this round ends, if they are timed
-	Laps        int           // whose rounds have ended, if they are not
+	Racing, Won bool          // the green has been shown, and a car has finished
+	Due         time.Duration // the race time at which this round ends, if rounds are timed
+	Laps        int           // whose rounds have ended, if rounds go by laps
 }
 
-// NewElimination returns the rule, with the time between eliminations. With zero there is one for
-// each lap, as soon as every other car has completed it.
-func NewElimination(every time.Duration) *Elimination {
-	e := &Elimination{}
+// NewElimination returns a rule that retires the last car at intervals, and gives the flag to the car that is left.
+// With an interval of zero it retires a car for each lap, as soon as every other car has completed that lap.
+//
+// The results are in the order of elimination. If a car goes the race's distance first, the rest race on to the flag.
+// The rule's kind is "elimination".
+func NewElimination(every time.Duration) Based {
+	e := &elimination{}
 	e.Kind, e.Settings = "elimination", every
 	return e
 }
 
 // Start implements [race.Rule].
-func (e *Elimination) Start(*race.Tower) error {
+func (e *elimination) Start(*race.Tower) error {
 	e.State = eliminationState{}
 	return check.First("rules: Elimination", check.Range("the time between eliminations", e.Settings, 0, race.MaxDuration))
 }
 
 // Before implements [race.Rule]. It notes where the race begins, as a restarted one has time and laps behind it.
-func (e *Elimination) Before(t *race.Tower) {
+func (e *elimination) Before(t *race.Tower) {
 	if e.State.Racing {
 		return
 	}
@@ -51,7 +51,7 @@ func (e *Elimination) Before(t *race.Tower) {
 }
 
 // After implements [race.Rule].
-func (e *Elimination) After(t *race.Tower) {
+func (e *elimination) After(t *race.Tower) {
 	last, lastButOne, running := backOfField(t)
 	switch {
 	case e.State.Won:
@@ -75,14 +75,14 @@ func (e *Elimination) After(t *race.Tower) {
 }
 
 // roundIsOver reports whether an elimination is due.
-func (e *Elimination) roundIsOver(t *race.Tower, lastButOne race.Car) bool {
+func (e *elimination) roundIsOver(t *race.Tower, lastButOne race.Car) bool {
 	if e.Settings == 0 {
 		return lastButOne.Distance() >= float64(float64(e.State.Laps+1)*t.Track().Length())
 	}
 	return e.Settings > 0 && t.Clock() >= e.State.Due
 }
 
-func (e *Elimination) beginRound() {
+func (e *elimination) beginRound() {
 	if e.Settings == 0 {
 		e.State.Laps++
 	} else {
@@ -91,7 +91,7 @@ func (e *Elimination) beginRound() {
 }
 
 // noteWinner records whether a car has finished.
-func (e *Elimination) noteWinner(t *race.Tower) {
+func (e *elimination) noteWinner(t *race.Tower) {
 	e.State.Won = slices.ContainsFunc(t.Cars(), func(car race.Car) bool { return car.View().Finished })
 }
 

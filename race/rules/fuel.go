@@ -53,6 +53,7 @@ type tank struct {
 func NewFuel(config FuelConfig) *Fuel {
 	f := &Fuel{}
 	f.Kind, f.Settings = "fuel", config
+	f.CheckState = f.checkState
 	return f
 }
 
@@ -166,9 +167,8 @@ func (f *Fuel) Command(t *race.Tower, car int, data string) error {
 // Carry implements [Carrier].
 func (f *Fuel) Carry(from, to int) string { return carry(atOrZero(f.State, from), to) }
 
-// UnmarshalBinary implements [race.Rule].
-func (f *Fuel) UnmarshalBinary(data []byte) error {
-	return f.Restore(data, func(saved *[]tank) error { return validateCars(*saved, f.State, f.validate) })
+func (f *Fuel) checkState(saved *[]tank) error {
+	return validateCars(*saved, f.State, f.validate)
 }
 
 func (f *Fuel) validate(k *tank) error {

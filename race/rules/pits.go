@@ -67,6 +67,7 @@ type pass struct {
 func NewPits(config PitConfig) *Pits {
 	p := &Pits{}
 	p.Kind, p.Settings = "pits", config
+	p.CheckState = p.checkState
 	return p
 }
 
@@ -186,9 +187,8 @@ func (p *Pits) Carry(from, to int) string {
 	return carry(pass{Visit: Visit{Stops: p.Visit(from).Stops}}, to)
 }
 
-// UnmarshalBinary implements [race.Rule].
-func (p *Pits) UnmarshalBinary(data []byte) error {
-	return p.Restore(data, func(saved *[]pass) error { return validateCars(*saved, p.State, (*pass).validate) })
+func (p *Pits) checkState(saved *[]pass) error {
+	return validateCars(*saved, p.State, (*pass).validate)
 }
 
 func (v *pass) validate() error {

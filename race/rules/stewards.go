@@ -89,6 +89,7 @@ type docket struct {
 func NewStewards(config StewardConfig) *Stewards {
 	s := &Stewards{}
 	s.Kind, s.Settings = "stewards", config
+	s.CheckState = s.checkState
 	return s
 }
 
@@ -215,9 +216,8 @@ func (s *Stewards) Carry(from, to int) string {
 	return carry(docket{Record: r}, to)
 }
 
-// UnmarshalBinary implements [race.Rule].
-func (s *Stewards) UnmarshalBinary(data []byte) error {
-	return s.Restore(data, func(saved *stewarding) error { return validateCars(saved.Cars, s.State.Cars, (*docket).validate) })
+func (s *Stewards) checkState(saved *stewarding) error {
+	return validateCars(saved.Cars, s.State.Cars, (*docket).validate)
 }
 
 const mostOwed = 100

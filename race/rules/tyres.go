@@ -59,6 +59,7 @@ type set struct {
 func NewTyres(config TyreConfig) *Tyres {
 	y := &Tyres{}
 	y.Kind, y.Settings = "tyres", TyreConfig{slices.Clone(config.Compounds), config.Change}
+	y.CheckState = y.checkState
 	return y
 }
 
@@ -151,9 +152,8 @@ func (y *Tyres) Command(t *race.Tower, car int, data string) error {
 // Carry implements [Carrier].
 func (y *Tyres) Carry(from, to int) string { return carry(atOrZero(y.State, from), to) }
 
-// UnmarshalBinary implements [race.Rule].
-func (y *Tyres) UnmarshalBinary(data []byte) error {
-	return y.Restore(data, func(saved *[]set) error { return validateCars(*saved, y.State, y.validate) })
+func (y *Tyres) checkState(saved *[]set) error {
+	return validateCars(*saved, y.State, y.validate)
 }
 
 func (y *Tyres) validate(s *set) error {

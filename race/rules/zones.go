@@ -52,6 +52,7 @@ type visit struct {
 func NewZones(zones ...Zone) *Zones {
 	z := &Zones{}
 	z.Kind, z.Settings = "zones", slices.Clone(zones)
+	z.CheckState = z.checkState
 	return z
 }
 
@@ -96,11 +97,9 @@ func (z *Zones) Welcome(t *race.Tower) {
 	z.State.Visits = append(z.State.Visits, visit{Distance: car.Spot().Distance})
 }
 
-// UnmarshalBinary implements [race.Rule]. It refuses the state of another number of zones or cars.
-func (z *Zones) UnmarshalBinary(data []byte) error {
-	return z.Restore(data, func(s *zonesState) error {
-		return check.That(len(s.Back) == len(z.Settings) && sameField(s.Visits, z.State.Visits), "it is of other zones or cars")
-	})
+// checkState refuses the state of another number of zones or cars.
+func (z *Zones) checkState(s *zonesState) error {
+	return check.That(len(s.Back) == len(z.Settings) && sameField(s.Visits, z.State.Visits), "it is of other zones or cars")
 }
 
 // After implements [race.Rule]. Of two cars that reach a zone with a Rest in one step, the higher in the live order has it.

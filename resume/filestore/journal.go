@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/resume"
+	"github.com/racekit-go/racekit/resume/internal/switches"
 )
 
 // SwitchesFile is the name of the file, in a server's UserData folder, that turns a [Journal] on.
@@ -26,7 +27,7 @@ type Journal struct {
 	// Batch is the commands that it writes. It starts as [resume.DefaultBatch].
 	Batch resume.Batch
 
-	switches resume.Switches
+	switches switches.Switches
 	stem     string // of the folder's name
 	folder   string // once it has been made
 }
@@ -42,7 +43,7 @@ func NewJournal(userData string, start time.Time) (*Journal, error) {
 		return nil, fmt.Errorf("filestore: %w", err)
 	}
 	defer file.Close()
-	j.switches, err = resume.ReadSwitches(file)
+	j.switches, err = switches.Read(file)
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,5 @@
-package resume
+// Package switches reads ResumeRace.json, which turns the saving of laps on and off.
+package switches
 
 import (
 	"cmp"
@@ -18,14 +19,14 @@ type Switches struct {
 	DoDebug bool // and the field as it stood
 }
 
-// ReadSwitches reads ResumeRace.json, in UTF-8 or as Windows editors save it, up to 64 KiB.
+// Read reads ResumeRace.json, in UTF-8 or as Windows editors save it, up to 64 KiB.
 // It refuses a switch that is set both ways, and an unknown one that is on and could be meant for "doDebug".
-func ReadSwitches(r io.Reader) (Switches, error) {
-	switches, err := readSwitches(r)
+func Read(r io.Reader) (Switches, error) {
+	switches, err := parse(r)
 	return switches, check.First("resume: ResumeRace.json", err)
 }
 
-func readSwitches(r io.Reader) (Switches, error) {
+func parse(r io.Reader) (Switches, error) {
 	text, err := textfile.Read(r, 64<<10)
 	if err != nil {
 		return Switches{}, err

@@ -2,7 +2,6 @@ package physics
 
 import (
 	"github.com/racekit-go/racekit/internal/check"
-	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -14,42 +13,9 @@ type World struct {
 	// returns true when they cannot touch, as on and under a bridge.
 	Apart func(a, b int) bool
 
-	version int // of the rules, or 0 for the newest
-	actors  []*Actor
-	sweep   []extent
-	drafts  bool // some vehicle feels a slipstream
-}
-
-// SetVersion has the world, and the trucks and cars that it steps, move as they did under
-// an earlier version of the rules. Zero is the newest, which is the default.
-func (w *World) SetVersion(v int) {
-	w.version = v
-	for _, a := range w.actors {
-		a.setVersion(v)
-	}
-}
-
-// olderGround tells a vehicle of ours its version of the rules, even through a studio's that wraps it.
-type olderGround struct {
-	Ground
-	version int
-}
-
-func (a *Actor) setVersion(v int) {
-	if old, ok := a.ground.(*olderGround); ok {
-		a.ground = old.Ground
-	}
-	if version.OrNewest(v) < version.Newest {
-		a.ground = &olderGround{a.ground, v}
-	}
-}
-
-// versionOf returns the version of the rules for a step or a contact on a ground.
-func versionOf(ground Ground) int {
-	if old, ok := ground.(*olderGround); ok {
-		return old.version
-	}
-	return version.Newest
+	actors []*Actor
+	sweep  []extent
+	drafts bool // some vehicle feels a slipstream
 }
 
 // Actor is a vehicle's part in a [World]. Set its fields at any time between steps.
@@ -107,8 +73,8 @@ func (w *World) Add(v Vehicle, ground Ground) (*Actor, error) {
 	if drafter, ok := v.(Drafter); ok && spec.Tow > 0 {
 		a.drafter, w.drafts = drafter, true
 	}
-	a.setVersion(w.version)
-	w.actors, w.sweep = append(w.actors, a), append(w.sweep, extent{actor: a})
+	w.actors = append(w.actors, a)
+	w.sweep = append(w.sweep, extent{actor: a})
 	return a, nil
 }
 

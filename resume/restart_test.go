@@ -201,7 +201,7 @@ func TestARaceResumesUnderItsRecordsSettingsAndVehicles(t *testing.T) {
 func TestARecordWithNoSetupResumesAfterSettingsHaveLeftTheirDefaults(t *testing.T) {
 	e := carEvent(3, 2)
 	record := run(e.start(), nil)[0]
-	record.Setup = nil
+	resume.AsTheFirstReleaseWrote(record, e.entries())
 	e.config.FinishNotice, e.config.StuckTime = time.Second, time.Minute
 	config := e.resume(record).Setup().Config
 	assert.Equal(t, []any{2, 30 * time.Second, 5 * time.Second}, []any{config.Laps, config.FinishNotice, config.StuckTime})
@@ -210,6 +210,12 @@ func TestARecordWithNoSetupResumesAfterSettingsHaveLeftTheirDefaults(t *testing.
 	_, err := resume.NewRestart(record, e.config, e.track, e.entries())
 	require.ErrorIs(t, err, sim.ErrMismatch)
 	assert.ErrorContains(t, err, "Config")
+
+	e.config.Laps = 2
+	_, err = resume.NewRestart(record, e.config, must(track.DefaultCircuits().Generate(4)), e.entries())
+	assert.ErrorContains(t, err, "the track differs")
+	_, err = resume.NewRestart(&resume.Record{Lap: 1, Field: record.Field, Grid: record.Grid}, e.config, e.track, e.entries())
+	assert.ErrorContains(t, err, "no Setup")
 }
 
 func TestAnotherTrackOrOtherCarsAreRefused(t *testing.T) {

@@ -124,6 +124,9 @@ func (r *reader) race(name string, cars bool) {
 
 	var lap resume.Record
 	r.open(name+".record", &lap)
+	var resaved resume.Record
+	require.NoError(r, resaved.UnmarshalBinary(must(lap.AppendBinary(nil))))
+	require.Equal(r, lap, resaved, "an old record loses nothing when it is saved again")
 	grid, clock, err := resume.DefaultBatch().Read(bytes.NewReader(r.read(name+"_Grid.ini")), bytes.NewReader(r.read(name+"_Laps.ini")))
 	require.NoError(r, err)
 	r.note(lap.Lap, lap.Clock, clock, lap.BestLaps)

@@ -286,7 +286,7 @@ func TestTheLeaguesRulesSaveAllTheirStateAndAllocateNothing(t *testing.T) {
 	_, err := racetest.Sync(racetest.Trial{Config: config(3), Track: bowl, Rules: leagueRules, Entries: func() []race.Entry { return trucks(3) }})
 	require.NoError(t, err)
 	for _, rule := range leagueRules() {
-		assert.Equal(t, rule, must(rules.Book()(rule.Model())))
+		assertSameRule(t, rule, must(rules.Book()(rule.Model())))
 	}
 	alloctest.NeedPools(t)
 	assert.Zero(t, alloctest.Count(600, func() func() {

@@ -3,6 +3,7 @@ package rules_test
 import (
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -125,7 +126,7 @@ func TestTheShippedRulesSaveAllTheirState(t *testing.T) {
 
 func TestTheBookBuildsEachShippedRule(t *testing.T) {
 	for _, rule := range shipped() {
-		assert.Equal(t, rule, must(rules.Book()(rule.Model())))
+		assertSameRule(t, rule, must(rules.Book()(rule.Model())))
 		_, err := rules.Book()(race.Model{Kind: rule.Model().Kind, Settings: "\xc1"})
 		assert.ErrorIs(t, err, sim.ErrCorrupt)
 	}
@@ -203,4 +204,13 @@ func TestBadSettingsRefuseTheRace(t *testing.T) {
 		_, err := race.Parts{Track: ring, Entries: trucks(1), Rules: []race.Rule{rule}}.New(config(1))
 		assert.ErrorContains(t, err, says)
 	}
+}
+
+// assertSameRule compares two rules that are not yet in a race. It takes away their CheckState, as functions are never equal.
+func assertSameRule(t *testing.T, want, got race.Rule) {
+	t.Helper()
+	for _, rule := range []race.Rule{want, got} {
+		reflect.ValueOf(rule).Elem().FieldByName("CheckState").SetZero()
+	}
+	assert.Equal(t, want, got)
 }

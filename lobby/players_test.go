@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/racekit-go/racekit/internal/ration"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/physics"
@@ -282,11 +283,11 @@ func TestAPlayersRuleCommandsHaveARateAndTheServersDoNot(t *testing.T) {
 		return r.Do(ann, raceset.RuleCommand{Kind: "bell", Data: strings.Repeat("x", 1025)})
 	})
 	wait(r, time.Second)
-	for range raceset.RuleCommandBurst {
+	for range ration.RuleCommandBurst {
 		require.NoError(t, errors.Join(r.Do(ann, ring), r.Direct(ring), r.Direct(ring)))
 	}
 	refuses(t, r, lobby.ErrTooOften, func() error { return r.Do(ann, ring) })
-	wait(r, raceset.RuleCommandInterval)
+	wait(r, ration.RuleCommandInterval)
 	require.NoError(t, r.Do(ann, ring))
-	assert.Equal(t, 3*raceset.RuleCommandBurst+1, rule.State)
+	assert.Equal(t, 3*ration.RuleCommandBurst+1, rule.State)
 }

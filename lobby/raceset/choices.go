@@ -1,6 +1,7 @@
 package raceset
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -29,12 +30,23 @@ func (c *Config) indexOf(name string) int {
 	return slices.IndexFunc(c.Choices, func(choice Choice) bool { return choice.Name == name })
 }
 
-// choice falls back on the default, as one that was picked may have been withdrawn since.
-func (c *Config) choice(name string) Choice {
+// choices returns the Choices or, if there are none, NewVehicle as the only one.
+func (c *Config) choices() []Choice {
 	if len(c.Choices) == 0 {
-		return Choice{New: c.NewVehicle}
+		return []Choice{{New: c.NewVehicle}}
 	}
-	return c.Choices[max(c.indexOf(name), 0)]
+	return c.Choices
+}
+
+// choice falls back on the default, as a vehicle that was picked may have been withdrawn since.
+func (c *Config) choice(name string) Choice { return c.choices()[max(c.indexOf(name), 0)] }
+
+func (c Choice) build() (physics.Vehicle, error) {
+	if c.New == nil {
+		return nil, check.First("raceset", check.Invalid("NewVehicle, or a Choice's New, is nil"))
+	}
+	vehicle, err := c.New()
+	return vehicle, cmp.Or(err, check.First("raceset", check.That(vehicle != nil, "NewVehicle, or a Choice's New, gave nil")))
 }
 
 // equip leaves the livery to the player, and takes the class from the vehicle.
@@ -48,9 +60,7 @@ func (c *Config) equip(asked lobby.Loadout) (lobby.Loadout, error) {
 }
 
 func (c *Config) botLoadout(n int) lobby.Loadout {
-	if len(c.Choices) == 0 {
-		return lobby.Loadout{}
-	}
-	choice := c.Choices[n%len(c.Choices)]
+	choices := c.choices()
+	choice := choices[n%len(choices)]
 	return lobby.Loadout{Vehicle: choice.Name, Class: choice.Class}
 }

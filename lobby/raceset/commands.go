@@ -2,7 +2,6 @@ package raceset
 
 import (
 	"fmt"
-	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/lobby"
@@ -13,14 +12,8 @@ import (
 
 // Limits on a host's [Options].
 const (
-	MaxHostedLaps = 10
-	MinPace       = 0.5
-)
-
-// A player may send RuleCommandBurst of [RuleCommand] at once, and then one each RuleCommandInterval.
-const (
-	RuleCommandBurst    = 20
-	RuleCommandInterval = 100 * time.Millisecond
+	maxHostedLaps = 10
+	minPace       = 0.5
 )
 
 // The commands.
@@ -35,12 +28,12 @@ type (
 	Back struct{}
 	// Ready asks for the next race. It counts only during the standings.
 	Ready struct{}
-	// RuleCommand is for one of the race's rules. See [race.Race.Command].
+	// RuleCommand is for one of the race's rules. See [race.Race.Command]. A player may send 20 at once, and then ten a second.
 	RuleCommand struct{ Kind, Data string }
 	// Options are chosen before a set starts: by the host of a hosted race, or by your server in any room.
 	Options struct {
-		Laps int
-		Pace float64 // of the AI, from MinPace to 1
+		Laps int     // a host may choose up to 10
+		Pace float64 // of the AI, from 0.5 to 1
 	}
 )
 
@@ -81,7 +74,7 @@ func (s *Set) Apply(seat int, c lobby.Command) error {
 		}
 	default:
 		if s.running() {
-			return s.heat.Apply(seat, c)
+			return s.Heat.Apply(seat, c)
 		}
 	}
 	return s.outOfTurn(c)
@@ -94,7 +87,7 @@ func (s *Set) outOfTurn(c lobby.Command) error {
 func (s *Set) report(seat int, flag *bool) error {
 	if !*flag {
 		*flag = true
-		s.heat.tell(lobby.Event{Kind: Reported, To: lobby.Everyone, Seat: seat})
+		s.tell(lobby.Event{Kind: Reported, To: lobby.Everyone, Seat: seat})
 	}
 	return nil
 }
@@ -103,14 +96,14 @@ func (s *Set) choose(o Options, seat int) error {
 	if s.running() {
 		return s.outOfTurn(o)
 	}
-	mostLaps := MaxHostedLaps
+	mostLaps := maxHostedLaps
 	if seat == lobby.NoSeat {
 		mostLaps = race.MaxLaps
 	}
 	if err := check.First("raceset: Options",
 		check.That(s.config.Hosted || seat == lobby.NoSeat, "this mode has none"),
 		check.Range("Laps", o.Laps, 1, mostLaps),
-		check.Range("Pace", o.Pace, MinPace, 1),
+		check.Range("Pace", o.Pace, minPace, 1),
 	); err != nil {
 		return err
 	}

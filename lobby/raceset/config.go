@@ -65,8 +65,8 @@ type Config struct {
 	Choices []Choice
 	// NewRules, if it is set, returns new plug-ins for each race, given a seed for their luck.
 	NewRules func(t *track.Track, seed uint64) ([]race.Rule, error)
-	// Garage and Rulebook build the vehicles and the rules of a restored race, if those have since
-	// been retuned. Leave them nil for racekit's own. See [race.Restore].
+	// Garage and Rulebook are seldom needed. They build what a restored race began with, and this config no longer
+	// gives: a vehicle of your own that has been retuned or withdrawn, or a rule that has been withdrawn.
 	Garage   race.Garage
 	Rulebook race.Rulebook
 }
@@ -86,7 +86,10 @@ func DefaultConfig() Config {
 // CircuitConfig returns one hosted race in a car, on the day's first circuit.
 func CircuitConfig(car physics.CarConfig) Config {
 	c := DefaultConfig()
-	c.Races, c.Hosted, c.Tracks, c.NewDriver = 1, true, Daily(track.DefaultCircuits()), CircuitDrivers(ai.Club())
+	c.Races = 1
+	c.Hosted = true
+	c.Tracks = Daily(track.DefaultCircuits())
+	c.NewDriver = CircuitDrivers(ai.Club())
 	c.NewVehicle = func() (physics.Vehicle, error) { return physics.NewCar(car) }
 	return c
 }
@@ -115,12 +118,13 @@ func Mode(name string, config Config) lobby.Mode {
 		Name: name, Seats: 8, Empty: 30 * time.Second,
 		Fill: config.Hosted, PrivateOnly: config.Hosted, Rookies: !config.Hosted, Ranked: !config.Hosted,
 		BotName: func(kind lobby.Kind, n int) string { return botFor(kind, n).Name },
-		Equip:   config.equip, BotLoadout: config.botLoadout, Prepare: config.prepare,
+		Equip:   config.equip, BotLoadout: config.botLoadout, Prepare: config.prepareSet,
 		NewGame: func() (lobby.Game, error) {
-			if err := config.Validate(); err != nil {
+			set, err := New(config)
+			if err != nil {
 				return nil, err
 			}
-			return &Set{config: &config, state: state{Options: Options{Pace: 1}, Terms: termsOf(&config)}}, nil
+			return set, nil
 		},
 	}
 }

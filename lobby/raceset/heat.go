@@ -16,10 +16,11 @@ import (
 )
 
 // Heat runs one race at a time in a room. It takes the players' commands, has each car's
-// Driver cover for a player who is away, and turns elapsed time into steps. A [Set] has one.
+// Driver cover for a player who is away, and turns elapsed time into steps. A [Set] embeds one.
 // Embed one in a [lobby.Game] of your own, which netplay then plays as it does a set.
 //
 // The zero Heat has no race. Call [Heat.Seat] as the game starts, and [Heat.Run] for each race.
+// [Tracks.Load] and [Config.Parts] give what a race is built from.
 type Heat struct {
 	state  heatState
 	race   *race.Race
@@ -56,8 +57,8 @@ type driver struct {
 
 // ration counts one rule command against the driver's rate, or refuses it. Each costs a copy of the race, and stays in its replay.
 func (d *driver) ration(now sim.Tick) error {
-	interval := sim.Ticks(RuleCommandInterval)
-	debt, wait := ration.Charge(d.quiet-now, interval, RuleCommandBurst*interval)
+	interval := sim.Ticks(ration.RuleCommandInterval)
+	debt, wait := ration.Charge(d.quiet-now, interval, ration.RuleCommandBurst*interval)
 	if wait > 0 {
 		return fmt.Errorf("raceset: %w", lobby.ErrTooOften)
 	}
@@ -77,7 +78,9 @@ func (h *Heat) Seat(seats []lobby.Seat, authority Authority) {
 }
 
 func newDriver(seat lobby.Seat) driver {
-	seat.Role, seat.Loadout.Livery, seat.Loadout.Extra = "", "", "" // no race needs them, and the room saves them
+	// The room saves the rest, which no race needs.
+	seat.Role = ""
+	seat.Loadout = lobby.Loadout{Vehicle: seat.Loadout.Vehicle, Class: seat.Loadout.Class}
 	return driver{Seat: seat, Car: race.NoCar}
 }
 
@@ -92,10 +95,14 @@ func (h *Heat) Run(r *race.Race, grid []int) error {
 		h.endRecording()
 		t.Recording.Ended = false
 	}
-	h.race, h.events, t.Grid = r, h.events[:0], slices.Clone(grid)
+	h.race = r
+	h.events = h.events[:0]
+	t.Grid = slices.Clone(grid)
 	for seat := range t.Drivers {
 		d := &t.Drivers[seat]
-		d.Car, d.Done, d.Release = slices.Index(grid, seat), false, 0
+		d.Car = slices.Index(grid, seat)
+		d.Done = false
+		d.Release = 0
 	}
 	for _, seat := range grid {
 		if seat != lobby.NoSeat {
@@ -284,7 +291,7 @@ func (h *Heat) countDriving() {
 }
 
 func (h *Heat) announce(phase Phase) {
-	h.tell(lobby.Event{Kind: phase.Event(), To: lobby.Everyone, Seat: lobby.NoSeat})
+	h.tell(lobby.Event{Kind: lobby.EventKind(phase.String()), To: lobby.Everyone, Seat: lobby.NoSeat})
 }
 
 func (h *Heat) tell(e lobby.Event) {

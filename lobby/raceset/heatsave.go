@@ -2,6 +2,7 @@ package raceset
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"time"
 
@@ -19,14 +20,14 @@ type savedHeat struct {
 
 // AppendBinary saves the heat with its race.
 func (h *Heat) AppendBinary(b []byte) ([]byte, error) {
-	saved, err := h.take()
+	saved, err := h.snapshot()
 	if err != nil {
 		return b, err
 	}
 	return codec.Append(b, &saved)
 }
 
-func (h *Heat) take() (_ savedHeat, err error) {
+func (h *Heat) snapshot() (_ savedHeat, err error) {
 	h.saved = h.saved[:0]
 	if h.race != nil {
 		h.saved, err = h.race.AppendBinary(h.saved)
@@ -38,34 +39,70 @@ func (h *Heat) take() (_ savedHeat, err error) {
 }
 
 // Restore continues what AppendBinary saved. It gives the parts to [race.Restore], if there was a race.
-// If that race cannot go on, restore with the zero Parts: the seats come back without it, ready for [Heat.Run].
-func (h *Heat) Restore(data []byte, parts race.Parts) (err error) {
-	var saved savedHeat
-	if err := codec.Decode(data, &saved); err != nil {
+// If that race cannot go on, it returns the error and changes nothing. [Heat.Resume] starts such a race again.
+func (h *Heat) Restore(data []byte, parts race.Parts) error {
+	saved, err := openHeat(data)
+	if err != nil {
 		return err
 	}
-	if err := saved.State.validate(); err != nil {
-		return codec.Corrupt(err)
-	}
 	next := Heat{state: saved.State}
-	if saved.Race != nil && parts.Track != nil {
-		err = next.restoreRace(saved.Race, parts)
+	if saved.Race != nil {
+		if err := next.restoreRace(saved.Race, parts); err != nil {
+			return err
+		}
 	}
-	if err == nil {
-		*h = next
+	*h = next
+	return nil
+}
+
+// Resume is Restore for a game that outlives a change to its tracks, vehicles or rules. It brings back the seats,
+// and then the race, from the parts. If the race cannot go on in those, it calls startAgain, which should [Heat.Run] a new one.
+//
+// If the game has its results from the saved race, give a nil startAgain. The heat then does without a race that cannot be restored.
+// After an error, throw the heat away.
+func (h *Heat) Resume(data []byte, parts func() (race.Parts, error), startAgain func() error) error {
+	saved, err := openHeat(data)
+	if err != nil {
+		return err
 	}
-	return err
+	*h = Heat{state: saved.State}
+	return h.resumeRace(saved.Race, parts, startAgain)
+}
+
+func openHeat(data []byte) (saved savedHeat, err error) {
+	if err := codec.Decode(data, &saved); err != nil {
+		return saved, err
+	}
+	return saved, codec.Corrupt(saved.State.validate())
+}
+
+func (h *Heat) resumeRace(data []byte, newParts func() (race.Parts, error), startAgain func() error) error {
+	parts, err := newParts()
+	built := err == nil
+	if built {
+		err = h.restoreRace(data, parts)
+	}
+	switch {
+	case err == nil || startAgain == nil:
+		return nil
+	case errors.Is(err, sim.ErrCorrupt) || errors.Is(err, sim.ErrVersion):
+		return err
+	case built || errors.Is(err, sim.ErrMismatch):
+		return startAgain()
+	}
+	return err // such as a track that could not be fetched, which is no reason to lose the race
 }
 
 func (h *Heat) restoreRace(data []byte, parts race.Parts) error {
 	r, err := race.Restore(data, parts)
-	if err == nil {
-		err = codec.Corrupt(checkGrid(r, h.state.Grid, len(h.state.Drivers)))
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		h.race = r
+	if err := checkGrid(r, h.state.Grid, len(h.state.Drivers)); err != nil {
+		return codec.Corrupt(err)
 	}
-	return err
+	h.race = r
+	return nil
 }
 
 // validate refuses whatever could make the heat misbehave.

@@ -42,9 +42,6 @@ func (h *Heat) TakePieces(end bool) []lobby.Piece {
 	return pieces
 }
 
-// TakePieces implements [lobby.Recorder]. There are some only if the config has KeepReplay.
-func (s *Set) TakePieces(end bool) []lobby.Piece { return s.heat.TakePieces(end) }
-
 // takeDuePiece is for after a step.
 func (h *Heat) takeDuePiece() {
 	bytes, pieces := h.race.Recorded()

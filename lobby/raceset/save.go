@@ -2,61 +2,29 @@ package raceset
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/codec"
 	"github.com/racekit-go/racekit/lobby"
-	"github.com/racekit-go/racekit/scoring"
-	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/race"
 )
 
 type snapshot struct {
-	// Version 1 had these, and its race here.
+	// Only oldset.go reads these. They hold their places, as fields are stored by position.
 	Races     int
 	Authority Authority
 	First     *firstState
 	Raced     *Options
-	Race      []byte
 
+	Race  []byte
 	State state     `since:"2"`
 	Heat  heatState `since:"2"`
 }
 
-// firstState is a set as version 1 stored it.
-type firstState struct {
-	Phase       Phase
-	Options     Options
-	Kind        lobby.Kind
-	Day         sim.Day
-	Seed        uint64
-	Drivers     []driver
-	Grid        []int
-	Number      int
-	Results     [][]scoring.Result
-	Spare       int64
-	Tick, Until sim.Tick
-	Pending     []lobby.Event
-}
-
-// migrate takes what version 1 did not store from today's config.
-func (s *snapshot) migrate(config *Config) {
-	f := s.First
-	s.State = state{
-		Phase: f.Phase, Options: f.Options, Chosen: config.Hosted, Terms: termsOf(config),
-		Kind: f.Kind, Day: f.Day, Seed: f.Seed, Number: f.Number, Until: f.Until, Results: f.Results,
-	}
-	s.State.Terms.Races = s.Races
-	s.Heat = heatState{Drivers: f.Drivers, Grid: f.Grid, Authority: s.Authority, Spare: f.Spare, Tick: f.Tick, Pending: f.Pending}
-	if f.Phase == Final { // where it went on counting
-		s.Heat.Spare = 0
-	}
-}
-
 // AppendBinary implements [sim.Stateful].
 func (s *Set) AppendBinary(b []byte) ([]byte, error) {
-	heat, err := s.heat.take()
+	heat, err := s.snapshot()
 	if err != nil {
 		return b, err
 	}
@@ -75,13 +43,10 @@ func (s *Set) UnmarshalBinary(data []byte) error {
 	if err := codec.Decode(data, &saved); err != nil {
 		return err
 	}
-	if saved.First != nil {
-		saved.migrate(s.config)
-	}
-	next := &Set{config: s.config, state: saved.State, heat: Heat{state: saved.Heat}}
-	t := &next.state
-	if t.Phase == Waiting {
-		t.Terms = termsOf(s.config)
+	saved.upgrade(s.config)
+	next := &Set{Heat: Heat{state: saved.Heat}, config: s.config, state: saved.State}
+	if next.state.Phase == Waiting {
+		next.takeConfig()
 	} else if err := next.rebuild(saved.Race); err != nil {
 		return err
 	}
@@ -96,57 +61,51 @@ func (s *Set) rebuild(savedRace []byte) error {
 		return codec.Corrupt(err)
 	}
 	s.countReplays()
-	err := s.loadTracks()
 	if t.Phase == Final {
 		s.scores = s.score()
 	}
-	switch {
-	case err != nil && t.Phase > Racing && t.Number == t.Terms.Races: // nothing more will be raced
-		return nil
-	case err != nil:
+	underWay := t.Phase <= Racing
+	if err := s.loadTracks(); err != nil {
+		if !underWay && t.Number == t.Terms.Races { // nothing more will be raced
+			return nil
+		}
 		return err
-	case savedRace == nil && t.Phase > Racing:
-		return nil
 	}
-	parts, err := s.parts(s.heat.state.Grid)
-	if err == nil {
-		err = s.heat.restoreRace(savedRace, parts)
+	grid := s.Heat.state.Grid
+	var startAgain func() error
+	if underWay {
+		startAgain = func() error { return s.startRace(grid) }
 	}
-	switch {
-	case err == nil:
-		return codec.Corrupt(check.That(s.heat.onTrack() == (t.Phase <= Racing), "the set and its race are in different phases"))
-	case t.Phase > Racing: // its results are safe, and there is only the last picture to lose
-		return nil
-	case errors.Is(err, sim.ErrMismatch):
-		return s.startRace(s.heat.state.Grid)
+	if err := s.resumeRace(savedRace, func() (race.Parts, error) { return s.parts(grid) }, startAgain); err != nil {
+		return err
 	}
-	return err
+	return codec.Corrupt(check.That(s.onTrack() == underWay, "the set and its race are in different phases"))
 }
 
 // validate ranks the results, and refuses whatever could make the set misbehave.
 func (s *Set) validate() error {
 	t := &s.state
-	for race, points := range t.Points {
-		if race >= len(t.Results) || len(points) != len(t.Results[race]) {
+	for i, points := range t.Points {
+		if i >= len(t.Results) || len(points) != len(t.Results[i]) {
 			return check.Invalid("the points are not those of the results")
 		}
 	}
 	if err := s.rank(); err != nil {
 		return err
 	}
-	scored, grid := t.Number, s.heat.state.Grid
+	scored, grid := t.Number, s.Heat.state.Grid
 	if t.Phase <= Racing {
 		scored--
 	}
 	err := check.First("raceset",
 		check.Range("the phase", uint8(t.Phase), 0, uint8(Final)),
 		check.Range("the number of races", t.Terms.Races, 1, maxRaces),
-		s.heat.state.validate(),
+		s.Heat.state.validate(),
 		check.Range("the number of the race", t.Number, 1, t.Terms.Races),
 		check.That(t.Number < t.Terms.Races || t.Phase != Break && t.Phase != Standings, "there is no next race"),
 		check.Range("the number of results", len(t.Results), scored, scored),
 		check.That(scored == 0 || len(s.standings) == len(grid), "the standings are not of the grid"),
-		check.That(t.Phase == Final || !s.heat.due(), "its spare time is over a tick"),
+		check.That(t.Phase == Final || !s.due(), "its spare time is over a tick"),
 		check.That(!slices.Contains(grid, lobby.NoSeat), "a car has no seat"),
 	)
 	for _, line := range s.standings {

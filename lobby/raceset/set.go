@@ -15,7 +15,7 @@ import (
 // Phase is the stage that a set has reached.
 type Phase uint8
 
-// The phases. On entering each but the first, the set gives its [Phase.Event].
+// The phases. On entering each but the first, the set gives an event whose kind is the phase's name.
 const (
 	Waiting Phase = iota
 	Countdown
@@ -31,9 +31,6 @@ func (p Phase) String() string {
 	return check.Name(p, "waiting", "countdown", "racing", "banner", "break", "standings", "final")
 }
 
-// Event returns the kind of event that announces the phase.
-func (p Phase) Event() lobby.EventKind { return lobby.EventKind(p.String()) }
-
 // The other kinds of event.
 const (
 	// OwnCountdown tells a player who missed the start that the car will be released after Time.
@@ -42,11 +39,14 @@ const (
 	Reported lobby.EventKind = "reported"
 )
 
-// Set is one room's game. It implements [lobby.Game].
+// Set is one room's game. It implements [lobby.Game]. A game of your own can embed one.
+//
+// The set runs its Heat, so use the heat only for reading. The heat's Race is the current one, or the last until
+// the next is on the grid. A race that is over is nil if its room has been restored onto other tracks.
 type Set struct {
+	Heat
 	config *Config
 	state  state
-	heat   Heat // whose race is nil if it was over when it was saved, and could not be built again
 
 	// These follow from the state.
 	tracks    []*track.Track
@@ -69,20 +69,37 @@ type state struct {
 	Replays [][]byte // of the races before this one
 }
 
+// New returns a set that is waiting to start. [Mode] makes one for each room.
+func New(config Config) (*Set, error) {
+	if err := config.Validate(); err != nil {
+		return nil, err
+	}
+	s := &Set{config: &config, state: state{Options: Options{Pace: 1}}}
+	s.takeConfig()
+	return s, nil
+}
+
+// takeConfig gives a set that has yet to start the settings that it will then keep.
+func (s *Set) takeConfig() {
+	s.state.Terms = termsOf(s.config)
+	s.Heat.state.Authority = s.config.Authority
+}
+
 // Start implements [lobby.Game].
 func (s *Set) Start(field lobby.Field) error {
 	next := &Set{config: s.config, state: state{
 		Options: s.state.Options, Chosen: s.state.Chosen, Terms: termsOf(s.config), Kind: field.Kind, Day: field.Day, Seed: field.Seed, Number: 1,
 	}}
-	next.heat.Seat(field.Seats, s.config.Authority)
-	next.heat.SetPieceTime(s.config.PieceTime)
+	next.Seat(field.Seats, s.config.Authority)
+	next.SetPieceTime(s.config.PieceTime)
 	var grid []int
 	bots := 0
 	for seat := range field.Seats {
-		d := &next.heat.state.Drivers[seat]
+		d := &next.Heat.state.Drivers[seat]
 		d.Level = s.config.Cover
 		if d.Occupant == lobby.Bot {
-			d.Level, bots = botFor(field.Kind, bots).Level, bots+1
+			d.Level = botFor(field.Kind, bots).Level
+			bots++
 		}
 		if d.Occupant != lobby.Open {
 			grid = append(grid, seat)
@@ -101,27 +118,30 @@ func (s *Set) Start(field lobby.Field) error {
 // Advance implements [lobby.Game].
 func (s *Set) Advance(elapsed time.Duration, events []lobby.Event) (_ []lobby.Event, err error) {
 	if s.running() {
-		s.heat.add(elapsed)
+		s.add(elapsed)
 	}
-	for err == nil && s.running() && s.heat.due() {
-		err = s.heat.step()
+	for err == nil && s.running() && s.due() {
+		err = s.step()
 		if err == nil {
 			err = s.moveOn()
 		}
 	}
-	return s.heat.collect(events), err
+	return s.collect(events), err
 }
 
 func (s *Set) running() bool { return s.state.Phase != Waiting && s.state.Phase != Final }
 
 // moveOn follows the race, and leaves each phase between races whose time is up, or for which nobody is waiting.
 func (s *Set) moveOn() error {
-	t, config, now := &s.state, s.config, s.heat.state.Tick
-	if t.Phase == Countdown && s.heat.race.Phase() >= race.Racing {
+	t, config := &s.state, s.config
+	now := s.Heat.state.Tick
+	if t.Phase == Countdown && s.race.Phase() >= race.Racing {
 		t.Phase = Racing
 	}
-	if t.Phase == Racing && s.heat.race.Phase() == race.Over {
-		t.Phase, t.Results, t.Until = Banner, append(t.Results, s.heat.race.Results()), now+sim.Ticks(config.Banner)
+	if t.Phase == Racing && s.race.Phase() == race.Over {
+		t.Phase = Banner
+		t.Until = now + sim.Ticks(config.Banner)
+		t.Results = append(t.Results, s.race.Results())
 		if err := s.rank(); err != nil {
 			return err
 		}
@@ -149,7 +169,7 @@ func (s *Set) moveOn() error {
 	return nil
 }
 
-func (s *Set) drivers() []driver { return s.heat.state.Drivers }
+func (s *Set) drivers() []driver { return s.Heat.state.Drivers }
 
 // awaits reports whether a connected player has yet to report for a phase.
 func (s *Set) awaits(phase Phase) bool {
@@ -164,7 +184,7 @@ func (s *Set) seatOf(name string) int {
 
 func (s *Set) enter(phase Phase) {
 	s.state.Phase = phase
-	s.heat.announce(phase)
+	s.announce(phase)
 }
 
 func (s *Set) conclude() {
@@ -176,7 +196,7 @@ func (s *Set) score() []lobby.Score {
 	scores := make([]lobby.Score, len(s.standings))
 	for i, line := range s.standings {
 		seat := s.seatOf(line.Name)
-		scores[i] = lobby.Score{Seat: seat, Points: line.Points, Time: line.Time, Earned: s.heat.Earned(seat)}
+		scores[i] = lobby.Score{Seat: seat, Points: line.Points, Time: line.Time, Earned: s.Earned(seat)}
 	}
 	return scores
 }

@@ -20,6 +20,23 @@ type Fixture struct {
 	Races int
 }
 
+// Load returns exactly one track for each of the fixture's races, or an error.
+func (t Tracks) Load(f Fixture) ([]*track.Track, error) {
+	if err := check.First("raceset", check.That(t != nil, "Tracks is nil"), check.Range("the fixture's Races", f.Races, 1, maxRaces)); err != nil {
+		return nil, err
+	}
+	tracks, err := t(f)
+	if err != nil {
+		return nil, err
+	}
+	for i := range f.Races {
+		if i >= len(tracks) || tracks[i] == nil {
+			return nil, check.First("raceset", check.Invalid("Tracks gave none for race %d", i+1))
+		}
+	}
+	return tracks[:f.Races:f.Races], nil
+}
+
 // Daily gives every room the day's tracks, which they share.
 func Daily(g track.Generator) Tracks {
 	days := memo.Memo[Fixture, []*track.Track]{Size: 4}

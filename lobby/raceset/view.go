@@ -6,19 +6,17 @@ import (
 
 	"github.com/racekit-go/racekit/ai"
 	"github.com/racekit-go/racekit/lobby"
-	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/scoring"
 )
 
 // View is a set at one moment. Nothing in it will change, but its results and
 // standings are shared with the set, and must be left as they are.
 type View struct {
-	Phase     Phase
-	Authority Authority
-	Hosted    bool
-	Options   Options
-	Number    int // of the race, from 1
-	Races     int
+	Phase   Phase
+	Hosted  bool
+	Options Options
+	Number  int // of the race, from 1
+	Races   int
 	// TimeLeft is the most that is left of a banner, a break or the standings.
 	TimeLeft time.Duration
 	Drivers  []DriverView // by seat
@@ -45,18 +43,18 @@ type DriverView struct {
 func (s *Set) View(v *View) {
 	t := &s.state
 	*v = View{
-		Phase: t.Phase, Authority: s.Authority(), Hosted: s.config.Hosted, Options: t.Options,
+		Phase: t.Phase, Hosted: s.config.Hosted, Options: t.Options,
 		Number: t.Number, Races: t.Terms.Races, Drivers: v.Drivers[:0], Standings: s.standings, all: t.Results,
 	}
-	if s.running() && s.heat.race != nil {
-		v.Options.Laps = s.heat.race.Config().Laps
+	if s.running() && s.race != nil {
+		v.Options.Laps = s.race.Config().Laps
 	} else if !t.Chosen {
 		v.Options.Laps = s.config.Race.Laps
 	}
 	if len(t.Results) > 0 {
 		v.Results = t.Results[len(t.Results)-1]
 	}
-	now := s.heat.state.Tick
+	now := s.Heat.state.Tick
 	if t.Phase > Racing {
 		v.TimeLeft = max(t.Until-now, 0).Duration()
 	}
@@ -64,26 +62,6 @@ func (s *Set) View(v *View) {
 		d := &s.drivers()[i]
 		v.Drivers = append(v.Drivers, DriverView{d.Car, d.Back, d.Ready, max(d.Release-now, 0).Duration()})
 	}
-}
-
-// Race returns the current race, or the last until the next is on the grid, or nil
-// before the first. It is for reading: its track, its view and its replay. A race that is
-// over is nil too if its room has been restored onto other tracks.
-func (s *Set) Race() *race.Race { return s.heat.race }
-
-// RaceEvents appends the race's own events since the last call, such as laps, contacts
-// and the shoves that owners must be told of. Call it after each [lobby.Room.Advance].
-func (s *Set) RaceEvents(events []race.Event) []race.Event { return s.heat.RaceEvents(events) }
-
-// Car returns a seat's car in the current race, or [race.NoCar].
-func (s *Set) Car(seat int) int { return s.heat.Car(seat) }
-
-// Authority says who simulates the players' cars.
-func (s *Set) Authority() Authority {
-	if s.state.Phase == Waiting {
-		return s.config.Authority
-	}
-	return s.heat.Authority()
 }
 
 // Level returns how good a seat's bot is, or the AI that covers for its player. It is not for players to see.

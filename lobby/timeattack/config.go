@@ -27,7 +27,7 @@ type Config struct {
 	NewVehicle func() (physics.Vehicle, error)
 	// NewRules, if it is set, returns plug-ins for a track. They must be the same each time, and none secret.
 	NewRules func(*track.Track) ([]race.Rule, error)
-	// Garage and Rulebook build the vehicle and the rules for each run. Leave them nil for racekit's own.
+	// Garage and Rulebook are seldom needed: see [raceset.Config]. They let a run finish and count across a change to the config.
 	Garage   race.Garage
 	Rulebook race.Rulebook
 

@@ -6,9 +6,9 @@ import (
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/codec"
+	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/race"
-	"github.com/racekit-go/racekit/race/rules"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )
@@ -29,7 +29,7 @@ func (c Config) Course(day sim.Day) (_ *Course, err error) {
 	if err := c.Validate(); err != nil {
 		return nil, err
 	}
-	parts, err := c.parts(day)
+	parts, err := c.partsOfDay(day)
 	if err != nil {
 		return nil, fmt.Errorf("timeattack: the course of %s: %w", day, err)
 	}
@@ -40,35 +40,34 @@ func (c Config) Course(day sim.Day) (_ *Course, err error) {
 	if slices.ContainsFunc(model.Rules(), func(r race.Rule) bool { return r.Model().Secret }) {
 		return nil, check.First("timeattack", check.Invalid("a rule is secret, so no run made offline could have it"))
 	}
-	return c.courseOf(day, model.Setup()), nil
+	return c.courseOf(day, model.Setup(), parts), nil
 }
 
-func (c Config) parts(day sim.Day) (parts race.Parts, err error) {
-	tracks, err := c.Tracks(raceset.Fixture{Day: day, Seed: uint64(day), Races: 1})
+func (c Config) partsOfDay(day sim.Day) (race.Parts, error) {
+	tracks, err := c.Tracks.Load(raceset.Fixture{Day: day, Seed: uint64(day), Races: 1})
 	if err != nil {
-		return parts, err
+		return race.Parts{}, err
 	}
-	if len(tracks) == 0 || tracks[0] == nil {
-		return parts, check.Invalid("Tracks gave none")
-	}
-	vehicle, err := c.NewVehicle()
-	parts = race.Parts{Track: tracks[0], Entries: []race.Entry{{Name: "driver", Vehicle: vehicle, Human: true}}}
-	if err == nil && c.NewRules != nil {
-		parts.Rules, err = c.NewRules(tracks[0])
-	}
-	return parts, err
+	return c.parts(tracks[0])
 }
 
-func (c Config) courseOf(day sim.Day, setup race.Setup) *Course {
-	course := &Course{key: c.Name + "/", day: day, setup: setup, garage: c.Garage, rulebook: c.Rulebook, maxBytes: c.MaxBytes}
+// parts returns today's car and rules on a road.
+func (c Config) parts(road *track.Track) (race.Parts, error) {
+	set := raceset.Config{NewVehicle: c.NewVehicle, Garage: c.Garage, Rulebook: c.Rulebook}
+	if c.NewRules != nil {
+		set.NewRules = func(road *track.Track, _ uint64) ([]race.Rule, error) { return c.NewRules(road) }
+	}
+	return set.Parts(road, []lobby.Seat{{Name: "driver", Occupant: lobby.Human}}, 0, nil)
+}
+
+// courseOf returns the course of a setup, whose runs are built by the garage and the rulebook of today's parts.
+func (c Config) courseOf(day sim.Day, setup race.Setup, today race.Parts) *Course {
+	key := c.Name + "/"
 	if c.Period != nil {
-		course.key += c.Period(day) + "/"
+		key += c.Period(day) + "/"
 	}
-	course.key += fmt.Sprintf("%016x", codec.Fingerprint(&setup))
-	if course.rulebook == nil {
-		course.rulebook = rules.Book()
-	}
-	return course
+	key += fmt.Sprintf("%016x", codec.Fingerprint(&setup))
+	return &Course{key: key, day: day, setup: setup, garage: today.Garage, rulebook: today.Rulebook, maxBytes: c.MaxBytes}
 }
 
 // Key returns that of the course's board, such as "stage/2026-12-25/5d1c07e3a9b2f648". Its last part stands for
@@ -78,10 +77,12 @@ func (c *Course) Key() string { return c.key }
 // Track returns the track.
 func (c *Course) Track() *track.Track { return c.setup.Track }
 
+func (c *Course) parts() (race.Parts, error) { return c.setup.Parts(c.garage, c.rulebook) }
+
 // NewRace returns a run at the start of its countdown, which is being recorded. Drive car 0 by
 // [race.Race.SetInput]. Once it is over, its replay is one to submit.
 func (c *Course) NewRace() (*race.Race, error) {
-	parts, err := c.setup.Parts(c.garage, c.rulebook)
+	parts, err := c.parts()
 	if err != nil {
 		return nil, err
 	}

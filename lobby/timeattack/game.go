@@ -1,8 +1,6 @@
 package timeattack
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"strconv"
 	"time"
@@ -79,6 +77,9 @@ func (g *Game) Start(field lobby.Field) (err error) {
 }
 
 func (g *Game) startRun() error {
+	if err := checkCourse(g.course); err != nil {
+		return err
+	}
 	r, err := g.course.NewRace()
 	if err != nil {
 		return err
@@ -200,11 +201,7 @@ func (g *Game) UnmarshalBinary(data []byte) error {
 	}
 	next := Game{config: g.config, state: saved.State}
 	if saved.State.Runs > 0 {
-		err := next.restoreRun(saved.Heat)
-		if errors.Is(err, sim.ErrMismatch) && saved.State.Result == nil {
-			err = next.restoreOnAnotherTrack(saved.Heat)
-		}
-		if err != nil && saved.State.Result == nil {
+		if err := next.resume(saved.Heat); err != nil {
 			return err
 		}
 	}
@@ -212,21 +209,16 @@ func (g *Game) UnmarshalBinary(data []byte) error {
 	return nil
 }
 
-func (g *Game) restoreRun(heat []byte) (err error) {
-	g.course, err = g.config.Course(g.state.Day)
-	if err != nil {
-		return err
+func (g *Game) resume(heat []byte) error {
+	parts := func() (_ race.Parts, err error) {
+		g.course, err = g.config.Course(g.state.Day)
+		if err != nil {
+			return race.Parts{}, err
+		}
+		return g.course.parts()
 	}
-	parts, err := g.course.setup.Parts(g.course.garage, g.course.rulebook)
-	if err != nil {
-		return err
+	if g.state.Result != nil {
+		return g.Resume(heat, parts, nil)
 	}
-	return cmp.Or(g.Restore(heat, parts), codec.Corrupt(check.That(g.Race() != nil, "the game has no race")))
-}
-
-func (g *Game) restoreOnAnotherTrack(heat []byte) error {
-	if err := g.Restore(heat, race.Parts{}); err != nil {
-		return err
-	}
-	return g.startRun()
+	return g.Resume(heat, parts, g.startRun)
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
-	"github.com/racekit-go/racekit/lobby/raceset"
+	"github.com/racekit-go/racekit/internal/ration"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/sim"
@@ -107,7 +107,7 @@ func checkCommands(commands []race.Command, ticks sim.Tick) error {
 			return fmt.Errorf("timeattack: %w: the replay calls %s after tick %d", sim.ErrMismatch, c.Method, c.Tick)
 		}
 	}
-	most := raceset.RuleCommandBurst + int(ticks/sim.Ticks(raceset.RuleCommandInterval))
+	most := ration.RuleCommandBurst + int(ticks/sim.Ticks(ration.RuleCommandInterval))
 	return check.First("timeattack", check.Range("the number of commands to rules", forRules, 0, most))
 }
 
@@ -128,7 +128,7 @@ func (c *Course) rerun(replay *race.Replay, commands []race.Command) (Run, error
 	)
 	for !playback.Done() {
 		for len(commands) > 0 && commands[0].Tick <= own.Tick() {
-			if err := obey(own, commands[0]); err != nil {
+			if err := applyCommand(own, commands[0]); err != nil {
 				return Run{}, err
 			}
 			commands = commands[1:]
@@ -147,7 +147,8 @@ func (c *Course) rerun(replay *race.Replay, commands []race.Command) (Run, error
 	return runOf(own, printer.prints())
 }
 
-func obey(r *race.Race, c race.Command) error {
+// applyCommand gives a recorded command to a race of one car.
+func applyCommand(r *race.Race, c race.Command) error {
 	switch c.Method {
 	case "Respawn":
 		return r.Respawn(0)

@@ -53,7 +53,7 @@ func (w *Weekend) Apply(seat int, c lobby.Command) error {
 	case isOwn && own != Next && own != RedFlag:
 		return check.First("weekend", check.Invalid("%.40q is not one of its commands", own))
 	case !isOwn && (!isRule || ruling.Kind != stewards):
-		return w.heat.Apply(seat, c)
+		return w.Heat.Apply(seat, c)
 	case seat != lobby.NoSeat && !s.Seats[seat].Admin:
 		return fmt.Errorf("weekend: %w", ErrNotAdmin)
 	case own == Next:
@@ -78,7 +78,7 @@ func (w *Weekend) instruct(c raceset.RuleCommand) error {
 	case w.state.Phase == Break || w.state.Phase == Stopped && isFlag:
 		return w.outOfTurn(c)
 	}
-	return w.heat.Apply(lobby.NoSeat, c)
+	return w.Heat.Apply(lobby.NoSeat, c)
 }
 
 func (w *Weekend) swap(seat int) error {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/racekit-go/racekit/ai"
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/memo"
 	"github.com/racekit-go/racekit/lobby"
@@ -73,7 +74,7 @@ type Config struct {
 	Break, Stoppage time.Duration
 	// PieceTime, if it is set, records every session, and hands the recording over in pieces of this length: see [lobby.Piece].
 	PieceTime time.Duration
-	// Garage and Rulebook build your own vehicles and rules again, after a red flag or a crash. Leave them nil for racekit's.
+	// Garage and Rulebook are seldom needed: see [raceset.Config].
 	Garage   race.Garage
 	Rulebook race.Rulebook
 }
@@ -118,10 +119,21 @@ func validateSessions(sessions []Session) error {
 	return err
 }
 
-// set returns the config of a set that has the same cars, whose checks and loadouts a weekend shares.
+// set returns the config of a set with the same cars and AI. A weekend shares its checks, its loadouts and its way to build a race.
 func (c Config) set() raceset.Config {
 	set := raceset.DefaultConfig()
-	set.Hosted, set.Race, set.Choices, set.Scoring.System = true, c.Race, c.Choices, c.Points
+	set.Hosted = true
+	set.Race = c.Race
+	set.Scoring.System = c.Points
+	set.Choices = c.Choices
+	set.Garage, set.Rulebook = c.Garage, c.Rulebook
+	set.NewDriver = func(a raceset.Assignment) (race.Driver, error) {
+		driver, err := c.NewDriver(a)
+		if err != nil {
+			return nil, err
+		}
+		return ai.NewCrew(driver)
+	}
 	return set
 }
 
@@ -134,15 +146,16 @@ func (c *Config) choice(name string) raceset.Choice {
 // MinSeats to have bots make up the field. A config that is not valid is refused by [lobby.New].
 func Mode(name string, config Config) lobby.Mode {
 	config.Sessions, config.Choices = slices.Clone(config.Sessions), slices.Clone(config.Choices)
-	if config.Rulebook == nil {
-		config.Rulebook = rules.Book()
-	}
 	mode := raceset.Mode(name, config.set())
-	mode.Seats, mode.Fill, mode.Empty = MaxCars, false, 5*time.Minute
+	mode.Seats = MaxCars
+	mode.Fill = false
+	mode.Empty = 5 * time.Minute
 	circuits := &memo.Memo[sim.Hash, *track.Track]{Size: 64}
 	mode.Prepare = func(day sim.Day, seed uint64) {
 		w := Weekend{config: &config, circuits: circuits, state: state{Day: day, Seed: seed}}
-		w.prepare()
+		if w.loadTrack() == nil { // a failure comes again when the weekend starts
+			config.set().Prepare(w.track)
+		}
 	}
 	mode.NewGame = func() (lobby.Game, error) {
 		if err := config.Validate(); err != nil {

@@ -111,7 +111,7 @@ func (w *Weekend) Admits(p lobby.Player) bool {
 // Arrive implements [lobby.Usher].
 func (w *Weekend) Arrive(i int, p lobby.Player) {
 	s := &w.state
-	if s.Phase == Waiting || s.Phase == Over || w.heat.Reseat(i) != nil {
+	if s.Phase == Waiting || s.Phase == Over || w.Reseat(i) != nil {
 		return
 	}
 	if w.enterPlayer(i, p) && s.Phase == OnTrack && w.session().Kind != Race {
@@ -128,11 +128,12 @@ func (*Weekend) Depart(int) {}
 // sendOut adds a car to the session that is on.
 func (w *Weekend) sendOut(index int) error {
 	s, c := &w.state, &w.state.Cars[index]
-	entry, err := w.entry(c)
+	parts, err := w.parts([]int{index})
 	if err != nil {
 		return err
 	}
-	entry.Driver, err = w.driver(c, entry.Vehicle.Spec())
+	entry := parts.Entries[0]
+	entry.Driver, err = parts.NewDriver(0, entry.Vehicle.Spec())
 	if err != nil {
 		return err
 	}
@@ -141,7 +142,7 @@ func (w *Weekend) sendOut(index int) error {
 	}
 	s.Field = append(s.Field, index)
 	c.Grid, w.tower = len(s.Field), cachedTower{}
-	if err := w.heat.Hand(len(s.Field)-1, c.Seat); err != nil {
+	if err := w.Hand(len(s.Field)-1, c.Seat); err != nil {
 		return err
 	}
 	return w.timing.Add(c.Name, c.Class)
@@ -176,5 +177,5 @@ func (w *Weekend) relieve(number int) error {
 		return nil
 	}
 	c.Seat, c.Relief, w.tower = c.Relief, lobby.NoSeat, cachedTower{}
-	return w.heat.Hand(number, c.Seat)
+	return w.Hand(number, c.Seat)
 }

@@ -3,7 +3,6 @@ package weekend
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/race/rules"
@@ -27,22 +26,6 @@ func (w *Weekend) stop() error {
 	return nil
 }
 
-// partsAgain returns new parts for the race that is on, as it was built, whatever has been retuned since.
-func (w *Weekend) partsAgain() (race.Parts, error) {
-	parts, err := w.Race().Setup().Parts(w.config.Garage, w.config.Rulebook)
-	for number := 0; number < len(parts.Entries) && err == nil; number++ {
-		e := &parts.Entries[number]
-		e.Driver, err = w.driver(&w.state.Cars[w.state.Field[number]], e.Vehicle.Spec())
-	}
-	if err != nil {
-		return parts, err
-	}
-	all, err := w.rules()
-	secret := slices.DeleteFunc(all, func(rule race.Rule) bool { return !rule.Model().Secret }) // which a setup leaves out
-	parts.Rules = append(parts.Rules, secret...)
-	return parts, err
-}
-
 // restart resumes a stopped race from its last record, or from its start if no lap was completed.
 func (w *Weekend) restart() error {
 	s, stopped := &w.state, w.Race()
@@ -54,7 +37,7 @@ func (w *Weekend) restart() error {
 	if s.Record == nil {
 		r, err = w.newRace(parts, stopped.Config())
 	} else {
-		r, err = w.resume(parts, stopped.Config())
+		r, err = w.raceFromRecord(parts, stopped.Config())
 	}
 	if err != nil {
 		return err
@@ -65,7 +48,7 @@ func (w *Weekend) restart() error {
 	return cmp.Or(rules.Carry(stopped, r), w.run(r))
 }
 
-func (w *Weekend) resume(parts race.Parts, config race.Config) (*race.Race, error) {
+func (w *Weekend) raceFromRecord(parts race.Parts, config race.Config) (*race.Race, error) {
 	var record resume.Record
 	if err := record.UnmarshalBinary(w.state.Record); err != nil {
 		return nil, err

@@ -109,7 +109,7 @@ func (w *Weekend) Scores() []lobby.Score {
 		total, index := w.total(line.Name), w.carNamed(line.Name)
 		for i, who := range s.Seats {
 			if who.Car == index {
-				total.Seat, total.Earned = i, w.heat.Earned(i)
+				total.Seat, total.Earned = i, w.Earned(i)
 				scores = append(scores, total)
 			}
 		}

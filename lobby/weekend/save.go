@@ -2,7 +2,6 @@ package weekend
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	"github.com/racekit-go/racekit/internal/check"
@@ -11,7 +10,6 @@ import (
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/race/rules"
 	"github.com/racekit-go/racekit/scoring/timing"
-	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )
 
@@ -24,7 +22,7 @@ type saved struct {
 func (w *Weekend) AppendBinary(b []byte) (_ []byte, err error) {
 	all := saved{State: w.state}
 	if w.state.Phase != Waiting {
-		all.Heat, err = w.heat.AppendBinary(nil)
+		all.Heat, err = w.Heat.AppendBinary(nil)
 	}
 	if err == nil && w.timing != nil {
 		all.Timing, err = w.timing.AppendBinary(nil)
@@ -59,39 +57,42 @@ func (w *Weekend) restore(all *saved) error {
 	if err := w.timing.UnmarshalBinary(all.Timing); err != nil {
 		return err
 	}
-	err := w.restoreRace(all.Heat)
-	if err == nil || errors.Is(err, sim.ErrVersion) || errors.Is(err, sim.ErrCorrupt) {
-		return err
-	}
-	return w.restoreWithoutRace(all.Heat)
+	return w.resume(all.Heat)
 }
 
-func (w *Weekend) restoreRace(heat []byte) error {
-	if err := w.loadTrack(); err != nil {
-		return err
-	}
-	parts, err := w.parts()
-	if err != nil {
-		return err
-	}
-	if err := w.heat.Restore(heat, parts); err != nil {
-		return err
-	}
-	if w.Race() == nil && w.state.Phase >= Break { // it has been restored without its race before
-		return nil
-	}
-	return codec.Corrupt(w.checkRace())
-}
-
-// restoreWithoutRace is for a weekend whose circuit, vehicles or rules are no longer to be had. The
+// resume continues the saved race. If its circuit, vehicles or rules are no longer to be had, the
 // sessions that are over keep their results, and one that was under way starts again on today's circuit.
-func (w *Weekend) restoreWithoutRace(heat []byte) error {
+func (w *Weekend) resume(heat []byte) error {
 	s := &w.state
-	if err := w.heat.Restore(heat, race.Parts{}); err != nil || s.Phase == Over {
+	parts := func() (race.Parts, error) {
+		if err := w.loadTrack(); err != nil {
+			return race.Parts{}, err
+		}
+		return w.parts(s.Field)
+	}
+	var startAgain func() error
+	if s.Phase < Break {
+		startAgain = w.beginOnTodaysTrack
+	}
+	if err := w.Resume(heat, parts, startAgain); err != nil {
 		return err
 	}
-	s.Pit = track.Pit{}
-	if err := w.loadTrack(); err != nil || s.Phase == Break {
+	switch {
+	case w.Race() != nil:
+		return codec.Corrupt(w.checkRace())
+	case s.Phase == Break:
+		return w.loadTodaysTrack()
+	}
+	return nil
+}
+
+func (w *Weekend) loadTodaysTrack() error {
+	w.state.Pit = track.Pit{}
+	return w.loadTrack()
+}
+
+func (w *Weekend) beginOnTodaysTrack() error {
+	if err := w.loadTodaysTrack(); err != nil {
 		return err
 	}
 	return w.begin()

@@ -32,11 +32,14 @@ func (p Phase) String() string {
 }
 
 // Weekend is the [lobby.Game] of a [Mode].
+//
+// The weekend runs its Heat, so use the heat only for reading. The heat's Race is the latest session's.
+// A race that is over is nil if its room has been restored onto another circuit.
 type Weekend struct {
+	raceset.Heat
 	config   *Config
 	circuits *memo.Memo[sim.Hash, *track.Track] // with their pit lanes, shared by the mode's rooms
 	state    state
-	heat     raceset.Heat
 	track    *track.Track
 	timing   *timing.Session
 
@@ -75,8 +78,8 @@ func (w *Weekend) Start(field lobby.Field) error {
 	if err := w.loadTrack(); err != nil {
 		return err
 	}
-	w.heat.Seat(field.Seats, raceset.Server)
-	w.heat.SetPieceTime(w.config.PieceTime)
+	w.Seat(field.Seats, raceset.Server)
+	w.SetPieceTime(w.config.PieceTime)
 	w.enterField(field)
 	if err := check.First("weekend", check.That(len(w.state.Cars) > 0, "nobody is to drive")); err != nil {
 		return err
@@ -91,7 +94,7 @@ func (w *Weekend) Advance(elapsed time.Duration, events []lobby.Event) (_ []lobb
 		slice := min(max(elapsed, 0), sim.TickTime)
 		elapsed -= slice
 		tick := w.tick()
-		events, err = w.heat.Advance(slice, events)
+		events, err = w.Heat.Advance(slice, events)
 		if err == nil {
 			err = w.pass(slice, w.tick() > tick)
 		}
@@ -118,7 +121,7 @@ func (w *Weekend) pass(elapsed time.Duration, stepped bool) error {
 	if len(w.events) > keptEvents { // nobody is collecting them
 		w.events = w.events[:0]
 	}
-	w.fresh = w.heat.RaceEvents(w.fresh[:0])
+	w.fresh = w.Heat.RaceEvents(w.fresh[:0])
 	w.events = append(w.events, w.fresh...)
 	w.tower.age += elapsed
 	if err := w.observe(w.fresh); err != nil {
@@ -144,28 +147,15 @@ func (w *Weekend) enter(phase Phase, wait time.Duration) {
 
 // SetPresence implements [lobby.Game].
 func (w *Weekend) SetPresence(seat int, p lobby.Presence) {
-	w.heat.SetPresence(seat, p)
+	w.Heat.SetPresence(seat, p)
 	if p == lobby.Left {
 		w.leave(seat)
 		w.awaitAll()
 	}
 }
 
-// Race returns the latest session's race, or nil before the first. It is for reading.
-// A race that is over is nil too if its room has been restored onto another circuit.
-func (w *Weekend) Race() *race.Race { return w.heat.Race() }
-
 // RaceEvents appends the race's own events since the last call.
 func (w *Weekend) RaceEvents(events []race.Event) []race.Event {
 	events, w.events = append(events, w.events...), w.events[:0]
 	return events
 }
-
-// Car returns the car that a seat is driving in the latest race, or [race.NoCar].
-func (w *Weekend) Car(seat int) int { return w.heat.Car(seat) }
-
-// Authority is always the server's.
-func (*Weekend) Authority() raceset.Authority { return raceset.Server }
-
-// TakePieces implements [lobby.Recorder].
-func (w *Weekend) TakePieces(end bool) []lobby.Piece { return w.heat.TakePieces(end) }

@@ -1,0 +1,104 @@
+package weekend
+
+import (
+	"fmt"
+
+	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/lobby/raceset"
+	"github.com/racekit-go/racekit/race"
+	"github.com/racekit-go/racekit/race/rules"
+	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
+)
+
+// loadTrack finds the circuit, and gives it a pit lane. A restored weekend keeps the lane that it had.
+// If that lane does not fit today's circuit, the error matches [sim.ErrMismatch].
+func (w *Weekend) loadTrack() error {
+	s := &w.state
+	tracks, err := w.config.Tracks.Load(raceset.Fixture{Day: s.Day, Seed: uint64(sim.NewRand(s.Seed, "tracks", 0)), Races: 1})
+	if err != nil {
+		return err
+	}
+	road := tracks[0]
+	w.track, err = w.circuits.Get(road.Hash(), road.WithPit)
+	if err != nil {
+		return err
+	}
+	if pit, _ := w.track.Pit(); s.Pit == (track.Pit{}) || s.Pit == pit {
+		s.Pit = pit
+		return nil
+	}
+	layout := road.Layout()
+	layout.Pit = s.Pit
+	w.track, err = track.New(layout)
+	if err != nil {
+		return fmt.Errorf("weekend: %w: the circuit does not take the pit lane that it had: %w", sim.ErrMismatch, err)
+	}
+	return nil
+}
+
+// parts returns what the current session is built from, for a field of indices into the state's Cars.
+func (w *Weekend) parts(field []int) (race.Parts, error) {
+	s := &w.state
+	cars := make([]lobby.Seat, len(field))
+	assignments := make([]raceset.Assignment, len(field))
+	// The seed is the weekend's, so that a driver is as good in the race as in qualifying.
+	seed := uint64(sim.NewRand(s.Seed, "drivers", 0))
+	for number, index := range field {
+		c := &s.Cars[index]
+		cars[number] = lobby.Seat{Name: c.Name, Occupant: lobby.Bot, Loadout: lobby.Loadout{Vehicle: c.Vehicle, Class: c.Class}}
+		if c.Human {
+			cars[number].Occupant = lobby.Human
+		}
+		assignments[number] = raceset.Assignment{Level: c.Level, Pace: 1, Seed: seed, Seat: index}
+	}
+	set, session := w.config.set(), w.session()
+	set.NewRules = func(road *track.Track, _ uint64) ([]race.Rule, error) { return w.config.rules(road, session) }
+	return set.Parts(w.track, cars, 0, func(number int) raceset.Assignment { return assignments[number] })
+}
+
+// partsAgain returns new parts for the race that is on, as it was built, whatever has been retuned since. Its entries have their drivers.
+func (w *Weekend) partsAgain() (race.Parts, error) {
+	today, err := w.parts(w.state.Field)
+	if err != nil {
+		return today, err
+	}
+	parts, err := w.Race().Setup().Parts(today.Garage, today.Rulebook)
+	if err != nil {
+		return parts, err
+	}
+	for _, rule := range today.Rules {
+		if rule != nil && rule.Model().Secret { // which a setup leaves out
+			parts.Rules = append(parts.Rules, rule)
+		}
+	}
+	for number := range parts.Entries {
+		entry := &parts.Entries[number]
+		entry.Driver, err = today.NewDriver(number, entry.Vehicle.Spec())
+		if err != nil {
+			return parts, err
+		}
+	}
+	return parts, nil
+}
+
+// rules returns those of a session: the pits, the studio's own, and the stewards.
+func (c *Config) rules(road *track.Track, session Session) ([]race.Rule, error) {
+	all := []race.Rule{rules.NewPits(c.Pits)}
+	if c.NewRules != nil {
+		own, err := c.NewRules(road, session)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, own...)
+	}
+	stewards := c.Stewards
+	stewards.Stops = session.Stops
+	if session.Kind != Race {
+		stewards.BlueGap = 0
+		stewards.CutPenalty = 0 // a cut lap has no time, which is penalty enough
+		stewards.SpeedingPenalty = 0
+		all = append(all, rules.NewSession())
+	}
+	return append(all, rules.NewStewards(stewards)), nil
+}

@@ -19,7 +19,7 @@ type Command string
 
 // The commands.
 const (
-	// Next is an admin's. It ends the session as it stands, cuts a break short, or restarts a stopped race.
+	// Next is an admin's. It ends the session by [race.Race.End], cuts a break short, or restarts a stopped race.
 	Next Command = "next"
 	// RedFlag is an admin's. It stops a race, to be restarted from the leader's last crossing of the line.
 	RedFlag Command = "red flag"

@@ -32,6 +32,8 @@ type car struct {
 	Level          ai.Level
 	Seat, Relief   int // who drives it, and who is to take over at the next stop
 	Grid           int // its place at the start of the session, from 1
+
+	Sectors sectorTimes `since:"3"`
 }
 
 func (w *Weekend) enterField(field lobby.Field) {
@@ -76,8 +78,11 @@ func (w *Weekend) enterCar(i int, c car) bool {
 	for _, other := range s.Cars {
 		taken = append(taken, other.Name)
 	}
-	c.Name, c.Class, c.Seat, c.Relief = names.Distinct(c.Name, taken), w.config.choice(c.Vehicle).Class, i, lobby.NoSeat
-	s.Seats[i].Car, s.Cars = len(s.Cars), append(s.Cars, c)
+	c.Name = names.Distinct(c.Name, taken)
+	c.Class = w.config.choice(c.Vehicle).Class
+	c.Seat, c.Relief = i, lobby.NoSeat
+	s.Seats[i].Car = len(s.Cars)
+	s.Cars = append(s.Cars, c)
 	return true
 }
 
@@ -141,11 +146,9 @@ func (w *Weekend) sendOut(index int) error {
 		return err
 	}
 	s.Field = append(s.Field, index)
-	c.Grid, w.tower = len(s.Field), cachedTower{}
-	if err := w.Hand(len(s.Field)-1, c.Seat); err != nil {
-		return err
-	}
-	return w.timing.Add(c.Name, c.Class)
+	c.Grid = len(s.Field)
+	w.tower = cachedTower{}
+	return w.Hand(len(s.Field)-1, c.Seat)
 }
 
 // leave notes that a player has gone for good, and has a teammate take their car over as if by [Swap].
@@ -176,6 +179,7 @@ func (w *Weekend) relieve(number int) error {
 	if c.Relief == lobby.NoSeat || w.Race().Phase() == race.Over {
 		return nil
 	}
-	c.Seat, c.Relief, w.tower = c.Relief, lobby.NoSeat, cachedTower{}
+	c.Seat, c.Relief = c.Relief, lobby.NoSeat
+	w.tower = cachedTower{}
 	return w.Hand(number, c.Seat)
 }

@@ -13,7 +13,7 @@ import (
 // stop shows the red flag. The cars stand where they are until the restart.
 func (w *Weekend) stop() error {
 	s := &w.state
-	if s.Phase != OnTrack || w.session().Kind != Race || w.Race().Phase() != race.Racing || s.Flagged {
+	if s.Phase != OnTrack || w.session().Kind != Race || w.Race().Phase() != race.Racing || s.Flagged || s.Hurried {
 		return fmt.Errorf("weekend: a red flag is for a race, between the green and the chequered flag: %w", sim.ErrPhase)
 	}
 	if _, err := w.partsAgain(); err != nil {

@@ -18,6 +18,8 @@ type Result struct {
 	Session
 	Lines   []Line // the leader's first
 	Rulings []Ruling
+	// Raced is the same classification as the session's race, and so its replay, gives it.
+	Raced []scoring.Result `since:"3"`
 }
 
 // Line is one car's place in a session. In a race, its Time has its penalties in it.
@@ -41,29 +43,28 @@ type Ruling struct {
 // Results returns those of the sessions that are over. They must be left as they are.
 func (w *Weekend) Results() []Result { return slices.Clip(w.state.Results) }
 
-// result returns the current session's classification as it stands.
+// result returns the current session's classification as it stands. It is the race's own, with what the pits and the stewards know.
 func (w *Weekend) result() Result {
-	s, v := &w.state, w.view()
-	judges, pits := find[*rules.Stewards](w.Race()), w.pits()
-	for number, c := range v.Cars { // the timing has each of these cars
-		_ = w.timing.SetPenalty(c.Name, timing.Penalty{Time: min(c.Penalty, 1000*time.Hour), Disqualify: judges.Record(number).Disqualified})
-		if c.Retired && !c.Finished {
-			_ = w.timing.Retire(c.Name, v.Clock)
-		}
+	s, r := &w.state, w.Race()
+	judges, pits := find[*rules.Stewards](r), w.pits()
+	result := Result{Session: w.session(), Rulings: slices.Clip(s.Rulings), Raced: r.Results()}
+	order := timing.ByBestLap
+	if result.Kind == Race {
+		order = timing.ByDistance
 	}
-	result := Result{Session: w.session(), Rulings: slices.Clip(s.Rulings)}
-	for _, standing := range w.timing.Standings() {
+	for _, standing := range r.Standings(order) {
 		index := w.carNamed(standing.Name)
-		number := slices.Index(s.Field, index)
+		c, number := &s.Cars[index], slices.Index(s.Field, index)
 		record, visit := judges.Record(number), pits.Visit(number)
 		standing.Stops, standing.InPit = visit.Stops, visit.In
-		if result.Kind == Race { // the race remembers what came before a red flag, and times a rolling start from the line
-			standing.LastLap, standing.BestLap = v.Cars[number].LastLap, v.Cars[number].BestLap
-		}
+		standing.BestSectors = append([]time.Duration(nil), c.Sectors.Best...)
 		result.Lines = append(result.Lines, Line{
-			Standing: standing, Car: number, Seat: s.Cars[index].Seat, Grid: s.Cars[index].Grid,
+			Standing: standing, Car: number, Seat: c.Seat, Grid: c.Grid,
 			Penalties: penalties(s.Rulings, standing.Name), Owed: record.DriveThroughs + record.StopGos,
 		})
+	}
+	if w.inOldSession() {
+		result.Raced = racedFromLines(result)
 	}
 	return result
 }
@@ -83,20 +84,8 @@ func penalties(rulings []Ruling, car string) (n int) {
 	return n
 }
 
-// Scoring returns the classification as package scoring takes it, for a championship.
-func (r Result) Scoring() []scoring.Result {
-	results := make([]scoring.Result, len(r.Lines))
-	for i, line := range r.Lines {
-		results[i] = scoring.Result{
-			Name: line.Name, Class: line.Class, Place: line.Place, ClassPlace: line.ClassPlace, Laps: line.Laps, BestLap: line.BestLap,
-			Finished: line.Status == timing.Finished, Retired: line.Status == timing.Stopped, Disqualified: line.Status == timing.Disqualified,
-		}
-		if results[i].Finished && r.Kind == Race {
-			results[i].Time, results[i].PenaltyTime = line.Time, line.Penalty.Time
-		}
-	}
-	return results
-}
+// Scoring returns a copy of Raced, which is what a championship takes.
+func (r Result) Scoring() []scoring.Result { return slices.Clone(r.Raced) }
 
 // Scores implements [lobby.Game]. Each of a team's drivers has the points of its car in the races.
 func (w *Weekend) Scores() []lobby.Score {
@@ -156,7 +145,8 @@ func (w *Weekend) score(result Result) {
 func (w *Weekend) Report(report *lobby.Result) {
 	var sheets []sheet
 	for _, result := range w.state.Results {
-		report.Races, sheets = append(report.Races, result.Scoring()), append(sheets, sheetOf(result))
+		report.Races = append(report.Races, result.Scoring())
+		sheets = append(sheets, sheetOf(result))
 	}
 	report.Cars = make([]string, len(w.state.Seats))
 	for i, who := range w.state.Seats {

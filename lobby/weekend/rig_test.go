@@ -107,6 +107,22 @@ func (e *event) crash() {
 	require.NoError(e, e.game().UnmarshalBinary(data))
 }
 
+// replays opens the recordings of the sessions and restarts so far.
+func (e *event) replays() (all []*race.Replay) {
+	var pieces [][]byte
+	for _, piece := range e.room.Pieces() {
+		pieces = append(pieces, piece.Data)
+		if piece.Last {
+			whole := pieces
+			replay, err := race.OpenPieces(len(whole), func(n int) ([]byte, error) { return whole[n], nil })
+			require.NoError(e, err)
+			all = append(all, replay)
+			pieces = nil
+		}
+	}
+	return all
+}
+
 func stewards(data string) raceset.RuleCommand {
 	return raceset.RuleCommand{Kind: "stewards", Data: data}
 }

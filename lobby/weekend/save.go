@@ -9,13 +9,13 @@ import (
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/race/rules"
-	"github.com/racekit-go/racekit/scoring/timing"
 	"github.com/racekit-go/racekit/track"
 )
 
 type saved struct {
-	State        state
-	Heat, Timing []byte
+	State  state
+	Heat   []byte
+	Timing []byte // only oldweekend.go reads it
 }
 
 // AppendBinary implements [lobby.Game].
@@ -23,9 +23,6 @@ func (w *Weekend) AppendBinary(b []byte) (_ []byte, err error) {
 	all := saved{State: w.state}
 	if w.state.Phase != Waiting {
 		all.Heat, err = w.Heat.AppendBinary(nil)
-	}
-	if err == nil && w.timing != nil {
-		all.Timing, err = w.timing.AppendBinary(nil)
 	}
 	if err != nil {
 		return b, err
@@ -50,14 +47,14 @@ func (w *Weekend) UnmarshalBinary(data []byte) error {
 }
 
 func (w *Weekend) restore(all *saved) error {
-	w.state, w.timing = all.State, &timing.Session{}
+	w.state = all.State
 	if err := codec.Corrupt(w.state.validate()); err != nil {
 		return err
 	}
-	if err := w.timing.UnmarshalBinary(all.Timing); err != nil {
+	if err := w.resume(all.Heat); err != nil {
 		return err
 	}
-	return w.resume(all.Heat)
+	return w.upgrade(all.Timing)
 }
 
 // resume continues the saved race. If its circuit, vehicles or rules are no longer to be had, the
@@ -98,16 +95,14 @@ func (w *Weekend) beginOnTodaysTrack() error {
 	return w.begin()
 }
 
-// checkRace refuses a race or a timing sheet that is not of the weekend's cars.
+// checkRace refuses a race that is not of the weekend's cars.
 func (w *Weekend) checkRace() error {
 	s, r := &w.state, w.Race()
-	if r == nil || w.pits() == nil || find[*rules.Stewards](r) == nil {
+	if w.pits() == nil || find[*rules.Stewards](r) == nil {
 		return check.Invalid("the weekend has no race with pits and stewards")
 	}
 	raced := slices.EqualFunc(r.Setup().Entrants, s.Field, func(e race.Entrant, index int) bool { return e.Name == s.Cars[index].Name })
-	standings := w.timing.Standings()
-	stranger := slices.ContainsFunc(standings, func(line timing.Standing) bool { return !slices.Contains(s.Field, w.carNamed(line.Name)) })
-	return check.That(raced && !stranger && len(standings) == len(s.Field), "the race or its timing is of other cars")
+	return check.That(raced, "the race is of other cars")
 }
 
 // validate refuses whatever could make the weekend misbehave.

@@ -20,7 +20,10 @@ func (w *Weekend) session() Session { return w.state.Sessions[w.state.Number] }
 func (w *Weekend) raceConfig() race.Config {
 	config, session := w.config.Race, w.session()
 	slowLap := min(time.Duration(w.track.Length()/slowSpeed)*time.Second+slowStop, time.Hour/2)
-	config.Laps, config.Duration, config.FlagAll, config.Ghosts = session.Laps, session.Duration, true, config.Ghosts || session.Ghosts
+	config.Laps, config.Duration = session.Laps, session.Duration
+	config.ByBestLap = session.Kind != Race
+	config.FlagAll = true
+	config.Ghosts = config.Ghosts || session.Ghosts
 	config.FinishWindow = cmp.Or(config.FinishWindow, slowLap)
 	config.TimeLimit = min(session.Duration+time.Duration(session.Laps+1)*slowLap, race.MaxDuration)
 	if session.Kind == Race { // which may have spent any time behind a yellow flag
@@ -54,9 +57,11 @@ func (w *Weekend) carNamed(name string) int {
 // begin puts the cars on the grid of the current session.
 func (w *Weekend) begin() error {
 	s := &w.state
-	s.Field, s.Record, s.Rulings = w.grid(), nil, nil
+	s.Field = w.grid()
+	s.Record, s.Rulings = nil, nil
 	for number, index := range s.Field {
 		s.Cars[index].Grid = number + 1
+		s.Cars[index].Sectors = sectorTimes{}
 	}
 	parts, err := w.parts(s.Field)
 	if err != nil {
@@ -91,14 +96,16 @@ func (w *Weekend) run(r *race.Race) error {
 			c.Seat, c.Relief = c.Relief, lobby.NoSeat
 		}
 		seats[number] = c.Seat
+		c.Sectors.Splits = nil // of a lap that a red flag interrupted
 	}
-	s.Flagged, w.events = false, w.events[:0]
+	s.Flagged = false
+	w.events = w.events[:0]
 	w.enter(OnTrack, 0)
 	if err := w.Run(r, seats); err != nil {
 		return err
 	}
 	w.awaitAll()
-	return w.startTiming()
+	return nil
 }
 
 // awaitAll has the race wait for every car. The heat would not wait for that of a player who has left.
@@ -110,19 +117,13 @@ func (w *Weekend) awaitAll() {
 	}
 }
 
-// close classifies the session, and ends its race if that is still on.
-func (w *Weekend) close() error {
-	s, r := &w.state, w.Race()
-	if err := w.timing.End(w.view().Clock); err != nil {
-		return err
-	}
+// close keeps the classification of a session whose race is over.
+func (w *Weekend) close() {
+	s := &w.state
 	result := w.result()
 	s.Results = append(s.Results, result)
 	if result.Kind == Race {
 		w.score(result)
-	}
-	for number := range s.Field {
-		_ = r.Retire(number) // refused for a car whose race is over
 	}
 	s.Record, s.Rulings = nil, nil
 	if s.Number == len(s.Sessions)-1 {
@@ -130,17 +131,22 @@ func (w *Weekend) close() error {
 	} else {
 		w.enter(Break, w.config.Break)
 	}
-	return nil
 }
 
-// next moves on from the phase that the weekend is in.
+// next moves on from the phase that the weekend is in. A race that is still on ends at its next step.
 func (w *Weekend) next() error {
-	switch w.state.Phase {
-	case Stopped:
+	switch {
+	case w.state.Phase == Stopped:
 		return w.restart()
-	case Break:
+	case w.state.Phase == Break:
 		w.state.Number++
 		return w.begin()
+	case w.Race().Phase() == race.Over:
+		w.close()
+		return nil
+	case w.inOldSession():
+		w.endOldSession()
+		return nil
 	}
-	return w.close()
+	return w.Race().End()
 }

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/race/rules"
 	"github.com/racekit-go/racekit/scoring/timing"
 )
@@ -40,7 +39,6 @@ func (w *Weekend) View() View {
 type cachedTower struct {
 	json []byte
 	age  time.Duration
-	view race.View
 }
 
 // AppendView appends the tower as JSON. It is the same for every seat, and changes about once a second at most.

@@ -9,7 +9,6 @@ import (
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/resume"
-	"github.com/racekit-go/racekit/scoring/timing"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )
@@ -41,7 +40,6 @@ type Weekend struct {
 	circuits *memo.Memo[sim.Hash, *track.Track] // with their pit lanes, shared by the mode's rooms
 	state    state
 	track    *track.Track
-	timing   *timing.Session
 
 	recorder      resume.Recorder
 	fresh, events []race.Event // of this step, and those that nobody has collected
@@ -62,7 +60,7 @@ type state struct {
 	Wait   time.Duration // left of a break or a stoppage
 	Field  []int         // the Cars in the race that is on, by their numbers there
 	Record []byte        // that a red flag would restart from
-	// Flagged is set once a car has finished the session.
+	// Flagged is set once a car has finished a race.
 	Flagged bool
 	Hurried bool // an admin has asked for the next phase
 	Rulings []Ruling
@@ -90,7 +88,7 @@ func (w *Weekend) Start(field lobby.Field) error {
 // Advance implements [lobby.Game].
 func (w *Weekend) Advance(elapsed time.Duration, events []lobby.Event) (_ []lobby.Event, err error) {
 	for w.state.Phase != Waiting {
-		// The timing must see the race after each of its steps.
+		// The record for a restart must see the race after each of its steps.
 		slice := min(max(elapsed, 0), sim.TickTime)
 		elapsed -= slice
 		tick := w.tick()
@@ -141,7 +139,9 @@ func (w *Weekend) pass(elapsed time.Duration, stepped bool) error {
 
 func (w *Weekend) enter(phase Phase, wait time.Duration) {
 	s := &w.state
-	s.Phase, s.Wait, s.Hurried, w.tower = phase, wait, false, cachedTower{}
+	s.Phase, s.Wait = phase, wait
+	s.Hurried = false
+	w.tower = cachedTower{}
 	s.Pending = append(s.Pending, lobby.Event{Kind: lobby.Changed, To: lobby.Everyone, Seat: lobby.NoSeat})
 }
 

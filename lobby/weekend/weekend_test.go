@@ -62,6 +62,54 @@ func TestTheClassificationAgreesWithTheRace(t *testing.T) {
 	}
 }
 
+func TestEverySessionIsClassifiedAsItsReplayIs(t *testing.T) {
+	for _, cutAt := range []time.Duration{time.Second, 20 * time.Second, 70 * time.Second, time.Hour} {
+		config := short(t, weekend.Session{Kind: weekend.Qualifying, Duration: 75 * time.Second}, laps(3))
+		config.PieceTime, config.Race.FinishWindow = time.Minute, 40*time.Second
+		e := start(t, config, 4, ann) // Ann never moves
+		for number := 1; number <= 2; number++ {
+			e.until(func(v weekend.View) bool { return v.Number == number })
+			e.direct(stewards("penalize 1 3s"))
+			e.direct(stewards("penalize 2 disqualify"))
+			e.until(func(v weekend.View) bool {
+				return v.Phase != weekend.OnTrack || e.game().Race().Tick().Duration() >= cutAt
+			})
+			if e.game().View().Phase == weekend.OnTrack {
+				e.direct(weekend.Next)
+			}
+		}
+		results := e.finish()
+		for i, replay := range e.replays() {
+			require.NoError(t, replay.With(rules.Book()).Verify(nil))
+			assert.Equal(t, replay.Results(), results[i].Scoring(), cutAt)
+			for place, want := range replay.Results() {
+				line := results[i].Lines[place]
+				assert.Equal(t, []any{want.Name, want.Laps, want.BestLap}, []any{line.Name, line.Laps, line.BestLap}, cutAt)
+			}
+		}
+		assert.Len(t, e.replays(), 2)
+	}
+}
+
+func TestBestSectorsAreThoseOfTheTimedLaps(t *testing.T) {
+	e := start(t, short(t, practice, laps(3)), 2, ann)
+	e.drop(0)
+	e.until(func(v weekend.View) bool { return v.Number == 2 })
+	assert.Empty(t, e.game().View().Lines[0].BestSectors, "each session starts afresh")
+	results := e.finish()
+	for i, result := range results {
+		for _, line := range result.Lines {
+			require.Len(t, line.BestSectors, 3)
+			sum := line.BestSectors[0] + line.BestSectors[1] + line.BestSectors[2]
+			if i == 0 { // which has an out lap and one more
+				assert.Equal(t, line.BestLap, sum)
+			}
+			assert.LessOrEqual(t, sum, line.BestLap)
+			assert.Greater(t, sum, line.BestLap-3*time.Second)
+		}
+	}
+}
+
 func TestPracticeCanBeJoinedLateAndARaceCannot(t *testing.T) {
 	e := start(t, short(t, weekend.Session{Kind: weekend.Practice, Duration: 90 * time.Second}, laps(1)), 2, ann)
 	e.drop(0)
@@ -243,14 +291,8 @@ func TestEveryRecordingVerifiesThroughALateEntryAndARedFlag(t *testing.T) {
 	e.direct(weekend.Next)
 	e.finish()
 
-	recordings := map[int][][]byte{}
-	for _, piece := range e.room.Pieces() {
-		recordings[piece.Race] = append(recordings[piece.Race], piece.Data)
-	}
-	assert.Len(t, recordings, 3)
-	for _, pieces := range recordings {
-		replay, err := race.OpenPieces(len(pieces), func(n int) ([]byte, error) { return pieces[n], nil })
-		require.NoError(t, err)
+	assert.Len(t, e.replays(), 3)
+	for _, replay := range e.replays() {
 		assert.NoError(t, replay.With(rules.Book()).Verify(nil))
 	}
 }

@@ -1,26 +1,14 @@
 package weekend
 
 import (
-	"cmp"
 	"slices"
-	"time"
 
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/race/rules"
-	"github.com/racekit-go/racekit/scoring/timing"
 )
 
-const (
-	// mostSectors is as many as package timing takes.
-	mostSectors = 16
-	// A session lists mostWarnings rulings of any kind, and after those no warnings.
-	mostWarnings, mostRulings = 5000, 50_000
-)
-
-func (w *Weekend) view() *race.View {
-	w.Race().View(&w.tower.view)
-	return &w.tower.view
-}
+// A session lists mostWarnings rulings of any kind, and after those no warnings.
+const mostWarnings, mostRulings = 5000, 50_000
 
 func (w *Weekend) pits() *rules.Pits { return find[*rules.Pits](w.Race()) }
 
@@ -34,33 +22,7 @@ func find[R race.Rule](r *race.Race) (found R) {
 	return found
 }
 
-func (w *Weekend) sectors() int {
-	if n := len(w.track.Splits(w.Race().Config().Sectors)) + 1; n <= mostSectors {
-		return n
-	}
-	return 1
-}
-
-// startTiming begins a timing sheet for a race that is on its grid, with any laps that it has been given back.
-func (w *Weekend) startTiming() (err error) {
-	config, v := timing.Config{Sectors: w.sectors()}, w.view()
-	if session := w.session(); session.Kind != Race {
-		config.Order, config.Duration = timing.ByBestLap, session.Duration
-	}
-	w.timing, err = timing.New(config)
-	if err != nil {
-		return err
-	}
-	for _, c := range v.Cars {
-		err = cmp.Or(err, w.timing.Add(c.Name, c.Class))
-		if c.Laps > 0 {
-			err = cmp.Or(err, w.timing.Credit(c.Name, c.Laps, max(v.Clock-time.Millisecond, 0)))
-		}
-	}
-	return err
-}
-
-// observe gives the events of one step to the timing, the list of rulings and the record for a restart.
+// observe gives the events of one step to the sector times, the list of rulings and the record for a restart.
 func (w *Weekend) observe(events []race.Event) error {
 	s := &w.state
 	if len(events) == 0 || s.Phase != OnTrack && s.Phase != Stopped {
@@ -70,7 +32,7 @@ func (w *Weekend) observe(events []race.Event) error {
 		e := &events[i]
 		w.noteRuling(e)
 		if s.Phase == OnTrack && e.Car != race.NoCar {
-			if err := w.time(e); err != nil {
+			if err := w.followCar(e); err != nil {
 				return err
 			}
 		}
@@ -90,20 +52,18 @@ func resuming(events []race.Event) bool {
 	return slices.ContainsFunc(events, func(e race.Event) bool { return e.Kind == race.Green })
 }
 
-func (w *Weekend) time(e *race.Event) error {
+// followCar acts on an event of one car.
+func (w *Weekend) followCar(e *race.Event) error {
 	s := &w.state
-	name := s.Cars[s.Field[e.Car]].Name
+	sectors := &s.Cars[s.Field[e.Car]].Sectors
 	switch {
-	case e.Kind == race.LapDone && e.Lap > 0:
-		if e.Void {
-			return cmp.Or(w.timing.Void(name, e.Time), w.timing.Cross(name, timing.Line, e.Time))
-		}
-		return w.timing.Cross(name, timing.Line, e.Time)
-	case e.Kind == race.Split && w.sectors() > 1:
-		return w.timing.Cross(name, timing.Point(e.Split+1), e.Time)
-	case e.Kind == race.Finished && !s.Flagged && w.session().Kind == Race:
+	case e.Kind == race.Split:
+		sectors.Splits = append(sectors.Splits, e.LapTime)
+	case e.Kind == race.LapDone:
+		isOutLap := w.session().Kind != Race && e.Lap == 1
+		sectors.endLap(e.LapTime, e.LapTime > 0 && !e.Void && !isOutLap)
+	case e.Kind == race.Finished && w.session().Kind == Race:
 		s.Flagged = true
-		return w.timing.ShowFlag(e.Time)
 	case e.Kind == race.Ruled && e.Name == rules.PitStop:
 		return w.relieve(e.Car)
 	}
@@ -121,5 +81,6 @@ func (w *Weekend) noteRuling(e *race.Event) {
 	if e.Car != race.NoCar {
 		ruling.Car = s.Cars[s.Field[e.Car]].Name
 	}
-	s.Rulings, w.tower.json = append(s.Rulings, ruling), nil
+	s.Rulings = append(s.Rulings, ruling)
+	w.tower.json = nil
 }

@@ -9,5 +9,6 @@
 // Players send the commands [Drive] or [Report], [Respawn], [Back], [Ready] and
 // [Options] through [lobby.Room.Do]. To draw it, take the room's Game as a [*Set].
 //
-// A game of your own that runs races embeds a [Heat], as a set does.
+// A game of your own that runs races embeds a [Heat], as a set does, and builds them by
+// [Tracks.Load] and [Config.Parts]. To add to a set, embed one from [New].
 package raceset

@@ -148,7 +148,7 @@ func (*horn) Command(t *race.Tower, _ int, data string) error {
 }
 
 func withHorn(c timeattack.Config) timeattack.Config {
-	c.Rulebook, c.NewRules = rules.Book(newHorn), func(*track.Track) ([]race.Rule, error) { return []race.Rule{newHorn()}, nil }
+	c.NewRules = func(*track.Track) ([]race.Rule, error) { return []race.Rule{newHorn()}, nil }
 	return c
 }
 

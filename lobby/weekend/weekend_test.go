@@ -12,10 +12,12 @@ import (
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/lobby/weekend"
+	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/race/rules"
 	"github.com/racekit-go/racekit/scoring/timing"
 	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
 )
 
 var (
@@ -205,6 +207,35 @@ func TestARedFlagKeepsFuelTyresAndPenalties(t *testing.T) {
 		assert.Equal(t, []any{5, 10 * time.Second}, []any{result.Lines[0].Laps, lineOf(t, result, "Ann").Penalty.Time})
 		assert.Equal(t, []string{"Ann penalized 10s: contact", " flagged red", "Ann penalized drive-through: race control", "Ann served drive-through"}, rulings(result))
 	}
+}
+
+// kit is a studio's own vehicle, and siren its own rule.
+type (
+	kit   struct{ *physics.Car }
+	siren struct{ rules.Base[int, int] }
+)
+
+func (k kit) Spec() physics.Spec {
+	spec := k.Car.Spec()
+	spec.Kind = "kit"
+	return spec
+}
+
+func TestARedFlagNeedsNoGarageAndNoRulebook(t *testing.T) {
+	config := short(t, laps(2))
+	config.Choices = []raceset.Choice{{Name: "kit", New: func() (physics.Vehicle, error) {
+		car, err := physics.NewCar(physics.RacerCar())
+		return kit{car}, err
+	}}}
+	config.NewRules = func(*track.Track, weekend.Session) ([]race.Rule, error) {
+		return []race.Rule{&siren{rules.Base[int, int]{Kind: "siren"}}}, nil
+	}
+	e := start(t, config, 2, ann)
+	e.drop(0)
+	e.run(10 * time.Second)
+	e.direct(weekend.RedFlag)
+	e.direct(weekend.Next)
+	assert.Equal(t, 2, e.finish()[0].Lines[0].Laps)
 }
 
 func consumables(r *race.Race, car int) string {

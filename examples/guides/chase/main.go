@@ -24,8 +24,7 @@ func mode() lobby.Mode {
 		{Name: "getaway", Class: chase.Robber, New: func() (physics.Vehicle, error) { return chase.NewHover(chase.DefaultHover()) }},
 		{Name: "cruiser", Class: chase.Police, New: func() (physics.Vehicle, error) { return physics.NewTruck(physics.DefaultTruckConfig()) }},
 	}
-	config.Garage = chase.Garage
-	config.NewRules, config.Rulebook = chase.Rules, chase.Rulebook()
+	config.NewRules = chase.Rules
 	return raceset.Mode("chase", config)
 }
 

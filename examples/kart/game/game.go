@@ -21,9 +21,13 @@ var Emotes = []string{"wave", "oops", "cheer"}
 // Mode returns a mode of one race.
 func Mode(tracks raceset.Tracks, laps int) lobby.Mode {
 	config := raceset.DefaultConfig()
-	config.Races, config.Race.Laps, config.Banner, config.Tracks = 1, laps, time.Second, tracks
+	config.Races = 1
+	config.Race.Laps = laps
+	config.Banner = time.Second
+	config.Tracks = tracks
 	config.Choices = []raceset.Choice{kart("zippy", 140, 30, 34), kart("sturdy", 260, 32, 22), kart("rocket", 190, 34, 17)}
-	config.NewRules, config.Rulebook, config.KeepReplay = items.New, items.Book(), true
+	config.NewRules = items.New
+	config.KeepReplay = true
 
 	rallyDriver := config.NewDriver
 	config.NewDriver = func(a raceset.Assignment) (race.Driver, error) {
@@ -32,14 +36,13 @@ func Mode(tracks raceset.Tracks, laps int) lobby.Mode {
 	}
 
 	mode := raceset.Mode("kart", config)
-	newSet := mode.NewGame
 	mode.Rookies, mode.Spectators = false, 20
 	mode.NewGame = func() (lobby.Game, error) {
-		set, err := newSet()
+		set, err := raceset.New(config)
 		if err != nil {
 			return nil, err
 		}
-		return &game{Set: set.(*raceset.Set)}, nil
+		return &game{Set: set}, nil
 	}
 	return mode
 }

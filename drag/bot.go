@@ -1,7 +1,6 @@
 package drag
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
@@ -39,7 +38,7 @@ func StrengthOf(seed uint64, lane int) Strength {
 	return Strength(random.IntN(int(Strong) + 1))
 }
 
-// habits are a strength's. Each pair is a range to draw from.
+// habits are how a bot of one strength drives. Each pair is a range to draw from.
 type habits struct {
 	launch          [2]int // percent of the way up the clean band
 	reaction, shift [2]time.Duration
@@ -59,9 +58,9 @@ func (s Strength) habits() habits {
 type Bot struct{ state botState }
 
 type botState struct {
-	Strength Strength
-	Random   sim.Rand
-	Expected time.Duration // its next glance, if it keeps the car
+	Strength   Strength
+	Random     sim.Rand
+	NextGlance time.Duration // if the bot keeps the car
 
 	Launch      int // rpm
 	Reaction    time.Duration
@@ -74,16 +73,16 @@ func NewBot(strength Strength, seed uint64, lane int) (*Bot, error) {
 	if err := check.First("drag", check.Range("the Strength", uint8(strength), 0, uint8(Strong))); err != nil {
 		return nil, err
 	}
-	return &Bot{botState{Strength: strength, Random: sim.NewRand(seed, "drag bot", lane), Expected: -1}}, nil
+	return &Bot{botState{Strength: strength, Random: sim.NewRand(seed, "drag bot", lane), NextGlance: -1}}, nil
 }
 
 // Drive implements [Driver].
 func (b *Bot) Drive(d Dash, presses []Press) []Press {
 	s := &b.state
-	if d.Now != s.Expected {
+	if d.Now != s.NextGlance {
 		s.plan(&d)
 	}
-	s.Expected = d.Now + Glance
+	s.NextGlance = d.Now + Glance
 	if !d.Left {
 		return s.leave(&d, presses)
 	}
@@ -92,9 +91,10 @@ func (b *Bot) Drive(d Dash, presses []Press) []Press {
 		s.ShiftAt = d.Now + between(&s.Random, delay[0], delay[1])
 	}
 	switch {
-	case s.ShiftAt > 0 && s.ShiftAt < s.Expected:
-		presses, s.ShiftAt = append(presses, Press{At: s.ShiftAt, Action: Shift}), 0
-	case d.NitrousReady && d.Gear >= min(s.NitrousGear, cmp.Or(d.Gears, Gears)) && !d.Shifting:
+	case s.ShiftAt > 0 && s.ShiftAt < s.NextGlance:
+		presses = append(presses, Press{At: s.ShiftAt, Action: Shift})
+		s.ShiftAt = 0
+	case d.NitrousReady && d.Gear >= min(s.NitrousGear, d.Gears) && !d.Shifting:
 		presses = append(presses, Press{At: d.Now, Action: Nitrous})
 	}
 	return presses
@@ -104,7 +104,9 @@ func (s *botState) plan(d *Dash) {
 	h := s.Strength.habits()
 	draw := func(span [2]int) int { return span[0] + s.Random.IntN(span[1]-span[0]+1) }
 	s.Launch = d.LaunchLow + (d.LaunchHigh-d.LaunchLow)*draw(h.launch)/100
-	s.Reaction, s.NitrousGear, s.ShiftAt = between(&s.Random, h.reaction[0], h.reaction[1]), draw(h.nitrousGear), 0
+	s.Reaction = between(&s.Random, h.reaction[0], h.reaction[1])
+	s.NitrousGear = draw(h.nitrousGear)
+	s.ShiftAt = 0
 }
 
 // leave times the revs to peak at the green, lifts, and goes when it has reacted.
@@ -118,14 +120,14 @@ func (s *botState) leave(d *Dash, presses []Press) []Press {
 	}
 	peak := d.RPM + int((green-d.Now).Milliseconds())*d.RevRise
 	switch slack := int(Glance.Milliseconds()) * d.RevRise; {
-	case d.Green && green+s.Reaction < s.Expected:
+	case d.Green && green+s.Reaction < s.NextGlance:
 		return append(presses, Press{At: green + s.Reaction, Action: ThrottleDown})
 	case d.Green:
 	case d.Throttle && (green == 0 || peak > s.Launch+slack):
 		return append(presses, Press{At: d.Now, Action: ThrottleUp})
-	case d.Throttle && green <= s.Expected:
+	case d.Throttle && green <= s.NextGlance:
 		return append(presses, Press{At: green - time.Millisecond, Action: ThrottleUp})
-	case !d.Throttle && green > s.Expected && peak <= s.Launch:
+	case !d.Throttle && green > s.NextGlance && peak <= s.Launch:
 		return append(presses, Press{At: d.Now, Action: ThrottleDown})
 	}
 	return presses
@@ -147,7 +149,7 @@ func (s *botState) dropClutch(d *Dash, presses []Press) []Press {
 	at := d.Lights.Green + s.Reaction
 	peak := d.RPM + int((at-d.Now).Milliseconds())*d.RevRise
 	switch slack := int(Glance.Milliseconds()) * d.RevRise; {
-	case at < s.Expected:
+	case at < s.NextGlance:
 		return append(presses, Press{At: at, Action: Shift})
 	case d.Throttle && peak > s.Launch+slack:
 		return append(presses, Press{At: d.Now, Action: ThrottleUp})

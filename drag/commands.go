@@ -35,18 +35,18 @@ func (m *Match) Press(lane, staging int, p Press) (lost time.Duration, err error
 		return 0, fmt.Errorf("drag: a press for a run that is not on: %w", sim.ErrPhase)
 	case seat.Away:
 		return 0, fmt.Errorf("drag: %w", ErrCovered)
-	case slices.Contains(seat.Stated, p):
+	case slices.Contains(seat.Sent, p):
 		return 0, fmt.Errorf("drag: %w", ErrRepeated)
 	}
-	if err := p.Validate(); err != nil {
+	if err := p.validate(); err != nil {
 		return 0, err
 	}
 	placed := p
-	placed.At = max(min(p.At, s.Now), s.Now-m.config.FreeLag, seat.Since)
+	placed.At = max(min(p.At, s.Now), s.Now-m.config.FreeLag, seat.CoverEnded)
 	if err := m.lanes[lane].Press(placed); err != nil {
 		return 0, err
 	}
-	seat.Stated = append(seat.Stated, p)
+	seat.Sent = append(seat.Sent, p)
 	return max(placed.At-p.At, 0), nil
 }
 
@@ -63,10 +63,10 @@ func (m *Match) SetAway(lane int, away bool) error {
 		return nil
 	}
 	m.announce(Returned, lane)
-	seat.Missed = 0
+	seat.MissedRuns = 0
 	switch s := &m.state; s.Phase {
 	case Running: // the bot has made its presses up to its next glance
-		seat.Attended, seat.Since = true, s.Now+(Glance-s.Now%Glance)%Glance
+		seat.Attended, seat.CoverEnded = true, s.Now+(Glance-s.Now%Glance)%Glance
 	case Held:
 		m.stage()
 	}

@@ -15,7 +15,8 @@ type Dash struct {
 	LaunchLow, LaunchHigh int // the band of rpm for a clean launch
 	RevRise               int // rpm a millisecond, with the throttle down on the line
 
-	Left, Done           bool // the line, and the run
+	Left                 bool // the car has left the line
+	Done                 bool // the car has finished, or the run's time is up
 	Bogging, Spinning    bool
 	Gear                 int
 	Shifting, ShiftLight bool
@@ -37,14 +38,16 @@ func (l *Lane) Dash() Dash {
 	d := Dash{
 		Now: l.now, Throttle: car.throttle || car.left, RPM: int(car.rpm), LimiterRPM: m.LimiterRPM,
 		LaunchLow: m.LaunchLow, LaunchHigh: m.LaunchHigh, RevRise: m.RevRise,
-		Left: car.left, Done: l.done(), Gear: car.gear, NitrousReady: !car.shot,
+		Left: car.left, Done: l.done(), Gear: car.gear, NitrousReady: !car.nitrousUsed,
 		Speed: metresPerSecond(car.speed), Distance: metres(car.position),
 		Gears: m.gears, RedLight: m.redLight, ProTree: m.proTree, Foul: car.left && (l.lights.Green == 0 || car.leftAt < l.lights.Green),
 	}
 	if car.left && !d.Done {
-		d.Bogging, d.Spinning, d.Shifting = car.now < car.bogged, car.now < car.spinning, car.now < car.shifting
+		d.Bogging = car.now < car.bogEnds
+		d.Spinning = car.now < car.spinEnds
+		d.Shifting = car.now < car.shiftEnds
 		d.ShiftLight = d.RPM >= m.ShiftLight && car.gear < m.gears && !d.Shifting
-		d.NitrousLeft = max(car.boosted-car.now, 0)
+		d.NitrousLeft = max(car.nitrousEnds-car.now, 0)
 	}
 	if l.lights.Green > 0 && l.now >= l.lights.Ambers[0] {
 		d.Lights, d.Green = l.lights, l.now >= l.lights.Green

@@ -9,7 +9,7 @@ import (
 	"github.com/racekit-go/racekit/internal/check"
 )
 
-// ErrTooManyPresses refuses a press beyond [MaxPresses].
+// ErrTooManyPresses refuses a press when a lane has had 1,000 in one run.
 var ErrTooManyPresses = errors.New("too many presses in one run")
 
 // Lane is one car's run. Its state is nothing but the lights, the presses and the
@@ -42,13 +42,15 @@ func newLane(config *Config) *Lane {
 
 // Stage starts a new run: no lights, no presses, and the time at zero.
 func (l *Lane) Stage() {
-	l.lights, l.presses, l.now = Lights{}, l.presses[:0], 0
+	l.lights = Lights{}
+	l.presses = l.presses[:0]
+	l.now = 0
 	l.rewind()
 }
 
 func (l *Lane) rewind() { l.car, l.next = motion{rpm: int64(l.model.IdleRPM), gear: 1}, 0 }
 
-// SetLights says when the lamps come on. Until it is called the car is held, or would leave on a red light.
+// SetLights says when the lamps come on. Until SetLights is called the car is held, or would leave on a red light.
 func (l *Lane) SetLights(lights Lights) {
 	if lights != (Lights{}) && lights != l.lights {
 		l.lights = lights.orderly()
@@ -59,13 +61,13 @@ func (l *Lane) SetLights(lights Lights) {
 
 // Press places a press at its moment, past or future.
 func (l *Lane) Press(p Press) error {
-	if err := p.Validate(); err != nil {
+	if err := p.validate(); err != nil {
 		return err
 	}
 	if p.Gear > l.model.gears {
 		return check.First("drag: Press", check.Range("Gear", p.Gear, 0, l.model.gears))
 	}
-	if len(l.presses) >= MaxPresses {
+	if len(l.presses) >= maxPresses {
 		return fmt.Errorf("drag: %w", ErrTooManyPresses)
 	}
 	p.At = p.At.Truncate(time.Millisecond)
@@ -84,7 +86,8 @@ func (l *Lane) Presses() []Press { return append([]Press(nil), l.presses...) }
 // AdvanceTo moves the run to a moment, which may be an earlier one. A press takes
 // effect in the millisecond that follows it.
 func (l *Lane) AdvanceTo(moment time.Duration) {
-	car, m, green := &l.car, &l.model, l.lights.Green
+	car, m := &l.car, &l.model
+	green := l.lights.Green
 	l.now = min(max(moment, 0), 2*latestGreen+time.Minute).Truncate(time.Millisecond)
 	if l.now < car.now {
 		l.rewind()

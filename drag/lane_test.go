@@ -63,7 +63,7 @@ func (s strategy) drive() *drag.Lane {
 		case d.Done:
 			return lane
 		case !d.Left || d.Shifting:
-		case d.Gear < drag.Gears && d.RPM >= s.shifts[d.Gear-1]:
+		case d.Gear < d.Gears && d.RPM >= s.shifts[d.Gear-1]:
 			press(lane, now, drag.Shift)
 		case d.Gear == s.nitrous:
 			press(lane, now+s.delay, drag.Nitrous)
@@ -196,7 +196,7 @@ func TestGearsGoUpOnlyAndPressesDuringAChangeAreIgnored(t *testing.T) {
 
 func TestTheShiftLightComesOnAt6600ButNeverInFifth(t *testing.T) {
 	config := drag.DefaultConfig()
-	config.Car.Ratios[4] = config.Car.Ratios[3]
+	config.Car.Gearbox[4] = config.Car.Gearbox[3]
 	lane, fifthPastIt := must(drag.NewLane(config)), false
 	lane.SetLights(drag.Lights{Green: green})
 	for _, p := range good.drive().Presses() {

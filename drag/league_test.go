@@ -63,6 +63,7 @@ func TestAProTreeLightsItsAmbersTogether(t *testing.T) {
 func TestTheShiftLightAndPressesStopAtTopGear(t *testing.T) {
 	for _, gears := range []int{1, 2, 7, drag.MaxGears} {
 		config := drag.DefaultConfig()
+		clear(config.Car.Gearbox[:])
 		for i := range gears {
 			config.Car.Gearbox[i] = 12_000 - 400*i
 		}
@@ -136,6 +137,7 @@ func TestBadLeagueOptionsAreNamed(t *testing.T) {
 	for cause, spoil := range map[string]func(*drag.Config){
 		"ProTree is 10ms":    func(c *drag.Config) { c.ProTree = 10 * ms },
 		"Gearbox, which":     func(c *drag.Config) { c.Car.Gearbox[1] = 20_000 },
+		"Gearbox is empty":   func(c *drag.Config) { clear(c.Car.Gearbox[:]) },
 		"ratio after a zero": func(c *drag.Config) { c.Car.Gearbox[0] = 0 },
 	} {
 		config := league()

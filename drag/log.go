@@ -11,15 +11,24 @@ import (
 	"github.com/racekit-go/racekit/sim"
 )
 
-// MaxLogBytes is the largest log that is read.
-const MaxLogBytes = 8 << 20
+// maxLogBytes is the largest log that is read.
+const maxLogBytes = 8 << 20
 
-var logFormat = codec.Format{Name: "drag log", Version: version.Two, MaxSize: MaxLogBytes}
+var logFormat = codec.Format{Name: "drag log", Version: 2, MaxSize: maxLogBytes}
 
 // Log is a match's scored runs, as their presses and what came of them.
 type Log struct {
-	Config    Config // without its Tree, as each run holds its own lights. Here a zero Version is the first.
+	Config    Config // without its Tree, as each run holds its own lights.
 	Seed      uint64 // zero until the match is over
+	Runs      []Run
+	Standings []Standing
+	Outcome   Outcome
+}
+
+// storedLog is a [Log] as it is written.
+type storedLog struct {
+	Config    storedConfig
+	Seed      uint64
 	Runs      []Run
 	Standings []Standing
 	Outcome   Outcome
@@ -44,14 +53,17 @@ func (m *Match) Log() *Log {
 }
 
 // AppendBinary writes the log with a version and a checksum.
-func (l *Log) AppendBinary(b []byte) ([]byte, error) { return codec.Seal(b, logFormat, l) }
+func (l *Log) AppendBinary(b []byte) ([]byte, error) {
+	return codec.Seal(b, logFormat, &storedLog{l.Config.stored(), l.Seed, l.Runs, l.Standings, l.Outcome})
+}
 
-// UnmarshalBinary reads a log. It does not verify it.
+// UnmarshalBinary reads a log of up to 8 MiB, without verifying it.
 func (l *Log) UnmarshalBinary(data []byte) error {
-	var read Log
-	if err := codec.Open(data, logFormat, &read); err != nil {
+	var stored storedLog
+	if err := codec.Open(data, logFormat, &stored); err != nil {
 		return fmt.Errorf("drag: %w", err)
 	}
+	read := Log{stored.Config.config(), stored.Seed, stored.Runs, stored.Standings, stored.Outcome}
 	if err := version.Runs(read.Config.Version); err != nil {
 		return fmt.Errorf("drag: %w", err)
 	}
@@ -102,7 +114,8 @@ func validateRuns(runs []Run, most, lanes int) error {
 		least := 0
 		for i := range run.Lanes {
 			r := &run.Lanes[i]
-			err, least = cmp.Or(err, check.Range("a lane, of which each is in order,", r.Lane, least, lanes-1), validatePresses(r.Presses)), r.Lane+1
+			err = cmp.Or(err, check.Range("a lane, of which each is in order,", r.Lane, least, lanes-1), validatePresses(r.Presses))
+			least = r.Lane + 1
 		}
 		if err != nil {
 			return fmt.Errorf("drag: run %d: %w", n+1, err)
@@ -113,11 +126,11 @@ func validateRuns(runs []Run, most, lanes int) error {
 
 func validatePresses(presses []Press) error {
 	err := cmp.Or(
-		check.Range("the number of presses", len(presses), 0, MaxPresses),
+		check.Range("the number of presses", len(presses), 0, maxPresses),
 		check.That(slices.IsSortedFunc(presses, comparePresses), "the presses are out of order"),
 	)
 	for i := 0; err == nil && i < len(presses); i++ {
-		err = presses[i].Validate()
+		err = presses[i].validate()
 		if err == nil {
 			err = millis("a press's At", presses[i].At, 0, 3*latestGreen)
 		}

@@ -63,7 +63,7 @@ func TestAnyMatchRestoresExactlyAndItsLogVerifies(t *testing.T) {
 		var log drag.Log
 		require.NoError(t, log.UnmarshalBinary(must(pieces.Log().AppendBinary(nil))))
 		require.NoError(t, log.Verify())
-		require.Equal(t, whole.Hash(), log.Hash())
+		require.Equal(t, whole.Log().Hash(), log.Hash())
 	})
 }
 
@@ -103,7 +103,7 @@ func TestDamagedLogsAndSavesAreRefused(t *testing.T) {
 			garbled[i] ^= 0x40
 			require.ErrorIs(t, read(garbled), sim.ErrCorrupt)
 		}
-		require.ErrorIs(t, read(append([]byte(data), make([]byte, 2*drag.MaxLogBytes)...)), sim.ErrCorrupt)
+		require.ErrorIs(t, read(append([]byte(data), make([]byte, 16<<20)...)), sim.ErrCorrupt)
 	}
 	log := m.Log()
 	log.Runs[0].Lanes[0].Lane = 7
@@ -127,7 +127,7 @@ func TestPinnedMatches(t *testing.T) {
 	var hash sim.Hash
 	for seed := range uint64(20) {
 		m := played(seed)
-		hash = hash.Uint(uint64(m.Hash())).Text(string(must(m.Log().AppendBinary(nil))))
+		hash = hash.Uint(uint64(m.Log().Hash())).Text(string(must(m.Log().AppendBinary(nil))))
 	}
 	assert.Equal(t, "eac3d5db85eb31e4", hash.String())
 }

@@ -37,13 +37,13 @@ type Entry struct {
 // It is not safe for concurrent use. A command that returns an error has changed
 // nothing. The events that a command causes come from the next [Match.Advance].
 type Match struct {
-	config  Config // whose Version is never zero
-	pinned  bool   // it was built with a Version
-	drivers []Driver
-	lanes   []*Lane
-	state   state
+	config        Config // whose Version is never zero
+	versionPinned bool   // the caller chose the Version, so a saved match must have the same
+	drivers       []Driver
+	lanes         []*Lane
+	state         state
 
-	wishes []Press // a driver's, during a glance
+	driverPresses []Press // reused by each glance
 }
 
 type state struct {
@@ -59,14 +59,17 @@ type state struct {
 	Pending []Event
 }
 
+// enter begins a phase, with its clock at zero.
+func (s *state) enter(phase Phase) { s.Phase, s.Now = phase, 0 }
+
 type seat struct {
 	Name        string
 	Human, Away bool
 	Out         bool          // resigned or forfeit
 	Attended    bool          // at some time in this run
-	Missed      int           // whole runs in a row
-	Since       time.Duration // the end of the bot's cover, in this run
-	Stated      []Press       // this run's, as the player sent them
+	MissedRuns  int           // in a row
+	CoverEnded  time.Duration // when the player got the car back from the bot, in this run
+	Sent        []Press       // this run's presses, with the moments that the player gave
 }
 
 // New stages the first run. Keep the seed from the players until the match is over: it decides the tree.
@@ -81,14 +84,15 @@ func New(config Config, seed uint64, entries []Entry) (*Match, error) {
 	if err := validateNames(names); err != nil {
 		return nil, err
 	}
-	pinned := config.Version != 0
+	versionPinned := config.Version != 0
 	config.Version = version.OrNewest(config.Version)
-	m := &Match{config: config, pinned: pinned, state: state{Seed: seed}, wishes: make([]Press, 0, 4)}
+	m := &Match{config: config, versionPinned: versionPinned, state: state{Seed: seed}, driverPresses: make([]Press, 0, 4)}
 	for i, e := range entries {
 		if e.Driver == nil {
 			e.Driver, _ = NewBot(StrengthOf(seed, i), seed, i) // the strength is one of ours
 		}
-		m.drivers, m.lanes = append(m.drivers, e.Driver), append(m.lanes, newLane(&config))
+		m.drivers = append(m.drivers, e.Driver)
+		m.lanes = append(m.lanes, newLane(&config))
 		m.state.Seats = append(m.state.Seats, seat{Name: e.Name, Human: e.Human})
 	}
 	m.stage()
@@ -156,17 +160,19 @@ func (m *Match) stage() {
 	present := slices.ContainsFunc(s.Seats, func(t seat) bool { return t.Human && !t.Out && !t.Away })
 	if s.NoHost || players && !present {
 		if s.Phase != Held {
-			s.Phase, s.Now = Held, 0
+			s.enter(Held)
 			m.announce(Stopped, NoLane)
 		}
 		return
 	}
-	s.Phase, s.Now = Running, 0
+	s.enter(Running)
 	s.Staging++
 	lights := m.config.Lights(s.Seed, s.Staging)
 	for i, lane := range m.lanes {
 		seat := &s.Seats[i]
-		seat.Attended, seat.Since, seat.Stated = !seat.Away, 0, seat.Stated[:0]
+		seat.Attended = !seat.Away
+		seat.CoverEnded = 0
+		seat.Sent = seat.Sent[:0]
 		lane.Stage()
 		lane.SetLights(lights)
 	}
@@ -175,7 +181,8 @@ func (m *Match) stage() {
 
 // race moves every lane on, no further than the next glance.
 func (m *Match) race(step time.Duration) {
-	s, final := &m.state, true
+	s := &m.state
+	final := true
 	for i, lane := range m.lanes {
 		if s.Seats[i].Out {
 			continue
@@ -202,8 +209,8 @@ func (m *Match) race(step time.Duration) {
 
 func (m *Match) glance(lane int) {
 	now := m.state.Now
-	m.wishes = m.drivers[lane].Drive(m.lanes[lane].Dash(), m.wishes[:0])
-	for _, p := range m.wishes {
+	m.driverPresses = m.drivers[lane].Drive(m.lanes[lane].Dash(), m.driverPresses[:0])
+	for _, p := range m.driverPresses {
 		p.At = min(max(p.At, now), now+Glance-time.Millisecond)
 		_ = m.lanes[lane].Press(p) // a bad press is dropped
 	}
@@ -219,14 +226,15 @@ func (m *Match) score() {
 		}
 	}
 	run.score()
-	s.Runs, s.Phase, s.Now = append(s.Runs, run), Paused, 0
+	s.Runs = append(s.Runs, run)
+	s.enter(Paused)
 	m.announce(Scored, NoLane)
 	for i := range s.Seats {
 		switch seat := &s.Seats[i]; {
 		case seat.Attended || seat.Out:
-			seat.Missed = 0
-		case seat.Missed+1 < m.config.ForfeitRuns:
-			seat.Missed++
+			seat.MissedRuns = 0
+		case seat.MissedRuns+1 < m.config.ForfeitRuns:
+			seat.MissedRuns++
 		default:
 			seat.Out = true
 			m.announce(Forfeited, i)
@@ -251,6 +259,7 @@ func (m *Match) end(outcome Outcome) {
 	if table := m.Standings(); outcome == Won && table[1].Place == 1 {
 		outcome = Drawn
 	}
-	s.Phase, s.Now, s.Outcome = Over, 0, outcome
+	s.Outcome = outcome
+	s.enter(Over)
 	m.announce(Ended, NoLane)
 }

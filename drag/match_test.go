@@ -240,7 +240,7 @@ func TestLagBeyondTheLimitLosesTheExcessAndCheatsGainNothing(t *testing.T) {
 		require.ErrorIs(t, err, sim.ErrInvalid)
 	}
 	assert.Equal(t, placed, view(m).Lanes[0].Presses)
-	for i := range drag.MaxPresses - len(placed) {
+	for i := range 1000 - len(placed) {
 		require.NoError(t, refusal(0, 1, drag.Press{At: time.Duration(i) * ms, Action: drag.Nitrous}))
 	}
 	assert.ErrorIs(t, refusal(0, 1, drag.Press{}), drag.ErrTooManyPresses)
@@ -266,7 +266,7 @@ func TestDelaysUpToTheLimitGiveExactlyTheSlipThatNoDelayGives(t *testing.T) {
 		}
 		a, b := newMatch(1, "PP", fixedTree{}), newMatch(1, "PP", fixedTree{})
 		require.Equal(t, deliver(a, prompt).Lanes[0].Slip, deliver(b, late).Lanes[0].Slip)
-		require.Equal(t, a.Hash(), b.Hash())
+		require.Equal(t, a.Log().Hash(), b.Log().Hash())
 	})
 }
 
@@ -326,7 +326,7 @@ func TestBadMatchesNameTheCause(t *testing.T) {
 		`"a" is taken`:       func(_ *drag.Config, e *[]drag.Entry) { *e = append(*e, two[0]) },
 		"Tree is nil":        func(c *drag.Config, _ *[]drag.Entry) { c.Tree = nil },
 		"Staging":            func(c *drag.Config, _ *[]drag.Entry) { c.Tree = drag.FullTree{} },
-		"Ratios":             func(c *drag.Config, _ *[]drag.Entry) { c.Car.Ratios[2] = 20_000 },
+		"Gearbox":            func(c *drag.Config, _ *[]drag.Entry) { c.Car.Gearbox[2] = 20_000 },
 		"whole milliseconds": func(c *drag.Config, _ *[]drag.Entry) { c.Pause++ },
 	} {
 		config, entries := drag.DefaultConfig(), two

@@ -1,10 +1,6 @@
 package drag
 
-import (
-	"time"
-
-	"github.com/racekit-go/racekit/internal/version"
-)
+import "time"
 
 // The motion's units make a step two additions: a millisecond at one µm/s is a
 // nanometre, and a millisecond at one mm/s² is one µm/s.
@@ -39,7 +35,6 @@ const (
 // model is a car's settings as factors, which spare a step any division but by a constant.
 type model struct {
 	Car
-	version     int                 // of the rules
 	revs, drive [MaxGears + 1]int64 // by gear: rpm for each µm/s, and mm/s² for each N·m
 	air         int64               // mm/s² for each (mm/s)²
 	gears       int
@@ -50,9 +45,12 @@ type model struct {
 
 func newModel(config *Config) model {
 	c := config.Car
-	const microRadiansPerRPM = 104_720                                                                                                      // a second
-	m := model{Car: c, version: version.OrNewest(config.Version), air: int64(c.DragArea) << fixedPoint * 6 / (int64(c.Mass) * 100_000_000)} // at 1.2 kg/m³
-	m.gears, m.redLight, m.speedTrap, m.proTree = c.Gears(), config.RedLight, config.SpeedTrap, config.ProTree
+	const microRadiansPerRPM = 104_720 // a second
+	m := model{
+		Car: c, gears: c.Gears(),
+		air:      int64(c.DragArea) << fixedPoint * 6 / (int64(c.Mass) * 100_000_000), // at 1.2 kg/m³
+		redLight: config.RedLight, speedTrap: config.SpeedTrap, proTree: config.ProTree,
+	}
 	for i, ratio := range c.ratios() {
 		m.revs[i+1] = int64(ratio) << fixedPoint / (int64(c.WheelRadius) * microRadiansPerRPM)
 		m.drive[i+1] = int64(ratio) * 1000 << fixedPoint / int64(c.WheelRadius*c.Mass)
@@ -73,17 +71,18 @@ type motion struct {
 	gear            int
 	speed, position int64 // µm/s and nm
 
-	left, shot bool
-	leftAt     time.Duration
-	// Each of these is the moment at which something ends.
-	bogged, spinning, shifting, boosted time.Duration
+	left        bool // the line
+	nitrousUsed bool
+	leftAt      time.Duration
 
-	passed            int // marks
+	bogEnds, spinEnds, shiftEnds, nitrousEnds time.Duration
+
+	marksPassed       int
 	times             [len(marks)]time.Duration
 	speeds, positions [len(marks)]int64
 }
 
-func (s *motion) finished() bool { return s.passed == len(marks) }
+func (s *motion) finished() bool { return s.marksPassed == len(marks) }
 
 // trapSpeed is in µm/s, and 0 until the finish. The average is between the steps that passed the two marks.
 func (s *motion) trapSpeed(m *model) int64 {
@@ -100,11 +99,11 @@ func (s *motion) press(m *model, p Press) {
 	case p.Action == Shift && !s.left && m.redLight:
 		s.launchRPM = s.rpm
 		s.launch(m)
-	case !s.left || s.now < s.shifting:
-	case p.Action == Nitrous && !s.shot:
-		s.shot, s.boosted = true, s.now+m.NitrousTime
+	case !s.left || s.now < s.shiftEnds:
+	case p.Action == Nitrous && !s.nitrousUsed:
+		s.nitrousUsed, s.nitrousEnds = true, s.now+m.NitrousTime
 	case p.Action == Shift && s.gear < m.gears && (p.Gear == 0 || p.Gear > s.gear && p.Gear <= m.gears):
-		s.gear, s.shifting = max(p.Gear, s.gear+1), s.now+m.ShiftTime
+		s.gear, s.shiftEnds = max(p.Gear, s.gear+1), s.now+m.ShiftTime
 	}
 }
 
@@ -122,9 +121,9 @@ func (s *motion) rev(m *model, until time.Duration) {
 func (s *motion) launch(m *model) {
 	s.left, s.leftAt = true, s.now
 	if excess := s.launchRPM - int64(m.LaunchHigh); excess > 0 {
-		s.spinning = s.now + (m.SpinTime * time.Duration(excess) / time.Duration(m.LimiterRPM-m.LaunchHigh)).Truncate(time.Millisecond)
+		s.spinEnds = s.now + (m.SpinTime * time.Duration(excess) / time.Duration(m.LimiterRPM-m.LaunchHigh)).Truncate(time.Millisecond)
 	} else if s.launchRPM < int64(m.LaunchLow) {
-		s.bogged = s.now + m.BogTime
+		s.bogEnds = s.now + m.BogTime
 	}
 }
 
@@ -133,31 +132,34 @@ func (s *motion) drive(m *model, until time.Duration) {
 	for s.now < until && !s.finished() {
 		// Until the next of these, only the speed changes what a step does.
 		end := until
-		for _, change := range [...]time.Duration{s.bogged, s.spinning, s.shifting, s.boosted} {
+		for _, change := range [...]time.Duration{s.bogEnds, s.spinEnds, s.shiftEnds, s.nitrousEnds} {
 			if change > s.now {
 				end = min(end, change)
 			}
 		}
 		s.accelerate(m, end)
-		if s.position >= marks[s.passed] {
-			s.times[s.passed], s.speeds[s.passed], s.positions[s.passed] = s.now-s.leftAt, s.speed, s.position
-			s.passed++
+		if s.position >= marks[s.marksPassed] {
+			s.times[s.marksPassed] = s.now - s.leftAt
+			s.speeds[s.marksPassed] = s.speed
+			s.positions[s.marksPassed] = s.position
+			s.marksPassed++
 		}
 	}
 }
 
 // accelerate steps to a moment, or to the next mark.
 func (s *motion) accelerate(m *model, until time.Duration) {
-	revs, drive, grip := m.revs[s.gear], m.drive[s.gear], int64(m.Traction)
+	revs, drive := m.revs[s.gear], m.drive[s.gear]
+	grip := int64(m.Traction)
 	switch {
-	case s.now < s.shifting:
+	case s.now < s.shiftEnds:
 		drive = 0
-	case s.now < s.bogged:
+	case s.now < s.bogEnds:
 		grip = grip * bogGrip / 100
-	case s.now < s.spinning:
+	case s.now < s.spinEnds:
 		grip = grip * spinGrip / 100
 	}
-	if s.now < s.boosted {
+	if s.now < s.nitrousEnds {
 		drive = drive * int64(m.NitrousDrive) / 100
 	}
 	// In first, the clutch slips at the launch revs until the wheels catch up.
@@ -166,7 +168,10 @@ func (s *motion) accelerate(m *model, until time.Duration) {
 		least = min(max(s.launchRPM, int64(m.LaunchLow)), int64(m.LaunchHigh))
 	}
 
-	now, speed, position, mark := s.now, s.speed, s.position, marks[s.passed]
+	// The loop works on copies, which can stay in registers.
+	now := s.now
+	speed, position := s.speed, s.position
+	mark := marks[s.marksPassed]
 	for now < until && position < mark {
 		var push int64
 		if rpm := max(speed*revs>>fixedPoint, least); rpm < limiter {
@@ -177,5 +182,7 @@ func (s *motion) accelerate(m *model, until time.Duration) {
 		position += speed
 		now += time.Millisecond
 	}
-	s.now, s.speed, s.position, s.rpm = now, speed, position, min(max(speed*revs>>fixedPoint, least), limiter)
+	s.now = now
+	s.speed, s.position = speed, position
+	s.rpm = min(max(speed*revs>>fixedPoint, least), limiter)
 }

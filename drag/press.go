@@ -31,8 +31,8 @@ type Press struct {
 	Gear   int // to shift up to, or 0 for the next
 }
 
-// Validate reports the first value that is out of range.
-func (p Press) Validate() error {
+// validate reports the first value that is out of range.
+func (p Press) validate() error {
 	if p.At >= 0 && p.Action <= Nitrous && (p.Gear == 0 || p.Action == Shift && p.Gear > 0 && p.Gear <= MaxGears) {
 		return nil
 	}

@@ -11,14 +11,16 @@ import (
 	"github.com/racekit-go/racekit/sim"
 )
 
-var snapshotFormat = codec.Format{Name: "drag match", Version: version.Two, MaxSize: 2 * MaxLogBytes}
+var snapshotFormat = codec.Format{Name: "drag match", Version: 2, MaxSize: 2 * maxLogBytes}
 
 type snapshot struct {
-	Config Config
+	Config storedConfig
 	State  state
 	Lights Lights
 	Lanes  []savedLane
 	Tree   *FullTree `since:"2"` // unless it was a studio's own
+
+	config Config `codec:"-"` // Config in today's form, once the snapshot has been opened
 }
 
 type savedLane struct {
@@ -30,15 +32,15 @@ type savedLane struct {
 // AppendBinary saves the match, its seed and its drivers, with a version and a
 // checksum. It implements [sim.Stateful].
 func (m *Match) AppendBinary(b []byte) ([]byte, error) {
-	saved, err := m.take()
+	saved, err := m.snapshot()
 	if err != nil {
 		return b, err
 	}
 	return codec.Seal(b, snapshotFormat, saved)
 }
 
-func (m *Match) take() (*snapshot, error) {
-	saved := &snapshot{Config: m.config, State: m.state, Lights: m.lanes[0].lights}
+func (m *Match) snapshot() (*snapshot, error) {
+	saved := &snapshot{Config: m.config.stored(), State: m.state, Lights: m.lanes[0].lights}
 	if tree, ours := m.config.Tree.(FullTree); ours {
 		saved.Tree = &tree
 	}
@@ -60,7 +62,7 @@ func (m *Match) UnmarshalBinary(data []byte) error {
 	if err != nil {
 		return err
 	}
-	return m.restore(saved, codec.Version(data))
+	return m.restore(saved)
 }
 
 // Restore continues a saved match under the settings that it began with, whatever today's are.
@@ -71,14 +73,14 @@ func Restore(data []byte, tree Tree, entries []Entry) (*Match, error) {
 	if err != nil {
 		return nil, err
 	}
-	config := saved.Config
+	config := saved.config
 	config.Tree = tree
 	if saved.Tree != nil {
 		config.Tree = *saved.Tree
 	}
 	m, err := New(config, saved.State.Seed, entries)
 	if err == nil {
-		err = m.restore(saved, codec.Version(data))
+		err = m.restore(saved)
 	}
 	if err != nil {
 		return nil, err
@@ -93,18 +95,18 @@ func openSnapshot(data []byte) (*snapshot, error) {
 	if err != nil {
 		return nil, fmt.Errorf("drag: %w", err)
 	}
-	saved.Config.Version = cmp.Or(saved.Config.Version, version.One)
-	return saved, codec.Corrupt(saved.Config.validateRules())
+	saved.config = saved.Config.config()
+	return saved, codec.Corrupt(saved.config.validateRules())
 }
 
-func (m *Match) restore(saved *snapshot, format int) error {
-	if difference := m.differenceFrom(saved, format); difference != "" {
+func (m *Match) restore(saved *snapshot) error {
+	if difference := m.differenceFrom(saved); difference != "" {
 		return fmt.Errorf("drag: %w: %s", sim.ErrMismatch, difference)
 	}
 	if err := saved.validate(); err != nil {
 		return codec.Corrupt(err)
 	}
-	before, err := m.take()
+	before, err := m.snapshot()
 	if err != nil {
 		return err
 	}
@@ -112,8 +114,8 @@ func (m *Match) restore(saved *snapshot, format int) error {
 		_ = m.restoreDrivers(before) // they accept what they have just written
 		return err
 	}
-	saved.Config.Tree = m.config.Tree
-	m.config, m.state = saved.Config, saved.State
+	saved.config.Tree = m.config.Tree
+	m.config, m.state = saved.config, saved.State
 	for i, lane := range m.lanes {
 		lane.model = newModel(&m.config)
 		lane.replay(saved.Lights, saved.Lanes[i].Presses, saved.Lanes[i].Now)
@@ -130,11 +132,14 @@ func (m *Match) restoreDrivers(s *snapshot) error {
 	return nil
 }
 
-func (m *Match) differenceFrom(s *snapshot, format int) string {
-	known := codec.As(m.config, format)
-	known.Version = s.Config.Version
-	if known != s.Config || m.pinned && m.config.Version != s.Config.Version {
-		return fmt.Sprintf("the Config was %+v", s.Config)
+func (m *Match) differenceFrom(s *snapshot) string {
+	own := m.config
+	own.Tree = nil
+	if !m.versionPinned {
+		own.Version = s.config.Version
+	}
+	if own != s.config {
+		return fmt.Sprintf("the Config was %+v", s.config)
 	}
 	if len(s.State.Seats) != len(m.lanes) || len(s.Lanes) != len(m.lanes) {
 		return fmt.Sprintf("there were %d lanes, not %d", len(s.Lanes), len(m.lanes))
@@ -149,8 +154,9 @@ func (m *Match) differenceFrom(s *snapshot, format int) string {
 
 // validate refuses whatever could make the match misbehave.
 func (s *snapshot) validate() error {
-	t, c := &s.State, &s.Config
-	longest, runs := [...]time.Duration{3 * latestGreen, c.Pause, c.Silence, 0}, c.Runs
+	t, c := &s.State, &s.config
+	longest := [...]time.Duration{Running: 3 * latestGreen, Paused: c.Pause, Held: c.Silence, Over: 0}
+	runs := c.Runs
 	if t.Phase < Over {
 		runs--
 	}
@@ -162,7 +168,7 @@ func (s *snapshot) validate() error {
 		validateRuns(t.Runs, runs, len(s.Lanes)),
 	)
 	for i, lane := range s.Lanes {
-		err = cmp.Or(err, validatePresses(lane.Presses), millis("the end of a bot's cover", t.Seats[i].Since, 0, 3*latestGreen))
+		err = cmp.Or(err, validatePresses(lane.Presses), millis("the end of a bot's cover", t.Seats[i].CoverEnded, 0, 3*latestGreen))
 	}
 	return err
 }

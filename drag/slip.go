@@ -73,7 +73,7 @@ type Result struct {
 func (r *Run) score() {
 	for i := range r.Lanes {
 		own := &r.Lanes[i]
-		own.Place, own.Points, own.Margin = 1, 0, 0
+		*own = Result{Lane: own.Lane, Presses: own.Presses, Slip: own.Slip, Place: 1}
 		var best *Slip
 		for j := range r.Lanes {
 			other := &r.Lanes[j].Slip

@@ -47,7 +47,7 @@ func rank(table []Standing, runs []Run) {
 	}
 	merit := func(s Standing) int {
 		if s.Out {
-			return s.Points - MaxRuns*MaxLanes - 1
+			return s.Points - maxRuns*MaxLanes - 1
 		}
 		return s.Points
 	}

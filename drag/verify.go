@@ -1,12 +1,10 @@
 package drag
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
 
-	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -16,9 +14,8 @@ func (l *Log) Verify() error {
 	if err := l.validate(); err != nil {
 		return err
 	}
-	config := l.Config
-	config.Version = cmp.Or(config.Version, version.One)
-	lane, runs := newLane(&config), make([]Run, len(l.Runs))
+	lane := newLane(&l.Config)
+	runs := make([]Run, len(l.Runs))
 	for n, logged := range l.Runs {
 		runs[n] = Run{Lights: logged.Lights, Lanes: slices.Clone(logged.Lanes)}
 		for i := range logged.Lanes {
@@ -65,11 +62,8 @@ func (l *Log) checkStandings(runs []Run) string {
 		if s != l.Standings[i] {
 			return fmt.Sprintf("line %d of the standings is logged as %+v, but the runs give %+v", i+1, l.Standings[i], s)
 		}
-		absent := func(r Run) bool {
-			return !slices.ContainsFunc(r.Lanes, func(r Result) bool { return r.Lane == s.Lane })
-		}
-		if first := slices.IndexFunc(runs, absent); first >= 0 && (!s.Out || slices.ContainsFunc(runs[first:], func(r Run) bool { return !absent(r) })) {
-			return fmt.Sprintf("lane %d is missing from run %d, but had not left the match", s.Lane, first+1)
+		if run := firstUnexcusedAbsence(runs, s); run > 0 {
+			return fmt.Sprintf("lane %d is missing from run %d, but had not left the match", s.Lane, run)
 		}
 		if !s.Out {
 			remaining++
@@ -89,6 +83,19 @@ func (l *Log) checkStandings(runs []Run) string {
 		return fmt.Sprintf("the match is logged as %v, but the runs leave it %v", l.Outcome, due)
 	}
 	return ""
+}
+
+// firstUnexcusedAbsence returns the first run, from 1, that a car missed. It returns 0 if the car
+// missed none, or if the car had left the match for good.
+func firstUnexcusedAbsence(runs []Run, car Standing) int {
+	ran := func(run Run) bool {
+		return slices.ContainsFunc(run.Lanes, func(r Result) bool { return r.Lane == car.Lane })
+	}
+	first := slices.IndexFunc(runs, func(run Run) bool { return !ran(run) })
+	if first < 0 || car.Out && !slices.ContainsFunc(runs[first:], ran) {
+		return 0
+	}
+	return first + 1
 }
 
 // figure is one number of a result.

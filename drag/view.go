@@ -3,8 +3,6 @@ package drag
 import (
 	"slices"
 	"time"
-
-	"github.com/racekit-go/racekit/sim"
 )
 
 // View is a match at one moment. It holds nothing that a player should not know,
@@ -49,6 +47,3 @@ func (m *Match) View(v *View) {
 		}
 	}
 }
-
-// Hash digests the match's scored runs and its standings. A log has the hash of the match that it came from.
-func (m *Match) Hash() sim.Hash { return m.Log().Hash() }

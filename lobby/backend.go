@@ -53,16 +53,14 @@ func (l *Lobby) Reserve(asked Reservation) (r *Room, tokens []string, err error)
 	}
 	for n, p := range players {
 		seat := &r.state.Seats[r.seat(p, secrets[n*secretBytes:][:secretBytes])]
-		seat.Presence, seat.Since, seat.Reserved = Reconnecting, r.state.Now, max(cmp.Or(asked.Wait, l.config.Grace), 1)
+		seat.Presence = Reconnecting
+		seat.Since = r.state.Now
+		seat.Reserved = max(cmp.Or(asked.Wait, l.config.Grace), 1) // zero would mean no reservation
 		tokens = append(tokens, seat.Token)
-		r.state.Serial++
+		r.state.LastEpoch++
 	}
-	for i, bots := 0, asked.Bots; i < len(r.state.Seats) && bots > 0; i++ {
-		if r.state.Seats[i].Occupant == Open {
-			r.state.Seats[i].Occupant, bots = Bot, bots-1
-		}
-	}
-	r.state.Active = r.state.Now
+	r.addBots(asked.Bots)
+	r.state.LastActivity = r.state.Now
 	r.settle()
 	if r.err != nil {
 		return nil, nil, r.err
@@ -73,7 +71,7 @@ func (l *Lobby) Reserve(asked Reservation) (r *Room, tokens []string, err error)
 	return r, tokens, nil
 }
 
-// vet returns a reservation's mode, and its players as that admits them.
+// vet checks a reservation. It returns the mode, and the players as the mode admits them.
 func (l *Lobby) vet(asked *Reservation) (*Mode, []Player, error) {
 	if asked.Room != "" {
 		r := l.byID[asked.Room]
@@ -86,7 +84,8 @@ func (l *Lobby) vet(asked *Reservation) (*Mode, []Player, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	isNew, longest := asked.Room == "" && asked.Kind != Quick, longestWait
+	isNew := asked.Room == "" && asked.Kind != Quick
+	longest := longestWait
 	if asked.Kind == Quick {
 		longest = longestQuickWait
 	}
@@ -141,8 +140,8 @@ func (r *Room) reservedFor() (left time.Duration) {
 	return left
 }
 
-// shortenReservations gives a player for whom the game has not waited no longer than one who had dropped.
-// Otherwise their car could stand on the grid to the end, and the result would count as their own.
+// shortenReservations cuts every reservation down to the config's Grace, as a game starts. Otherwise an absent
+// player's car could stand on the grid to the end, and the result would count as that player's own.
 func (r *Room) shortenReservations() {
 	now, grace := r.state.Now, r.lobby.config.Grace
 	for i := range r.state.Seats {

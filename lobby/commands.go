@@ -19,21 +19,21 @@ func (r *Room) Start(t Ticket) error {
 	switch {
 	case s.Kind == Private && t.Seat != s.Host:
 		return fmt.Errorf("lobby: %w", ErrNotHost)
-	case r.mayStart() != nil:
-		return r.mayStart()
+	case r.startRefusal() != nil:
+		return r.startRefusal()
 	case s.Kind == Private && s.Phase == Finished:
 		r.reopen()
 	case s.Phase != Waiting:
 		return fmt.Errorf("lobby: starting a room that is %v: %w", s.Phase, sim.ErrPhase)
 	}
-	s.Asked, s.Active = true, s.Now
+	s.Asked, s.LastActivity = true, s.Now
 	r.settle()
 	return nil
 }
 
 // SetSlot is the host marking a seat that no person has as [Open] or [Bot].
 func (r *Room) SetSlot(t Ticket, slot int, occupant Occupant) error {
-	if err := r.hosting(t); err != nil {
+	if err := r.requireWaitingHost(t); err != nil {
 		return err
 	}
 	s := &r.state
@@ -46,24 +46,24 @@ func (r *Room) SetSlot(t Ticket, slot int, occupant Occupant) error {
 	if s.Seats[slot].Occupant == Human {
 		return check.First("lobby", check.Invalid("a person has slot %d", slot))
 	}
-	s.Seats[slot].Occupant, s.Active = occupant, s.Now
+	s.Seats[slot].Occupant, s.LastActivity = occupant, s.Now
 	r.announce(Changed, slot)
 	return nil
 }
 
 // SetListed is the host putting the room in [Lobby.Listed], or taking it out.
 func (r *Room) SetListed(t Ticket, listed bool) error {
-	if err := r.hosting(t); err != nil {
+	if err := r.requireWaitingHost(t); err != nil {
 		return err
 	}
-	r.state.Listed, r.state.Active = listed, r.state.Now
-	r.lobby.file(r)
+	r.state.Listed, r.state.LastActivity = listed, r.state.Now
+	r.lobby.reindex(r)
 	r.announce(Changed, NoSeat)
 	return nil
 }
 
-// hosting requires the host of a waiting room.
-func (r *Room) hosting(t Ticket) error {
+// requireWaitingHost refuses any ticket but that of the host of a waiting room.
+func (r *Room) requireWaitingHost(t Ticket) error {
 	switch _, err := r.seatOf(t); {
 	case err != nil:
 		return err
@@ -96,7 +96,7 @@ func (r *Room) apply(seat int, c Command) (err error) {
 	if err := r.game.Apply(seat, c); err != nil {
 		return err
 	}
-	r.state.Active = r.state.Now
+	r.state.LastActivity = r.state.Now
 	if seat == NoSeat || hostOnly {
 		r.announce(Changed, NoSeat)
 	}
@@ -125,6 +125,8 @@ func (r *Room) SetName(t Ticket, name string) error {
 	if err != nil {
 		return fmt.Errorf("lobby: %w", err)
 	}
-	s.Player.Name, s.Player.Rookie, r.state.Active = name, false, r.state.Now
+	s.Player.Name = name
+	s.Player.Rookie = false
+	r.state.LastActivity = r.state.Now
 	return nil
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/racekit-go/racekit/sim"
 )
 
-// MaxSeats is the most that a mode can have.
-const MaxSeats = 128
+// maxSeats is the most seats that a mode can have.
+const maxSeats = 128
 
 // Config is the rules of a lobby's rooms.
 type Config struct {
@@ -58,7 +58,7 @@ func (c Config) Validate() error {
 		if err := check.First(fmt.Sprintf("lobby: Mode %q", m.Name),
 			check.Range("the length of Name", len(m.Name), 1, 64),
 			check.That(!repeated, "another has its Name"),
-			check.Range("Seats", m.Seats, 1, MaxSeats),
+			check.Range("Seats", m.Seats, 1, maxSeats),
 			check.Range("MinSeats", m.MinSeats, 0, m.Seats),
 			check.Range("Empty", m.Empty, time.Millisecond, longestTimer),
 			check.Range("Spectators", m.Spectators, 0, 1000),
@@ -87,7 +87,7 @@ func (c Config) Validate() error {
 // Mode is a game that rooms can play. The game's package makes one.
 type Mode struct {
 	Name string
-	// A room has Seats, and bots make up the numbers to at least MinSeats.
+	// A room has Seats, at most 128, and bots make up the numbers to at least MinSeats.
 	Seats, MinSeats int
 	// Fill starts a private room's slots as bots, which give way to people once no slot is open.
 	Fill bool

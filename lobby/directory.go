@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // open makes a room for its first player.
@@ -57,24 +58,22 @@ func (l *Lobby) roomWith(m *Mode, s state) (*Room, error) {
 }
 
 func (l *Lobby) add(r *Room) {
-	r.index, l.rooms = len(l.rooms), append(l.rooms, r)
+	r.index = len(l.rooms)
+	l.rooms = append(l.rooms, r)
 	l.byID[r.state.ID] = r
 	if r.state.Code != "" {
 		l.byCode[r.state.Code] = r
 	}
-	l.file(r)
+	l.reindex(r)
 }
 
-// file brings the indexes up to date with a room's phase and listing.
-func (l *Lobby) file(r *Room) {
+// reindex brings the indexes up to date with a room's phase and listing.
+func (l *Lobby) reindex(r *Room) {
 	s := &r.state
 	if l.byID[s.ID] != r {
 		return
 	}
-	delete(l.listed, s.ID)
-	if s.Listed && s.Phase == Waiting {
-		l.listed[s.ID] = r
-	}
+	l.setListed(r, s.Listed && s.Phase == Waiting)
 	key := pool{s.Mode, s.Bracket}
 	open := slices.DeleteFunc(l.gathering[key], func(other *Room) bool { return other == r })
 	if s.Kind == Quick && s.Phase == Waiting {
@@ -89,12 +88,25 @@ func (l *Lobby) file(r *Room) {
 	}
 }
 
+// setListed puts a room among the listed rooms, or takes it out.
+func (l *Lobby) setListed(r *Room, listed bool) {
+	i, found := slices.BinarySearchFunc(l.listed, r.ID(), func(other *Room, id string) int { return strings.Compare(other.ID(), id) })
+	switch {
+	case listed && !found:
+		l.listed = slices.Insert(l.listed, i, r)
+	case !listed && found:
+		l.listed = slices.Delete(l.listed, i, i+1)
+	}
+}
+
 func (l *Lobby) remove(r *Room) {
 	if l.byID[r.state.ID] != r {
 		return
 	}
 	last := len(l.rooms) - 1
-	l.rooms[r.index], l.rooms[last].index = l.rooms[last], r.index
-	l.rooms[last], l.rooms = nil, l.rooms[:last]
+	moved := l.rooms[last]
+	moved.index = r.index
+	l.rooms[r.index] = moved
+	l.rooms = slices.Delete(l.rooms, last, last+1)
 	delete(l.byID, r.state.ID)
 }

@@ -14,10 +14,11 @@ func (r *Room) Hold(limit time.Duration) {
 		return
 	}
 	defer r.contain()
-	s.Hold = min(max(limit, 1), longestTimer)
+	s.HoldLeft = min(max(limit, 1), longestTimer)
 	for i := range s.Seats {
 		if seat := &s.Seats[i]; seat.connected() {
-			seat.Presence, seat.Awaited = r.disconnect(i), true
+			seat.Presence = r.disconnect(i)
+			seat.Awaited = true
 		}
 	}
 	if game, ok := ability[holdable](r); ok && s.Phase == Playing {
@@ -27,7 +28,7 @@ func (r *Room) Hold(limit time.Duration) {
 }
 
 func (r *Room) releaseIfAllBack() {
-	if r.state.Hold > 0 && r.count(func(s *seat) bool { return s.Awaited }) == 0 {
+	if r.state.HoldLeft > 0 && r.count(func(s *seat) bool { return s.Awaited }) == 0 {
 		r.release()
 	}
 }
@@ -35,7 +36,7 @@ func (r *Room) releaseIfAllBack() {
 func (r *Room) release() {
 	defer r.contain()
 	s := &r.state
-	s.Hold = 0
+	s.HoldLeft = 0
 	for i := range s.Seats {
 		if seat := &s.Seats[i]; seat.Awaited {
 			seat.Awaited = false

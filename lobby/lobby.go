@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"maps"
 	"slices"
 	"time"
 
@@ -22,10 +21,11 @@ type Lobby struct {
 
 	draining bool
 
-	rooms                []*Room
-	byID, byCode, listed map[string]*Room
-	gathering            map[pool][]*Room // the waiting quick rooms
-	scratch              []byte           // for saving a game
+	rooms        []*Room
+	byID, byCode map[string]*Room
+	listed       []*Room          // in order of id
+	gathering    map[pool][]*Room // the waiting quick rooms
+	scratch      []byte           // for saving a game
 }
 
 // New returns an empty lobby. Its codes, tokens and seeds come from source, which
@@ -37,7 +37,7 @@ func New(config Config, source io.Reader, now time.Time) (*Lobby, error) {
 	config.Modes = slices.Clone(config.Modes)
 	return &Lobby{
 		config: config, source: source, now: now,
-		byID: map[string]*Room{}, byCode: map[string]*Room{}, listed: map[string]*Room{}, gathering: map[pool][]*Room{},
+		byID: map[string]*Room{}, byCode: map[string]*Room{}, gathering: map[pool][]*Room{},
 	}, nil
 }
 
@@ -47,7 +47,7 @@ func (l *Lobby) SetTime(now time.Time) { l.now = now }
 // Today returns the day that a game which started now would have.
 func (l *Lobby) Today() sim.Day { return sim.DayOf(l.now.In(l.config.Zone)) }
 
-// Rooms returns every room. The loop may advance or close the one that it is at.
+// Rooms returns every room. A loop over them may advance or close the room that it has reached.
 func (l *Lobby) Rooms() iter.Seq[*Room] {
 	return func(yield func(*Room) bool) {
 		for i := len(l.rooms) - 1; i >= 0; i = min(i, len(l.rooms)) - 1 {
@@ -65,13 +65,7 @@ func (l *Lobby) Len() int { return len(l.rooms) }
 func (l *Lobby) Room(id string) *Room { return l.byID[id] }
 
 // Listed returns the waiting private rooms that their hosts have listed, in order of id.
-func (l *Lobby) Listed() []*Room {
-	var rooms []*Room
-	for _, id := range slices.Sorted(maps.Keys(l.listed)) {
-		rooms = append(rooms, l.listed[id])
-	}
-	return rooms
-}
+func (l *Lobby) Listed() []*Room { return slices.Clone(l.listed) }
 
 // Invited returns the private room with an invite code, or nil.
 func (l *Lobby) Invited(code string) *Room { return l.byCode[CleanCode(code)] }

@@ -1,10 +1,12 @@
 package lobby_test
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -15,6 +17,7 @@ import (
 	"github.com/racekit-go/racekit/internal/alloctest"
 	"github.com/racekit-go/racekit/internal/codec/codectest"
 	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/lobby/dragmatch"
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
@@ -166,16 +169,49 @@ func TestARacingRoomAllocatesNothingAndHoldsUnder64KiB(t *testing.T) {
 }
 
 func TestPinnedRooms(t *testing.T) {
-	var hash sim.Hash
+	var outcomes, checkpoints sim.Hash
 	for _, mode := range []string{"trucks", "cars", "drag"} {
 		r := racing(newLobby(), mode)
 		for range 3 {
 			wait(r, 20*time.Second)
 			r = must(newLobby().Restore(must(r.AppendBinary(nil))))
 		}
-		hash = hash.Text(string(must(r.AppendBinary(nil))))
+		switch game := r.Game().(type) {
+		case *raceset.Set:
+			outcomes = outcomes.Uint(uint64(game.Race().Hash()))
+		case *dragmatch.Game:
+			outcomes = outcomes.Uint(uint64(game.Match().Log().Hash()))
+		}
+		outcomes = outcomes.Text(string(must(json.Marshal(view(r)))))
+		checkpoints = checkpoints.Text(string(must(r.AppendBinary(nil))))
 	}
-	assert.Equal(t, "e2471eb810d6a539", hash.String())
+	assert.Equal(t, "cc8fc1cff0baae23", outcomes.String())
+	assert.Equal(t, "6fe79e32412cf213", checkpoints.String(), "the bytes of the checkpoints")
+}
+
+func TestListedRoomsStayInOrderOfID(t *testing.T) {
+	l := newLobby()
+	var want []string
+	for i := range 40 {
+		host := must(l.Host("hosted", lobby.Player{}))
+		require.NoError(t, host.Room.SetListed(host, true))
+		require.NoError(t, host.Room.SetListed(host, i%4 != 0))
+		switch i % 4 {
+		case 1:
+			require.NoError(t, host.Room.Start(host))
+		case 2:
+			host.Room.Close()
+		case 3:
+			want = append(want, host.Room.ID())
+		}
+	}
+	var got []string
+	for _, r := range l.Listed() {
+		got = append(got, r.ID())
+		r.Close() // which must not disturb the slice
+	}
+	assert.Equal(t, slices.Sorted(slices.Values(want)), got)
+	assert.Empty(t, l.Listed())
 }
 
 func FuzzRestore(f *testing.F) {

@@ -24,7 +24,7 @@ func (p Piece) Key() string { return fmt.Sprintf("%s/%d/%d", p.Match, p.Race, p.
 
 // Recorder is a [Game] that hands over its recordings as it goes, so that they are not in its checkpoints.
 type Recorder interface {
-	// TakePieces returns those that it has made since the last call, in order, and the room fills
+	// TakePieces returns the pieces made since the last call, in order, and the room fills
 	// in their Match and Race. Once the game is over it is called with end set, for whatever is left.
 	TakePieces(end bool) []Piece
 }
@@ -62,7 +62,7 @@ func (r *Room) waitingBytes() (bytes int) {
 	return bytes
 }
 
-// Pieces returns those that have not been [Room.Delivered], the oldest first. It needs [Config.KeepPieces].
+// Pieces returns the pieces that have not been [Room.Delivered], the oldest first. It needs [Config.KeepPieces].
 // The slice never changes, and must be left as it is. Keep a closed room's checkpoint for as long as it has any.
 func (r *Room) Pieces() []Piece { return slices.Clip(r.state.Pieces) }
 

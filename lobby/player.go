@@ -155,7 +155,7 @@ func (r *Room) SetLoadout(t Ticket, asked Loadout) error {
 	if err := s.ration(r.state.Now); err != nil {
 		return err
 	}
-	s.Loadout, r.state.Active = given, r.state.Now
+	s.Loadout, r.state.LastActivity = given, r.state.Now
 	r.announce(Changed, t.Seat)
 	r.arrive(t.Seat, s.player())
 	return r.err

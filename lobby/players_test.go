@@ -243,7 +243,7 @@ func TestABadMessageIsRefusedAndChangesNothing(t *testing.T) {
 		assert.ErrorIs(t, parlourOf(r).Send(0, 0, bad), sim.ErrInvalid)
 	}
 	assert.ErrorIs(t, parlourOf(r).Send(-2, 0, "hi"), sim.ErrInvalid)
-	assert.ErrorIs(t, parlourOf(r).Send(0, lobby.MaxSeats, "hi"), sim.ErrInvalid)
+	assert.ErrorIs(t, parlourOf(r).Send(0, 128, "hi"), sim.ErrInvalid)
 	before := must(r.AppendBinary(nil))
 	require.EqualError(t, r.Say(ann, "rude"), "mind your language")
 	require.Equal(t, before, must(r.AppendBinary(nil)))

@@ -34,8 +34,8 @@ type Post struct{ waiting []Event }
 // Send sends UTF-8 text of at most 1,024 bytes to a seat or to [Everyone], from a seat or from [NoSeat].
 func (p *Post) Send(to, from int, data string) error {
 	if err := check.First("lobby",
-		check.Range("the seat to send to", to, Everyone, MaxSeats-1),
-		check.Range("the seat to send from", from, NoSeat, MaxSeats-1),
+		check.Range("the seat to send to", to, Everyone, maxSeats-1),
+		check.Range("the seat to send from", from, NoSeat, maxSeats-1),
 		checkText("the message", data, maxMessageBytes),
 		check.Range("the number of messages waiting", len(p.waiting), 0, maxPending-1),
 	); err != nil {
@@ -51,7 +51,7 @@ type poster interface {
 	dropPost(seat int)
 }
 
-// dropPost keeps what was for a player who has gone from the next to take the seat.
+// dropPost drops the messages for a seat whose player has gone, so that the seat's next player does not get them.
 func (p *Post) dropPost(seat int) {
 	if p != nil {
 		p.waiting = slices.DeleteFunc(p.waiting, func(e Event) bool { return e.To == seat })
@@ -87,17 +87,17 @@ func (r *Room) Say(t Ticket, data string) (err error) {
 	if err := listener.Hear(t.Seat, data); err != nil {
 		return err
 	}
-	r.state.Active = r.state.Now
+	r.state.LastActivity = r.state.Now
 	return nil
 }
 
 // ration counts one message against a seat's rate, or refuses it.
 func (s *seat) ration(now time.Duration) error {
-	debt, wait := ration.Charge(s.quiet-now, messageInterval, messageBurst*messageInterval)
+	debt, wait := ration.Charge(s.burstRestored-now, messageInterval, messageBurst*messageInterval)
 	if wait > 0 {
 		return fmt.Errorf("lobby: %w", ErrTooOften)
 	}
-	s.quiet = now + debt
+	s.burstRestored = now + debt
 	return nil
 }
 

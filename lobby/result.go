@@ -51,7 +51,7 @@ func (r *Room) keepResult() {
 	}
 }
 
-// Results returns those of the room's games that have not been [Room.Delivered], the oldest first.
+// Results returns the results that have not been [Room.Delivered], the oldest first.
 // It needs [Config.KeepResults]. What they hold never changes, and must be left as it is.
 // Keep a closed room's checkpoint for as long as it has any.
 func (r *Room) Results() []Result { return slices.Clone(r.state.Results) }
@@ -63,8 +63,8 @@ func (r *Room) Delivered(id string) {
 	r.settle()
 }
 
-// mayStart says why the room can start no game just now, if it cannot.
-func (r *Room) mayStart() error {
+// startRefusal says why the room can start no game just now, if it cannot.
+func (r *Room) startRefusal() error {
 	switch {
 	case r.lobby.draining:
 		return fmt.Errorf("lobby: %w", ErrDraining)

@@ -47,14 +47,19 @@ type state struct {
 	Kind           Kind
 	Secret         []byte // that seeds come from
 	Phase          Phase
-	Listed, Asked  bool
+	Listed         bool
+	Asked          bool // to start, by [Room.Start]
 	Host           int
 	Seats          []seat
-	Serial         uint64 // the last epoch given out
+	LastEpoch      uint64
 
-	// These are on the room's own clock, which stands still during a hold.
-	Now, Opened, Arrived, Active, Emptied time.Duration
-	Hold                                  time.Duration // left of it
+	// Now is the room's own clock, which stands still during a hold. The four moments after it are on that clock.
+	Now               time.Duration
+	OpenedAt          time.Duration // when the room last began to wait
+	LastArrival       time.Duration
+	LastActivity      time.Duration
+	LastDisconnection time.Duration
+	HoldLeft          time.Duration
 
 	Day     sim.Day
 	EndedAt int64 // Unix milliseconds
@@ -93,14 +98,15 @@ func (r *Room) Err() error { return r.err }
 func (r *Room) Advance(elapsed time.Duration, events []Event) []Event {
 	s := &r.state
 	elapsed = min(max(elapsed, 0), longestTimer)
-	if s.Hold > 0 && s.Phase != Closed {
-		held := min(elapsed, s.Hold)
-		elapsed, s.Hold = elapsed-held, s.Hold-held
-		if s.Hold == 0 {
+	if s.HoldLeft > 0 && s.Phase != Closed {
+		held := min(elapsed, s.HoldLeft)
+		elapsed, s.HoldLeft = elapsed-held, s.HoldLeft-held
+		if s.HoldLeft == 0 {
 			r.release()
 		}
 	}
-	for budget := r.lobby.config.MaxCatchUp; s.Hold == 0 && s.Phase != Closed; {
+	budget := r.lobby.config.MaxCatchUp
+	for s.HoldLeft == 0 && s.Phase != Closed {
 		step := min(elapsed, r.due-s.Now)
 		if s.Phase == Playing {
 			elapsed = min(elapsed, budget)
@@ -139,14 +145,14 @@ func (r *Room) contain() {
 
 func (r *Room) play(step time.Duration, before []Event) (events []Event) {
 	defer r.contain()
-	s, events := &r.state, before
+	events = before // for the caller to have even if the game panics
 	events, err := r.game.Advance(step, events)
 	if err != nil {
 		r.fail(err)
 		return events
 	}
 	r.keepPieces(false)
-	r.noticeEnd(s.Now + step)
+	r.noticeEnd(r.state.Now + step)
 	return events
 }
 
@@ -156,7 +162,9 @@ func (r *Room) noticeEnd(now time.Duration) {
 	if s.Phase != Playing || r.game.Scores() == nil {
 		return
 	}
-	s.Active, s.EndedAt, r.due = now, r.lobby.now.UnixMilli(), s.Now
+	s.LastActivity = now
+	s.EndedAt = r.lobby.now.UnixMilli()
+	r.due = s.Now // a finished room has other timers
 	r.enter(Finished, Ended)
 	for i := range s.Seats {
 		if seat := &s.Seats[i]; seat.Rookie {
@@ -164,14 +172,13 @@ func (r *Room) noticeEnd(now time.Duration) {
 			r.tell(i, Graduated, i)
 		}
 	}
-	s.Match = cmp.Or(s.Match, s.ID) // a game that began under version 1 has none
 	r.keepResult()
 	r.keepPieces(true)
 }
 
 func (r *Room) enter(phase Phase, kind EventKind) {
 	r.state.Phase = phase
-	r.lobby.file(r)
+	r.lobby.reindex(r)
 	r.announce(kind, NoSeat)
 }
 
@@ -190,43 +197,55 @@ func (r *Room) Close() {
 // Preparation returns a call of the mode's Prepare for the game that the room is waiting
 // to play, or nil if there is none. Make the call away from the goroutine that runs the room.
 func (r *Room) Preparation() func() {
-	prepare, day, next := r.mode.Prepare, r.lobby.Today(), state{Secret: r.state.Secret}
+	prepare := r.mode.Prepare
 	if prepare == nil || r.state.Phase != Waiting {
 		return nil
 	}
-	seed := next.nextSeed()
+	day := r.lobby.Today()
+	unspent := state{Secret: r.state.Secret} // a copy, so that the game draws the same seed
+	seed := unspent.nextSeed()
 	return func() { prepare(day, seed) }
 }
 
 // start fills the seats that bots are to have, and begins play.
 func (r *Room) start() {
 	s := &r.state
-	short := r.mode.MinSeats - r.count(func(s *seat) bool { return s.Occupant != Open })
-	field, bots := Field{Kind: s.Kind, Day: r.lobby.Today(), Seed: s.nextSeed(), Match: r.nextMatch(), Players: r.Players()}, 0
-	for i := range s.Seats {
-		seat := &s.Seats[i]
-		if seat.Occupant == Open && (s.Kind == Quick || s.Kind == Rookie || short > 0) {
-			seat.Occupant, short = Bot, short-1
-		}
-		if seat.Occupant == Bot {
-			name := fmt.Sprint("Bot ", bots+1)
-			if r.mode.BotName != nil {
-				name = cmp.Or(r.mode.BotName(s.Kind, bots), name)
-			}
-			if r.mode.BotLoadout != nil {
-				seat.Loadout = r.mode.BotLoadout(bots)
-			}
-			seat.Name, bots = names.Distinct(name, r.names()), bots+1
-		}
-		field.Seats = append(field.Seats, seat.Seat)
+	s.Day = r.lobby.Today()
+	s.Match = r.nextMatch()
+	s.Asked = false
+	s.Recordings = 0
+	if s.Kind == Quick || s.Kind == Rookie {
+		r.addBots(len(s.Seats))
+	} else {
+		r.addBots(r.mode.MinSeats - r.count(func(s *seat) bool { return s.Occupant != Open }))
 	}
-	s.Day, s.Match, s.Asked, s.Recordings = field.Day, field.Match, false, 0
+	r.nameAndEquipBots()
 	r.shortenReservations()
+	field := Field{Kind: s.Kind, Day: s.Day, Seed: s.nextSeed(), Seats: r.appendSeats(nil), Match: s.Match, Players: r.Players()}
 	if err := r.game.Start(field); err != nil {
 		r.fail(err)
 		return
 	}
 	r.enter(Playing, Started)
+}
+
+func (r *Room) nameAndEquipBots() {
+	bots := 0
+	for i := range r.state.Seats {
+		seat := &r.state.Seats[i]
+		if seat.Occupant != Bot {
+			continue
+		}
+		name := fmt.Sprint("Bot ", bots+1)
+		if r.mode.BotName != nil {
+			name = cmp.Or(r.mode.BotName(r.state.Kind, bots), name)
+		}
+		seat.Name = names.Distinct(name, r.names())
+		if r.mode.BotLoadout != nil {
+			seat.Loadout = r.mode.BotLoadout(bots)
+		}
+		bots++
+	}
 }
 
 // reopen takes a finished private room back to waiting.
@@ -243,7 +262,9 @@ func (r *Room) reopen() {
 		}
 	}
 	r.fitSeats()
-	s.Opened, s.Arrived, s.Active = s.Now, s.Now, s.Now
+	s.OpenedAt = s.Now
+	s.LastArrival = s.Now
+	s.LastActivity = s.Now
 	r.enter(Waiting, Reopened)
 	r.settle()
 }

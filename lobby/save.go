@@ -6,15 +6,13 @@ import (
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/codec"
-	"github.com/racekit-go/racekit/internal/names"
-	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/sim"
 )
 
-// MaxCheckpointBytes is the largest saved room, any recording included.
-const MaxCheckpointBytes = 128 << 20
+// maxCheckpointBytes is the largest saved room, any recording included.
+const maxCheckpointBytes = 128 << 20
 
-var roomFormat = codec.Format{Name: "room", Version: version.Two, MaxSize: MaxCheckpointBytes}
+var roomFormat = codec.Format{Name: "room", Version: 3, MaxSize: maxCheckpointBytes}
 
 type checkpoint struct {
 	State state
@@ -22,7 +20,7 @@ type checkpoint struct {
 }
 
 // AppendBinary saves the room and its game, in any phase, with a version and a
-// checksum. The result holds the players' tokens and the seed, so keep it secret.
+// checksum. The result is at most 128 MiB. It holds the players' tokens and the seed, so keep it secret.
 func (r *Room) AppendBinary(b []byte) (_ []byte, err error) {
 	defer check.Contain(&err)
 	l := r.lobby
@@ -48,7 +46,6 @@ func (l *Lobby) Restore(data []byte) (_ *Room, err error) {
 	if err := s.validate(); err != nil {
 		return nil, codec.Corrupt(err)
 	}
-	s.forgetRefusedNames()
 	m, err := l.mode(s.Mode)
 	switch {
 	case err != nil:
@@ -68,28 +65,15 @@ func (l *Lobby) Restore(data []byte) (_ *Room, err error) {
 	if s.Phase == Waiting {
 		r.fitSeats()
 	}
-	if s.Match == "" && s.Phase >= Finished && s.EndedAt != 0 { // version 1 kept no results
-		r.state.Match = s.ID
-		r.keepResult()
-	}
+	r.upgrade()
 	l.add(r)
 	return r, nil
-}
-
-// forgetRefusedNames drops any saved name that only the first release accepted, such as a lone accent.
-// The leaderboard would refuse the player's result for it. The seat goes on showing it.
-func (s *state) forgetRefusedNames() {
-	for i := range s.Seats {
-		if _, err := names.Clean(s.Seats[i].Player.Name); err != nil {
-			s.Seats[i].Player.Name = ""
-		}
-	}
 }
 
 // validate refuses whatever could make the room misbehave.
 func (s *state) validate() error {
 	const oldest = 100 * 365 * 24 * time.Hour
-	times := []time.Duration{s.Opened, s.Arrived, s.Active, s.Emptied}
+	times := []time.Duration{s.OpenedAt, s.LastArrival, s.LastActivity, s.LastDisconnection}
 	for _, seat := range s.Seats {
 		times = append(times, seat.Since)
 		if seat.Occupant > Human || seat.Presence > Left {
@@ -106,11 +90,11 @@ func (s *state) validate() error {
 	}
 	return check.First("lobby",
 		check.Range("the length of the id", len(s.ID), 2*idBytes, 2*idBytes),
-		check.Range("the number of seats", len(s.Seats), 1, MaxSeats),
+		check.Range("the number of seats", len(s.Seats), 1, maxSeats),
 		check.Range("the kind", uint8(s.Kind), 0, uint8(Booked)),
 		check.Range("the phase", uint8(s.Phase), 0, uint8(Closed)),
 		check.Range("the host", s.Host, NoSeat, len(s.Seats)-1),
 		check.Range("the room's age", s.Now, 0, oldest),
-		check.Range("the hold", s.Hold, 0, longestTimer),
+		check.Range("the hold", s.HoldLeft, 0, longestTimer),
 	)
 }

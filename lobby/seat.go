@@ -66,8 +66,8 @@ type seat struct {
 	Since   time.Duration // the room's time when the connection dropped
 	Awaited bool          // by a hold
 	// Reserved is how long after Since the seat is kept for a player whom the room waits for, or else zero.
-	Reserved time.Duration `since:"2"`
-	quiet    time.Duration `codec:"-"` // the room's time by which its messages and loadouts so far are paid for
+	Reserved      time.Duration `since:"2"`
+	burstRestored time.Duration `codec:"-"` // the room's time at which the player may send a whole burst of messages again
 }
 
 func (s *seat) player() Player {
@@ -85,6 +85,9 @@ func (s *seat) belongs() bool { return s.Occupant == Human && s.Presence != Left
 
 // held reports whether the seat's person is away, and could return.
 func (s *seat) held() bool { return s.belongs() && !s.connected() }
+
+// stopWaiting ends the wait for the seat's player, by a reservation and by a hold.
+func (s *seat) stopWaiting() { s.Reserved, s.Awaited = 0, false }
 
 func (s *seat) reserved() bool { return s.Reserved > 0 }
 

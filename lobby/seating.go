@@ -44,6 +44,16 @@ func (r *Room) vacancies() int {
 	return r.count(func(s *seat) bool { return s.Occupant == Open || s.Occupant == Bot && r.botsGiveWay() })
 }
 
+// addBots gives the first n open seats to bots, or as many as are open.
+func (r *Room) addBots(n int) {
+	for i := range r.state.Seats {
+		if seat := &r.state.Seats[i]; seat.Occupant == Open && n > 0 {
+			seat.Occupant = Bot
+			n--
+		}
+	}
+}
+
 func (r *Room) botsGiveWay() bool { return r.mode.Fill && r.state.Phase != Playing }
 
 // fitSeats gives a waiting room as many seats as its mode has, but takes none from a person.
@@ -72,10 +82,10 @@ func (r *Room) seat(p Player, secret []byte) int {
 	s, i := &r.state, r.vacancy()
 	s.Seats[i] = seat{
 		Seat:   Seat{Occupant: Human, Name: r.nameFor(p), Colour: i, Rookie: p.Rookie, Role: p.Role, Loadout: p.Loadout},
-		Player: p, Token: s.ID + hex.EncodeToString(secret), Arrival: s.Serial,
+		Player: p, Token: s.ID + hex.EncodeToString(secret), Arrival: s.LastEpoch,
 	}
 	s.Seats[i].Player.Role, s.Seats[i].Player.Loadout = "", Loadout{} // a checkpoint need not hold them twice
-	s.Arrived = s.Now
+	s.LastArrival = s.Now
 	r.announce(Joined, i)
 	if s.Phase == Playing {
 		p.Name = s.Seats[i].Name
@@ -127,9 +137,12 @@ func (r *Room) reconnect(i int) Ticket {
 // connect gives a seat a new epoch.
 func (r *Room) connect(i int) Ticket {
 	s := &r.state
-	s.Serial++
-	s.Seats[i].Epoch, s.Seats[i].Awaited, s.Seats[i].Reserved, s.Active = s.Serial, false, 0, s.Now
-	t := Ticket{Room: r, Seat: i, Token: s.Seats[i].Token, epoch: s.Serial}
+	s.LastEpoch++
+	s.LastActivity = s.Now
+	seat := &s.Seats[i]
+	seat.Epoch = s.LastEpoch
+	seat.stopWaiting()
+	t := Ticket{Room: r, Seat: i, Token: seat.Token, epoch: s.LastEpoch}
 	r.releaseIfAllBack()
 	r.settle()
 	return t
@@ -166,7 +179,9 @@ func (r *Room) Drop(t Ticket) error {
 // disconnect ends a seat's epoch, and returns the presence that its player now has.
 func (r *Room) disconnect(i int) Presence {
 	s := &r.state
-	s.Seats[i].Epoch, s.Seats[i].Since, s.Emptied = 0, s.Now, s.Now
+	s.Seats[i].Epoch = 0
+	s.Seats[i].Since = s.Now
+	s.LastDisconnection = s.Now
 	if s.Phase != Waiting {
 		return Dropped
 	}
@@ -189,7 +204,8 @@ func (r *Room) Leave(t Ticket) error {
 func (r *Room) depart(i int) {
 	r.disconnect(i)
 	seat := &r.state.Seats[i]
-	seat.Token, seat.Reserved, seat.Awaited = "", 0, false
+	seat.Token = ""
+	seat.stopWaiting()
 	if r.state.Phase == Waiting {
 		r.vacate(i)
 	} else {

@@ -9,32 +9,44 @@ import (
 // Whatever changes a room's seats or phase ends by calling it.
 func (r *Room) settle() {
 	defer r.contain()
-	s, config := &r.state, &r.lobby.config
+	s := &r.state
 	r.due = never
 	if s.Phase == Closed {
 		return
 	}
 	r.endGraces()
 	r.chooseHost()
-	if s.Phase == Waiting && s.Hold == 0 && r.count((*seat).belongs) > 0 {
-		if left, due := r.startsIn(); due && r.passed(s.Now+left) {
+	if s.Phase == Waiting && s.HoldLeft == 0 && r.count((*seat).belongs) > 0 {
+		if left, due := r.startsIn(); due && r.passedOrWake(s.Now+left) {
 			r.start()
 			r.endGraces() // as a private room's longer grace is over
 		}
 	}
-	switch {
-	case r.count((*seat).belongs) == 0,
-		r.count((*seat).connected)+r.count((*seat).reserved) == 0 && r.passed(s.Emptied+max(r.mode.Empty, r.privateGrace())),
-		s.Phase != Playing && r.count((*seat).reserved) == 0 && r.passed(s.Active+config.Idle):
-		r.noticeEnd(s.Now)                                                                   // the last to leave may have ended the game
-		if s.Phase != Finished || r.passed(max(s.Emptied, s.Active)+r.mode.SpectatorDelay) { // its spectators have yet to see the end
+	if r.abandoned() {
+		r.noticeEnd(s.Now) // the last player to leave may have ended the game
+		spectatorsSeeEnd := max(s.LastDisconnection, s.LastActivity) + r.mode.SpectatorDelay
+		if s.Phase != Finished || r.passedOrWake(spectatorsSeeEnd) {
 			r.Close()
 		}
 	}
 }
 
-// passed reports whether a moment has come. If not, the room will settle again then.
-func (r *Room) passed(moment time.Duration) bool {
+// abandoned reports whether everybody has left, or the room has been empty or idle for too long.
+func (r *Room) abandoned() bool {
+	s := &r.state
+	switch {
+	case r.count((*seat).belongs) == 0:
+		return true
+	case r.count((*seat).reserved) > 0:
+		return false
+	case r.count((*seat).connected) == 0 && r.passedOrWake(s.LastDisconnection+max(r.mode.Empty, r.privateGrace())):
+		return true
+	}
+	return s.Phase != Playing && r.passedOrWake(s.LastActivity+r.lobby.config.Idle)
+}
+
+// passedOrWake reports whether a moment has come. If not, it sets the room to settle again at that moment.
+func (r *Room) passedOrWake(moment time.Duration) bool {
 	if moment > r.state.Now {
 		r.due = min(r.due, moment)
 	}
@@ -57,7 +69,7 @@ func (r *Room) endGraces() {
 		if r.privateGrace() > 0 && i == r.firstComer() {
 			grace = max(grace, r.privateGrace())
 		}
-		if seat.Presence == Reconnecting && r.state.Phase != Closed && r.passed(seat.Since+cmp.Or(seat.Reserved, grace)) {
+		if seat.Presence == Reconnecting && r.state.Phase != Closed && r.passedOrWake(seat.Since+cmp.Or(seat.Reserved, grace)) {
 			r.endGrace(i)
 		}
 	}
@@ -77,11 +89,13 @@ func (r *Room) endGrace(i int) {
 func (r *Room) startsIn() (time.Duration, bool) {
 	s, config := &r.state, &r.lobby.config
 	expected := r.count((*seat).reserved) > 0 && (!s.Asked || s.Kind == Booked)
-	if expected || r.mayStart() != nil {
+	if expected || r.startRefusal() != nil {
 		return 0, false
 	}
-	left, due := [...]StartRule{config.Quick, config.Private, config.Rookie, Timer{}}[s.Kind].StartsIn(Wait{
-		SinceOpening: s.Now - s.Opened, SinceArrival: s.Now - s.Arrived, People: r.count((*seat).belongs), Seats: len(s.Seats), Asked: s.Asked,
+	rules := [...]StartRule{Quick: config.Quick, Private: config.Private, Rookie: config.Rookie, Booked: Timer{}}
+	left, due := rules[s.Kind].StartsIn(Wait{
+		SinceOpening: s.Now - s.OpenedAt, SinceArrival: s.Now - s.LastArrival,
+		People: r.count((*seat).belongs), Seats: len(s.Seats), Asked: s.Asked,
 	})
 	return min(max(left, 0), longestTimer), due
 }
@@ -94,7 +108,7 @@ func (r *Room) chooseHost() {
 		return
 	}
 	gone := s.Host == NoSeat || !s.Seats[s.Host].belongs()
-	if !gone && (s.Seats[s.Host].connected() || !r.passed(s.Seats[s.Host].Since+r.lobby.config.HostAway)) {
+	if !gone && (s.Seats[s.Host].connected() || !r.passedOrWake(s.Seats[s.Host].Since+r.lobby.config.HostAway)) {
 		return
 	}
 	next := r.earliest((*seat).connected)

@@ -31,7 +31,7 @@ func (r *Room) View(v *View) {
 	s := &r.state
 	*v = View{
 		ID: s.ID, Mode: s.Mode, Kind: s.Kind, Phase: s.Phase, Code: s.Code, Listed: s.Listed, Ranked: r.ranked(),
-		Held: s.Hold > 0, Host: s.Host, Day: s.Day, Seats: r.appendSeats(v.Seats[:0]), Match: s.Match, Bracket: s.Bracket,
+		Held: s.HoldLeft > 0, Host: s.Host, Day: s.Day, Seats: r.appendSeats(v.Seats[:0]), Match: s.Match, Bracket: s.Bracket,
 	}
 	if s.Host != NoSeat && s.Seats[s.Host].held() {
 		v.NewHostIn = max(s.Seats[s.Host].Since+r.lobby.config.HostAway-s.Now, 0)

@@ -29,7 +29,7 @@ func TestALeaguesDragOptionsReachTheClientsOwnLane(t *testing.T) {
 		w.until(func() bool { return p.view.Dash.Done }, p)
 		own := p.view.Dash
 		assert.True(t, own.Foul)
-		assert.Greater(t, own.Gear, drag.Gears)
+		assert.Greater(t, own.Gear, drag.DefaultConfig().Car.Gears())
 		assert.NotZero(t, p.view.Strip.Lanes[0].Flags&wire.DashFoul)
 
 		w.until(func() bool { return p.at("paused") }, p)

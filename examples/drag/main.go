@@ -33,7 +33,7 @@ func run(app *cli.App) error {
 	app.BoolVar(&config.RedLight, "red-light", false, "a car can leave before the green, and loses if it does")
 	app.DurationVar(&config.ProTree, "pro-tree", 0, "light the ambers together, and the green this `time` after, such as 400ms")
 	app.BoolVar(&config.SpeedTrap, "speed-trap", false, "average the trap speed over the last 66 feet")
-	gears := app.Int("gears", drag.Gears, "the `number` of gears, from 1 to 16")
+	gears := app.Int("gears", config.Car.Gears(), "the `number` of gears, from 1 to 16")
 	asJSON := app.Bool("json", false, "print JSON")
 	if err := app.Parse(about); err != nil {
 		return err
@@ -41,8 +41,8 @@ func run(app *cli.App) error {
 	if *gears < 1 || *gears > drag.MaxGears {
 		return cli.Usagef("-gears is %d; it must be from 1 to %d", *gears, drag.MaxGears)
 	}
-	if *gears != drag.Gears {
-		config.Car.Gearbox = spread(config.Car.Ratios, *gears)
+	if *gears != config.Car.Gears() {
+		config.Car.Gearbox = spread(config.Car, *gears)
 	}
 	if !app.Given("nitrous") {
 		s.nitrous = min(s.nitrous, *gears)
@@ -92,8 +92,9 @@ func run(app *cli.App) error {
 }
 
 // spread returns so many gears over the usual car's range, in equal steps of road speed.
-func spread(usual [drag.Gears]int, gears int) (box [drag.MaxGears]int) {
-	first, top, steps := usual[0], usual[drag.Gears-1], gears-1
+func spread(usual drag.Car, gears int) (box [drag.MaxGears]int) {
+	first, top := usual.Gearbox[0], usual.Gearbox[usual.Gears()-1]
+	steps := gears - 1
 	box[steps] = top
 	for i := range steps {
 		box[i] = first * top * steps / (top*(steps-i) + first*i)

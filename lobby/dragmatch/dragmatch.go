@@ -1,7 +1,7 @@
 // Package dragmatch is the [lobby.Game] of a drag match.
 //
 // Leaving the room is resigning, and a bot covers for a player who drops. Players
-// send a [Press] through [lobby.Room.Do]. To draw it, take the room's Game as a [*Game].
+// send a [Press] through [lobby.Room.Do]. To draw the match, find the room's [*Game] by [lobby.As].
 package dragmatch
 
 import (

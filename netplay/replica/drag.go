@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/drag"
-	"github.com/racekit-go/racekit/internal/codec"
 	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/sim"
@@ -39,7 +38,7 @@ func (d *dragging) receive(now time.Duration, strip *wire.Strip, match *wire.Mat
 	if d.lane == nil || !bytes.Equal(d.settings, match.Physics) {
 		*d = dragging{settings: match.Physics}
 		var config drag.Config
-		if codec.Decode(match.Physics, &config) != nil {
+		if config.UnmarshalBinary(match.Physics) != nil {
 			return
 		}
 		config.Version = min(config.Version, version.Newest) // which predicts newer rules nearly

@@ -2,11 +2,13 @@ package session
 
 import (
 	"github.com/racekit-go/racekit/drag"
-	"github.com/racekit-go/racekit/internal/codec"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/netplay/internal/units"
 	"github.com/racekit-go/racekit/netplay/wire"
 )
+
+// usualGears is the number of gears that the protocol leaves unsaid.
+const usualGears = 5
 
 func (s *Session) matchState(version int) *wire.Match {
 	config := s.match.Config()
@@ -18,7 +20,7 @@ func (s *Session) matchState(version int) *wire.Match {
 		Idle: car.IdleRPM, LaunchLow: car.LaunchLow, LaunchHigh: car.LaunchHigh, ShiftLight: car.ShiftLight, Limiter: car.LimiterRPM, Rise: car.RevRise, Fall: car.RevFall,
 	}}
 	state.RedLight, state.ProTree, state.SpeedTrap = config.RedLight, int32(config.ProTree.Milliseconds()), config.SpeedTrap
-	if car.Gears() != drag.Gears {
+	if car.Gears() != usualGears {
 		state.Gears = car.Gears()
 	}
 	match, v := s.match.Match(), &s.strip
@@ -27,7 +29,7 @@ func (s *Session) matchState(version int) *wire.Match {
 	}
 	match.View(v)
 	state.Phase, state.Run, state.TimeLeft, state.Outcome = v.Phase.String(), v.Run, v.TimeLeft.Milliseconds(), v.Outcome.String()
-	state.Physics, _ = codec.AppendAs(nil, &config, codec.Form{Version: version}) // it is all integers
+	state.Physics, _ = config.AppendBinary(nil) // it is all integers
 	state.Lanes = make([]wire.Lane, len(v.Lanes))
 	log := match.Log()
 	for _, line := range log.Standings {

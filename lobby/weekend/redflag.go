@@ -57,7 +57,9 @@ func (w *Weekend) raceFromRecord(parts race.Parts, config race.Config) (*race.Ra
 	if err != nil {
 		return nil, err
 	}
-	restart.Rules, restart.KeepReplay, restart.PaceSpeed = parts.Rules, w.state.Recorded, paceSpeed
+	restart.Rules = parts.Rules
+	restart.KeepReplay = w.state.Recorded
+	restart.PaceSpeed = paceSpeed
 	for _, name := range restart.Missing() { // the heat covers for whoever is away
 		_ = restart.Arrive(name) // it is in the race
 	}

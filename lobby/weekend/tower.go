@@ -47,7 +47,9 @@ func (w *Weekend) AppendView(b []byte, _ int) []byte {
 		t := w.View()
 		t.Rulings = t.Rulings[max(len(t.Rulings)-shownRulings, 0):]
 		shown := sheetOf(t.Result)
-		shown.Phase, shown.Number, shown.Sessions, shown.Flag = t.Phase.String(), t.Number, t.Sessions, t.Flag.String()
+		shown.Phase = t.Phase.String()
+		shown.Number, shown.Sessions = t.Number, t.Sessions
+		shown.Flag = t.Flag.String()
 		shown.Wait = t.Wait.Round(time.Second).Milliseconds()
 		w.tower.json, _ = json.Marshal(shown) // it has only text and whole numbers
 		w.tower.age = 0

@@ -73,10 +73,9 @@ func TestAPartyJoinsAStrangerWhoWaitsForIt(t *testing.T) {
 	})
 }
 
-// relay is a fleet in which every room is on one other host.
+// relay is a cluster in which every room is on one other host.
 type relay struct {
 	soleHost
-	host.Fleet
 	to *host.Host
 }
 

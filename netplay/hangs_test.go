@@ -87,7 +87,7 @@ func (g *trapped) Scores() []lobby.Score {
 // Those of "free" never hang. Each other mode is named for the method in which its games meet the trap.
 func trapWorld(t *testing.T, tr *trap, change func(*host.Config)) *world {
 	return newWorld(t, 1, func(c *host.Config) {
-		c.Lobby.Modes, c.Boards = nil, map[string]*scoring.Board{"free": must(scoring.NewBoard(new(boards.Store)))}
+		c.Lobby.Modes, c.Boards = nil, map[string]*scoring.Board{"free": must(scoring.NewDailyBoard(new(boards.Keyed), "free"))}
 		for _, name := range []string{"free", "Advance", "Apply", "AppendBinary", "UnmarshalBinary"} {
 			c.Lobby.Modes = append(c.Lobby.Modes, lobby.Mode{
 				Name: name, Seats: 1, Empty: time.Hour, Ranked: true,
@@ -293,13 +293,12 @@ func (c trappedCluster) meet(method string) error {
 	return nil
 }
 
-func (c trappedCluster) Route(context.Context, wire.Join) (string, error) { return "", c.meet("Route") }
-func (c trappedCluster) Claim(context.Context, host.Summary) error        { return c.meet("Claim") }
-func (c trappedCluster) Listed(context.Context) ([]wire.Listing, error)   { return nil, c.meet("Listed") }
-func (c trappedCluster) List(context.Context) ([]host.Summary, error)     { return nil, c.meet("List") }
+func (c trappedCluster) Claim(context.Context, host.Summary) error      { return c.meet("Claim") }
+func (c trappedCluster) Listed(context.Context) ([]wire.Listing, error) { return nil, c.meet("Listed") }
+func (c trappedCluster) List(context.Context) ([]host.Summary, error)   { return nil, c.meet("List") }
 
-func (c trappedCluster) Match(context.Context, wire.Join, string) (string, error) {
-	return "", c.meet("Match")
+func (c trappedCluster) Route(context.Context, wire.Join, string) (string, error) {
+	return "", c.meet("Route")
 }
 
 func (c trappedCluster) Gathering(string, string) []string {
@@ -314,7 +313,7 @@ func (c trappedCluster) Ask(context.Context, string, []byte) ([]byte, error) {
 func TestARequestThatMeetsAHangIsToldToComeBack(t *testing.T) {
 	join := func(j wire.Join) wire.Request { return wire.Request{Join: &j} }
 	for method, request := range map[string]wire.Request{
-		"Authenticate": join(quick("free")), "Admit": join(quick("free")), "Match": join(quick("free")), "Claim": join(quick("free")),
+		"Authenticate": join(quick("free")), "Admit": join(quick("free")), "Claim": join(quick("free")),
 		"Route": join(hosting("free")), "Listed": {Command: &wire.Command{Kind: wire.CommandRooms}},
 		"Range":  {Command: &wire.Command{Kind: wire.CommandBoard, Mode: "free"}},
 		"Update": {Command: &wire.Command{Kind: wire.CommandName, Mode: "free", Name: "Ann"}},

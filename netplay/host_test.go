@@ -22,11 +22,9 @@ import (
 
 // slowCluster takes 3 s over a claim.
 type slowCluster struct {
-	host.Cluster
+	soleHost
 	down atomic.Bool
 }
-
-func (*slowCluster) Route(context.Context, wire.Join) (string, error) { return "", nil }
 
 func (c *slowCluster) Claim(context.Context, host.Summary) error {
 	time.Sleep(3 * time.Second)

@@ -115,6 +115,19 @@ func TestAClosedRoomsPiecesAreKeptUntilTheyAreDelivered(t *testing.T) {
 	})
 }
 
+func TestARecordingThatNoHookTakesIsReportedAndLeavesTheCheckpoint(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := newWorld(t, 1, func(c *host.Config) {
+			oneRace(c, func(c *raceset.Config) { c.KeepReplay, c.PieceTime = true, 3*time.Second })
+		})
+		ann := w.join("ann", quick("rally"))
+		w.until(allAt("finished", ann), ann)
+		w.play(3*time.Second, ann)
+		assert.Positive(t, w.host.Counters().Failures)
+		assert.Less(t, len(must(w.config.Checkpoints.Load(t.Context(), ann.view.State.Room))[0]), 6000)
+	})
+}
+
 // laggard is a store that takes longer over a checkpoint than a host takes to make the next.
 type laggard struct {
 	memstore.Store

@@ -190,10 +190,14 @@ func TestAHostThatStopsNamesAResultThatItCouldNotDeliver(t *testing.T) {
 }
 
 // soleHost is a cluster that gives its one host every room.
-type soleHost struct{ host.Cluster }
+type soleHost struct{}
 
-func (soleHost) Route(context.Context, wire.Join) (string, error) { return "", nil }
-func (soleHost) Claim(context.Context, host.Summary) error        { return nil }
+func (soleHost) Route(context.Context, wire.Join, string) (string, error) { return "", nil }
+func (soleHost) Claim(context.Context, host.Summary) error                { return nil }
+func (soleHost) Listed(context.Context) ([]wire.Listing, error)           { return nil, nil }
+func (soleHost) List(context.Context) ([]host.Summary, error)             { return nil, nil }
+func (soleHost) Gathering(string, string) []string                        { return nil }
+func (soleHost) Ask(context.Context, string, []byte) ([]byte, error)      { return nil, wire.ErrNoRoom }
 
 // refusingStore fails to save for as long as it has a reason.
 type refusingStore struct {

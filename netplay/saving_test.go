@@ -20,18 +20,18 @@ import (
 
 // watchedBoard names each of its methods to a function as it is called.
 type watchedBoard struct {
-	boards.Store
+	boards.Keyed
 	called func(method string)
 }
 
-func (b *watchedBoard) Update(ctx context.Context, day sim.Day, player string, change func(scoring.Entry, bool) (scoring.Entry, bool)) error {
+func (b *watchedBoard) Update(ctx context.Context, key string, player string, change func(scoring.Entry, bool) scoring.Change) error {
 	b.called("Update")
-	return b.Store.Update(ctx, day, player, change)
+	return b.Keyed.Update(ctx, key, player, change)
 }
 
-func (b *watchedBoard) Range(ctx context.Context, day sim.Day, from, count int) ([]scoring.Entry, error) {
+func (b *watchedBoard) Range(ctx context.Context, key string, from, count int) ([]scoring.Entry, error) {
 	b.called("Range")
-	return b.Store.Range(ctx, day, from, count)
+	return b.Keyed.Range(ctx, key, from, count)
 }
 
 func boardThatCalls(called func(method string)) *scoring.Board {

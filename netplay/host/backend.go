@@ -16,16 +16,16 @@ type Details struct {
 	Spectators int
 }
 
-// List returns every room: of the whole cluster, if that is a [Fleet].
+// List returns every room: of every host, if there is a [Cluster].
 func (h *Host) List(ctx context.Context) ([]Summary, error) {
-	if fleet, ok := h.config.Cluster.(Fleet); ok {
-		return guard(ctx, h, "the cluster", requestTime, fleet.List)
+	if cluster := h.config.Cluster; cluster != nil {
+		return guard(ctx, h, "the cluster", requestTime, cluster.List)
 	}
 	return h.Rooms(), nil
 }
 
 // Inspect describes a room. Like each call that names a room, it reaches one on any host
-// of a [Fleet], and gives [wire.ErrNoRoom] if there is none.
+// of a [Cluster], and gives [wire.ErrNoRoom] if there is none.
 func (h *Host) Inspect(ctx context.Context, room string) (Details, error) {
 	a, err := h.call(ctx, call{Kind: inspectCall, Room: room})
 	return a.Details, err

@@ -46,14 +46,14 @@ type answer struct {
 func (h *Host) call(ctx context.Context, c call) (a answer, err error) {
 	defer check.Contain(&err)
 	a, err = h.carryOut(ctx, c)
-	fleet, ok := h.config.Cluster.(Fleet)
-	if !ok || !errors.Is(err, wire.ErrNoRoom) {
+	cluster := h.config.Cluster
+	if cluster == nil || !errors.Is(err, wire.ErrNoRoom) {
 		return a, err
 	}
 	data, err := codec.AppendShort(nil, &c)
 	if err == nil {
 		asked := data
-		data, err = guard(ctx, h, "the cluster", askTime, func(ctx context.Context) ([]byte, error) { return fleet.Ask(ctx, c.Room, asked) })
+		data, err = guard(ctx, h, "the cluster", askTime, func(ctx context.Context) ([]byte, error) { return cluster.Ask(ctx, c.Room, asked) })
 	}
 	if err == nil {
 		err = codec.Decode(data, &a)
@@ -64,7 +64,7 @@ func (h *Host) call(ctx context.Context, c call) (a answer, err error) {
 	return a, err
 }
 
-// Answer carries out a call that another host of a [Fleet] has made. Whoever can reach it
+// Answer carries out a call that another host of a [Cluster] has made. Whoever can reach it
 // controls every room, so it must take calls from your own hosts alone. It may wait for the
 // checkpoint store, so give each call a goroutine of its own.
 func (h *Host) Answer(ctx context.Context, data []byte) []byte {

@@ -16,19 +16,13 @@ import (
 // and takes back any that it has lost by [Host.Evict].
 type Cluster interface {
 	// Route returns the URL of the host that should take a join, or "" for this one.
-	Route(ctx context.Context, join wire.Join) (url string, err error)
+	// The bracket is the one that Admit gave the player of a quick join, and is otherwise empty.
+	Route(ctx context.Context, join wire.Join, bracket string) (url string, err error)
 	// Claim makes this host the owner of a room that it has just opened. If it fails, the room closes.
 	// When a claimed room ends, the host deletes its checkpoints.
 	Claim(ctx context.Context, room Summary) error
-	// Listed returns every host's listed rooms.
+	// Listed returns every host's listed rooms. Any player can cause a call, so it should be cheap.
 	Listed(ctx context.Context) ([]wire.Listing, error)
-}
-
-// Fleet is a [Cluster] that also knows of brackets, and carries your backend's calls between
-// hosts. Without one, each host matches its own brackets and answers for its own rooms.
-type Fleet interface {
-	// Match is Route for a quick join by a player of a bracket, which may be the empty one.
-	Match(ctx context.Context, join wire.Join, bracket string) (url string, err error)
 	// Gathering returns the ids of a few open quick rooms for a party to try, the best first.
 	Gathering(mode, bracket string) (rooms []string)
 	// Ask gives a call to [Host.Answer] on the host that has a room, and returns the answer.

@@ -30,6 +30,7 @@ type Config struct {
 	Results func(context.Context, lobby.Result) error
 	// Pieces, if it is set, is given each piece of a recording that a game hands over, in order, once a checkpoint
 	// holds it. It is called again as Results is, so it may get a piece twice: store each by its Key, in place of any other.
+	// Without it, each piece is logged and counted as lost.
 	Pieces func(context.Context, lobby.Piece) error
 	// Boards has the leaderboard of each ranked mode that is to have one.
 	Boards map[string]*scoring.Board
@@ -55,17 +56,8 @@ type Config struct {
 	Shards int
 
 	MaxConnections int
-	// Rate is the requests a second that a client may keep up, with a burst of three seconds' worth.
-	// A join, and a question about the leaderboard or the directory, counts as ten.
-	Rate int
-	// Guesses is the wrong invite codes that one address may try in a minute.
-	Guesses int
-	// Openings is the rooms that one address may open in a minute. The empty address has no limit.
-	Openings int
-	// Silence closes a connection that has sent nothing for this long.
-	Silence time.Duration
-	// MaxQueue drops a client for which so many messages are waiting.
-	MaxQueue int
+	// Limits are what each client is allowed.
+	session.Limits
 }
 
 // Admission is a player who wants to be in a room.
@@ -78,12 +70,10 @@ type Admission struct {
 
 // DefaultConfig returns a host of the given modes, which stores nothing.
 func DefaultConfig(modes ...lobby.Mode) Config {
-	limits := session.DefaultLimits()
 	c := Config{
 		Lobby: lobby.DefaultConfig(modes...), Boards: map[string]*scoring.Board{}, Logger: slog.Default(),
 		CheckpointInterval: 2 * time.Second, ReconnectTime: 15 * time.Second,
-		Batch: resume.DefaultBatch(), MaxConnections: 20_000,
-		Rate: limits.Rate, Guesses: limits.Guesses, Openings: limits.Openings, Silence: limits.Silence, MaxQueue: limits.MaxQueue,
+		Batch: resume.DefaultBatch(), MaxConnections: 20_000, Limits: session.DefaultLimits(),
 	}
 	c.Lobby.MaxRooms = 2000
 	return c

@@ -57,7 +57,8 @@ func New(config Config) (_ *Host, err error) {
 	if err := config.Validate(); err != nil {
 		return nil, err
 	}
-	config.Lobby.KeepResults, config.Lobby.KeepPieces = config.Results != nil, config.Pieces != nil
+	config.Lobby.KeepResults = config.Results != nil
+	config.Lobby.KeepPieces = true // even with no hook, so that the loss of a recording is reported
 	h := &Host{config: config, epoch: time.Now(), ready: make(chan struct{}), owing: map[string]*room{}, peers: map[*peer]struct{}{}}
 	h.config.Logger = slog.New(&impatientLog{Handler: config.Logger.Handler(), tally: &h.tally})
 	h.preparations = newPreparations(config)
@@ -69,7 +70,7 @@ func New(config Config) (_ *Host, err error) {
 		h.shards = append(h.shards, newShard(h, l))
 	}
 	h.directory.open(h.shards, config.Lobby.MaxRooms)
-	h.quota.Limits = session.Limits{Guesses: config.Guesses, Openings: config.Openings}
+	h.quota.Limits = config.Limits
 	h.journal, err = newJournal(config.UserData, config.Batch, h.config.Logger)
 	if err != nil {
 		return nil, err

@@ -167,12 +167,7 @@ func (p *peer) route(ctx context.Context, j wire.Join, bracket string) error {
 		return nil
 	}
 	url, err := guard(ctx, p.host, "the cluster", requestTime, func(ctx context.Context) (string, error) {
-		if fleet, ok := cluster.(Fleet); ok && j.Way == wire.JoinQuick {
-			return fleet.Match(ctx, j, bracket)
-		} else if bracket == "" {
-			return cluster.Route(ctx, j)
-		}
-		return "", nil
+		return cluster.Route(ctx, j, bracket)
 	})
 	if err != nil || url == "" {
 		return err

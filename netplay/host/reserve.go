@@ -18,7 +18,7 @@ type Booking struct {
 }
 
 // Reserve keeps seats for some players. See [lobby.Lobby.Reserve]. A party may
-// get an open quick room on any host of a [Fleet]. A new room opens on this host.
+// get an open quick room on any host of a [Cluster]. A new room opens on this host.
 // If the host has a store, Reserve returns a booking only once the room's checkpoint is stored.
 func (h *Host) Reserve(ctx context.Context, r lobby.Reservation) (Booking, error) {
 	r.Players = slices.Clone(r.Players)              // as a call that hangs outlives this one
@@ -40,14 +40,14 @@ func (h *Host) Reserve(ctx context.Context, r lobby.Reservation) (Booking, error
 	return h.reserve(ctx, r)
 }
 
-// gathering returns the rooms of a fleet that a party may try.
+// gathering returns the rooms of a cluster that a party may try.
 func (h *Host) gathering(ctx context.Context, r lobby.Reservation) []string {
-	fleet, ok := h.config.Cluster.(Fleet)
-	if !ok || r.Kind != lobby.Quick || len(r.Players) == 0 {
+	cluster := h.config.Cluster
+	if cluster == nil || r.Kind != lobby.Quick || len(r.Players) == 0 {
 		return nil
 	}
 	rooms, err := guard(ctx, h, "the cluster", requestTime, func(context.Context) ([]string, error) {
-		return fleet.Gathering(r.Mode, r.Players[0].Bracket), nil
+		return cluster.Gathering(r.Mode, r.Players[0].Bracket), nil
 	})
 	if err != nil { // the party gets a room on this host
 		h.config.Logger.Error("finding a party a room", "error", err)

@@ -40,7 +40,7 @@ func (h *Host) store(ctx context.Context, piece lobby.Piece) error {
 	if piece.Data != nil && h.config.Pieces != nil {
 		return h.config.Pieces(ctx, piece)
 	}
-	h.config.Logger.Error("a piece of a recording is lost, as the Pieces hook is too far behind or is no longer set", "piece", piece.Key())
+	h.config.Logger.Error("a piece of a recording is lost, as the Pieces hook is too far behind or is not set", "piece", piece.Key())
 	h.tally.failures.Add(1)
 	return nil
 }

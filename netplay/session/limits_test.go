@@ -39,7 +39,8 @@ var (
 // pingsAdmitted returns how many pings a gate takes at one moment, before it calls them a flood.
 func pingsAdmitted(t *testing.T, gate *session.Gate, now time.Time) (n int) {
 	for ; n < 10_000; n++ {
-		if refusal := gate.Admit(&wire.Request{}, pingJSON, now); refusal != nil {
+		refusal := gate.Admit(&wire.Request{}, pingJSON, now)
+		if refusal != nil {
 			require.ErrorIs(t, refusal, wire.ErrFlood)
 			break
 		}

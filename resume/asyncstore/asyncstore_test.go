@@ -73,6 +73,7 @@ func TestCloseGivesUpOnAStoreThatNeverWorks(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()
 		assert.ErrorIs(t, saver.Close(ctx), context.DeadlineExceeded)
+		time.Sleep(time.Second) // for the save that ignores its context, and was left running
 	})
 }
 

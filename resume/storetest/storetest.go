@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"sync"
@@ -105,8 +106,11 @@ func (s suite) deleting() {
 	s.want(slices.Equal(s.load("a"), []string{"4"}), "after deleting and saving there is %q", s.load("a"))
 }
 
+// large saves as much as a room does once its game has kept all the recordings that it can.
 func (s suite) large() {
-	text := strings.Repeat("0123456789", 90_000)
+	data := make([]byte, 25<<20)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(data) // which never fails
+	text := string(data)
 	s.save("a", text)
 	s.want(slices.Equal(s.load("a"), []string{text}), "it came back changed")
 }

@@ -1,4 +1,4 @@
-//go:build unix && release
+//go:build unix && storm
 
 package cluster
 
@@ -35,7 +35,6 @@ type audit struct {
 	writers  map[string]writer   // by room: of its latest row
 	saved    map[string][]string // by player: the rooms in whose rows they have been
 	moves    int
-	upgrades int // the moves from the first release to this one
 	rows     int
 	bundles  int
 	breaches []string
@@ -43,7 +42,7 @@ type audit struct {
 
 type writer struct {
 	epoch uint64
-	host  string // which the first release does not give
+	host  string
 }
 
 func newAudit(t *testing.T, n *Node) *audit {
@@ -70,9 +69,6 @@ func (a *audit) takeDirectory(r row) {
 	}
 	if l.Epoch > max(old.Epoch, 1) {
 		a.moves++
-	}
-	if old.exists() && !old.Fleet && l.Fleet {
-		a.upgrades++
 	}
 	a.leases[id] = l
 }
@@ -134,9 +130,9 @@ func (a *audit) roomsOf(player string) []string {
 func (a *audit) check() {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	a.Logf("%d rooms moved %d times (%d from the first release), and were saved in %d rows and %d bundles", len(a.leases), a.moves, a.upgrades, a.rows, a.bundles)
+	a.Logf("%d rooms moved %d times, and were saved in %d rows and %d bundles", len(a.leases), a.moves, a.rows, a.bundles)
 	assert.Empty(a, a.breaches, "a room has one owner at a time")
-	assert.Positive(a, a.upgrades)
+	assert.Positive(a, a.moves)
 	assert.Positive(a, a.bundles)
 }
 
@@ -160,15 +156,11 @@ func readDeliveries[T any](t *testing.T, file string, key func(T) string) (all m
 func (s *storm) checkDeliveries(visits []*visit) {
 	results, repeats := readDeliveries(s.T, filepath.Join(s.folder, "results"), func(r lobby.Result) string { return r.Room })
 	pieces, _ := readDeliveries(s.T, filepath.Join(s.folder, "pieces"), lobby.Piece.Key)
-	endings, unhooked := map[ending]int{}, 0
+	endings := map[ending]int{}
 	for _, v := range visits {
 		endings[v.ending]++
 		if v.ending == ranked || v.ending == unearned {
-			_, delivered := results[v.room]
-			assert.True(s, delivered || !v.hooked.Load(), "room %s reached no hook", v.room)
-			if !delivered {
-				unhooked++
-			}
+			assert.Contains(s, results, v.room, "the room reached no hook")
 		}
 		switch v.ending {
 		case ranked:
@@ -193,9 +185,9 @@ func (s *storm) checkDeliveries(visits []*visit) {
 			}
 		}
 	}
-	s.Logf("players' sets ended %v, %d of them on the first release", endings, unhooked)
+	s.Logf("players' sets ended %v", endings)
 	s.Logf("the hooks got %d results (%d again), and %d recordings in %d pieces", len(results), repeats, recordings, len(pieces))
-	assert.True(s, slices.ContainsFunc(visits, func(v *visit) bool { return v.ending == ranked && v.hooked.Load() }))
+	assert.Positive(s, endings[ranked])
 	assert.Positive(s, recordings)
 }
 

@@ -127,7 +127,7 @@ func round(b *testing.B, hosts []*benchHost, bundled bool, turn, oneIn int) {
 
 // BenchmarkCheckpoints has 84 nodes of 150 rooms save as fast as they can, on three servers that sync every write.
 // An operation is one checkpoint of all 12,600 rooms. "bundled" also writes, and does not count, the row that is due
-// at every tenth, and "eventful" one at every fourth. "singly" is how rooms are saved beside the first release.
+// at every tenth, and "eventful" one at every fourth. "singly" is a row for each.
 // "closing" saves a new room once and deletes it.
 func BenchmarkCheckpoints(b *testing.B) {
 	const nodes, rooms = 84, 150

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -79,15 +80,15 @@ func (b *boards) replace(ctx context.Context, id boardID, player string, old boa
 	if c.KeepReplay {
 		return b.write(ctx, id, encode(id.entry(player), old.revision, id.resultOf(c.Entry, old.replay)))
 	}
-	replay, err := b.storeReplay(ctx, id, c.Replay)
+	replay, err := b.ledger.putParts(ctx, id.replays(), c.Replay)
 	if err != nil {
 		return err
 	}
 	err = b.write(ctx, id, encode(id.entry(player), old.revision, id.resultOf(c.Entry, replay)))
 	if err == nil {
-		b.discardReplay(ctx, id, old.replay)
+		b.ledger.discardParts(ctx, id.replays(), old.replay)
 	} else if errors.Is(err, errConflict) { // after any other error, the row may have been written
-		b.discardReplay(ctx, id, replay)
+		b.ledger.discardParts(ctx, id.replays(), replay)
 	}
 	return err
 }
@@ -104,7 +105,7 @@ func (b *boards) Remove(ctx context.Context, key, player string) error {
 		}
 		err = b.write(ctx, id, row{key: id.entry(player), revision: old.revision, header: nats.Header{removedHeader: {"true"}}})
 		if err == nil {
-			b.discardReplay(ctx, id, old.replay)
+			b.ledger.discardParts(ctx, id.replays(), old.replay)
 		}
 		if !errors.Is(err, errConflict) {
 			return err
@@ -125,13 +126,26 @@ func (b *boards) Drop(ctx context.Context, key string) (err error) {
 	}
 	b.show(id, drop)
 	before := jetstream.WithPurgeSequence(drop.revision)
-	return errors.Join(b.purge(ctx, id.entries(), before), b.purge(ctx, id.replays(), before))
+	return errors.Join(b.ledger.purge(ctx, id.entries(), before), b.ledger.purge(ctx, id.replays(), before))
 }
 
-func (b *boards) purge(ctx context.Context, prefix string, options ...jetstream.StreamPurgeOpt) error {
-	return b.ledger.call(ctx, func(ctx context.Context) error {
-		return b.ledger.stream.Purge(ctx, append(options, jetstream.WithPurgeSubject(b.ledger.prefix+prefix+">"))...)
-	})
+func (b *boards) Replay(ctx context.Context, key, player string) ([]byte, error) {
+	id := idOf(key)
+	var broken link
+	for {
+		line, err := b.current(ctx, id, player)
+		if err != nil || line.replay.Name == "" {
+			return nil, err
+		}
+		if line.replay == broken {
+			return nil, fmt.Errorf("cluster: board %q, the replay of player %q: %w: a piece is bad or missing", key, player, sim.ErrCorrupt)
+		}
+		replay, whole, err := b.ledger.getParts(ctx, id.replays(), line.replay)
+		if err != nil || whole {
+			return replay, err
+		}
+		broken = line.replay // or else a better result has just replaced it
+	}
 }
 
 // Claim adds a row for the prints that seem free. The stream's order then decides between rivals.

@@ -12,7 +12,7 @@ import (
 
 // A boardID is the two tokens by which a board's rows go. For a key that ends in a date, as "rally/2026-12-25" does,
 // they are the rest of the key and the day's number. That is where every release has kept a mode's daily board, so its
-// rows are read as they stand, and hosts of different releases share them. For any other key they are the key and "all".
+// rows are read as they stand. For any other key they are the key and "all".
 //
 //	entry.ID.PLAYER        a result
 //	entry.ID.~claim.NAME   a claim, under a name that is never used again
@@ -76,11 +76,11 @@ type result struct {
 	Time   time.Duration `json:"time_ns"`
 	At     int64         `json:"at_ms"`
 	// DaysAfter is the entry's day less the board's.
-	DaysAfter int32      `json:"days_after,omitempty"`
-	Replay    replayLink `json:"replay,omitzero"`
+	DaysAfter int32 `json:"days_after,omitempty"`
+	Replay    link  `json:"replay,omitzero"`
 }
 
-func (id boardID) resultOf(e scoring.Entry, replay replayLink) result {
+func (id boardID) resultOf(e scoring.Entry, replay link) result {
 	day, _ := id.day()
 	return result{e.Name, e.Points, e.Time, e.At.UnixMilli(), int32(e.Day - day), replay}
 }
@@ -89,7 +89,7 @@ func (id boardID) resultOf(e scoring.Entry, replay replayLink) result {
 type boardLine struct {
 	scoring.Entry
 	found    bool
-	replay   replayLink
+	replay   link
 	revision uint64
 }
 

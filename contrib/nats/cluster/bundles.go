@@ -189,8 +189,8 @@ func (b *bundler) write(ctx context.Context) error {
 // gather returns a draft of each of the slot's rooms that is in play. The host saves any that cannot be bundled.
 func (b *bundler) gather(ctx context.Context) (drafts []draft) {
 	n := b.node
-	space := int(min(n.saves.js.Conn().MaxPayload()/2, largestBundle))
-	if b.refused || n.besideFirstRelease() { // which reads no bundles, and drops the header that leads to them
+	space := min(n.saves.largestRow()/2, largestBundle)
+	if b.refused {
 		space = 0
 	}
 	ctx, cancel := context.WithTimeout(ctx, busyTime)
@@ -231,15 +231,4 @@ func (b *bundler) draft(ctx context.Context, h *holding, space int) draft {
 		return b.last[h]
 	}
 	return draft{}
-}
-
-func (n *Node) besideFirstRelease() bool {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	for id, h := range n.mirror.hosts {
-		if !h.Fleet && n.mirror.url(id) != "" {
-			return true
-		}
-	}
-	return false
 }

@@ -119,10 +119,6 @@ func TestTheHostSavesWhatCannotBeBundled(t *testing.T) {
 	assert.False(t, d.draft("draft"), "there is no row for it to follow")
 	d.save("row")
 	require.True(t, d.draft("draft"))
-
-	must(d.directory.put(ctx, encode(hostKey+"first", 0, heartbeat{URL: "to the first release"})))
-	r.await("the first release to be heard", d.besideFirstRelease)
-	assert.False(t, d.draft("draft"), "the first release might take the room")
 }
 
 func TestARaceThatHasOnlyBeenBundledGoesOnFromThere(t *testing.T) {

@@ -23,10 +23,7 @@ const answerTime = callTime - 500*time.Millisecond
 // roomID matches every id that a lobby gives, and nothing that has a meaning in a subject or a header.
 var roomID = regexp.MustCompile(`^[0-9a-f]{1,64}$`)
 
-var (
-	errFirstRelease = &wire.Error{Code: wire.ErrVersion.Code, Text: "the room is on a host of the first release, which takes no calls"}
-	errUnanswered   = &wire.Error{Code: wire.ErrUnavailable.Code, Text: "the room's host has not answered, and may or may not have carried out the call"}
-)
+var errUnanswered = &wire.Error{Code: wire.ErrUnavailable.Code, Text: "the room's host has not answered, and may or may not have carried out the call"}
 
 func (n *Node) callSubject(id string) string { return n.config.Name + ".calls." + escape(id) }
 
@@ -43,8 +40,6 @@ func (r router) Ask(ctx context.Context, room string, call []byte) ([]byte, erro
 		return answerOf(r.answer(ctx, running, room, call))
 	case owner.id == "":
 		return nil, wire.ErrorOf(wire.ErrNoRoom)
-	case !owner.Fleet:
-		return nil, wire.ErrorOf(errFirstRelease)
 	}
 	var reply *nats.Msg
 	conn := r.directory.js.Conn()

@@ -13,7 +13,6 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/racekit-go/racekit/resume"
-	"github.com/racekit-go/racekit/sim"
 )
 
 const (
@@ -36,21 +35,28 @@ func number(r row, header string) uint64 {
 	return n
 }
 
-// write adds a checkpoint after the one that the holding knows of.
-func (c checkpoints) write(ctx context.Context, h *holding, data []byte, previous uint64, options ...jetstream.PublishOpt) error {
+// write adds a row after the one that the holding knows of.
+func (c checkpoints) write(ctx context.Context, h *holding, body body, previous uint64, options ...jetstream.PublishOpt) error {
 	header := nats.Header{epochHeader: {fmt.Sprint(h.epoch)}, previousHeader: {fmt.Sprint(previous)}, bundleHeader: {c.bundleKey(slotOf(h.id))}}
+	if body.isLink {
+		header.Set(linkHeader, "true")
+	}
 	era := c.saves.era.Load()
 	if previous == 0 && h.saved > 0 { // nothing before it is wanted, and NATS spends long on looking
 		header.Set(jetstream.MsgRollup, jetstream.MsgRollupSubject)
 	}
-	revision, err := c.saves.swap(ctx, row{key: escape(h.id), revision: h.saved, header: header, data: data}, options...)
-	if errors.Is(err, nats.ErrMaxPayload) {
-		return fmt.Errorf("cluster: %w: a checkpoint of %d bytes is over NATS's max_payload of %d", sim.ErrInvalid, len(data), c.saves.js.Conn().MaxPayload())
-	} else if err == nil {
-		h.saved = revision
-		h.basis.Store(newBasis(era, revision, data))
+	revision, err := c.saves.swap(ctx, row{key: escape(h.id), revision: h.saved, header: header, data: body.data}, options...)
+	if err != nil {
+		return err
 	}
-	return err
+	h.saved = revision
+	if body.isLink {
+		h.hasParts.Store(true)
+		h.basis.Store(nil)
+	} else {
+		h.basis.Store(newBasis(era, revision, body.data))
+	}
+	return nil
 }
 
 // fenced calls write until it meets no conflict. One may be the node's own doing, from a
@@ -72,6 +78,7 @@ func (c checkpoints) fenced(ctx context.Context, h *holding, write func() error)
 			return err
 		}
 		h.saved = latest.revision
+		h.recentSaves = nil // which may be of rows that NATS has lost
 	}
 }
 
@@ -102,18 +109,30 @@ func (c checkpoints) repeat(ctx context.Context, h *holding, latest row) (repeat
 	if err != nil {
 		return 0, err
 	} else if newer != nil {
-		return 0, c.write(ctx, h, newer, latest.revision)
+		return 0, c.write(ctx, h, body{data: newer}, latest.revision)
 	}
 	previous := number(latest, previousHeader)
-	if err := c.write(ctx, h, latest.data, previous); err != nil || previous == 0 {
+	if err := c.write(ctx, h, bodyOf(latest), previous); err != nil || previous == 0 {
 		return 0, err
 	}
 	return latest.revision, nil
 }
 
 func (c checkpoints) Save(ctx context.Context, id string, data []byte) error {
-	return c.holding(id).do(func(h *holding) error {
-		return c.fenced(ctx, h, func() error { return c.write(ctx, h, data, h.saved) })
+	h := c.holding(id)
+	if h == nil {
+		return resume.ErrNotOwner
+	}
+	body, err := c.bodyFor(ctx, h, data) // outside the holding's lock, as it may take seconds
+	if err != nil {
+		return err
+	}
+	return h.do(func(h *holding) error {
+		if err := c.fenced(ctx, h, func() error { return c.write(ctx, h, body, h.saved) }); err != nil {
+			return err
+		}
+		c.discardOldParts(ctx, h)
+		return nil
 	})
 }
 
@@ -124,9 +143,10 @@ func (c checkpoints) Delete(ctx context.Context, id string) error {
 		return nil
 	}
 	return h.do(func(h *holding) error {
-		if err := c.fenced(ctx, h, func() error { return c.write(ctx, h, nil, 0, jetstream.WithMsgTTL(c.tombstoneTime)) }); err != nil {
+		if err := c.fenced(ctx, h, func() error { return c.write(ctx, h, body{}, 0, jetstream.WithMsgTTL(c.tombstoneTime)) }); err != nil {
 			return err
 		}
+		c.discardPartsBefore(ctx, h, h.saved)
 		return c.end(ctx, h)
 	})
 }
@@ -135,7 +155,11 @@ func (c checkpoints) Load(ctx context.Context, id string) (all [][]byte, err err
 	r, err := c.saves.latest(ctx, escape(id))
 	for err == nil && len(r.data) > 0 {
 		previous := number(r, previousHeader)
-		all = append(all, r.data)
+		checkpoint, failure := c.checkpointIn(ctx, id, r)
+		if failure != nil {
+			return nil, unread(failure)
+		}
+		all = append(all, checkpoint)
 		if previous == 0 || len(all) == keptCheckpoints {
 			break
 		}
@@ -149,7 +173,10 @@ func (c checkpoints) Load(ctx context.Context, id string) (all [][]byte, err err
 
 func (c checkpoints) Keys(ctx context.Context) (ids []string, err error) {
 	keys, err := c.saves.keys(ctx, "")
-	for _, key := range slices.DeleteFunc(keys, func(key string) bool { return strings.HasPrefix(key, bundleKey) }) {
+	for _, key := range keys {
+		if strings.HasPrefix(key, bundleKey) || strings.HasPrefix(key, partKey) {
+			continue
+		}
 		r, err := c.saves.latest(ctx, key)
 		if err != nil {
 			return nil, err

@@ -1,4 +1,4 @@
-//go:build unix && release
+//go:build unix && storm
 
 package cluster
 
@@ -9,7 +9,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/racekit-go/racekit/netplay"
@@ -33,8 +32,6 @@ type visit struct {
 	player, mode, room, day string
 	ending                  ending
 	line                    wire.Placing // on the board, as the player was shown it
-	// hooked is whether the last host on which the player saw the set in play has a Results hook.
-	hooked atomic.Bool
 }
 
 type crowd struct {
@@ -70,38 +67,20 @@ func (c *crowd) await() []*visit {
 
 const balancer = "ws://balancer.invalid"
 
-// witness notes on which host its visit is in play.
-type witness struct {
-	netplay.Conn
-	visit   *visit
-	current bool
-}
-
-func (w witness) Read() ([]byte, error) {
-	data, err := w.Conn.Read()
-	var m wire.Message
-	if err == nil && m.Decode(data) == nil && m.State != nil && m.State.Phase == "playing" {
-		w.visit.hooked.Store(w.current)
-	}
-	return data, err
-}
-
-// dial reaches only hosts of the storm. The balancer picks any that has the mode, even one that is frozen or cut off.
-func (s *storm) dial(ctx context.Context, url string, v *visit) (netplay.Conn, error) {
+// dial reaches only hosts of the storm. The balancer picks any, even one that is frozen or cut off.
+func (s *storm) dial(ctx context.Context, url string) (netplay.Conn, error) {
 	hosts := slices.DeleteFunc(s.hosts(), func(p *process) bool {
-		return url != p.url && (url != balancer || v.mode == "recorded" && !s.isCurrent(p.url))
+		return url != p.url && url != balancer
 	})
 	if len(hosts) == 0 {
 		return nil, errors.New("the host has gone")
 	}
-	url = hosts[rand.N(len(hosts))].url
-	conn, err := ws.Dial(ctx, url)
-	return witness{conn, v, s.isCurrent(url)}, err
+	return ws.Dial(ctx, hosts[rand.N(len(hosts))].url)
 }
 
 // play stays until the player has seen their own line on the board. It gives no room if the join is refused.
 func (s *storm) play(v *visit) {
-	config := client.DefaultConfig(func(ctx context.Context, url string) (netplay.Conn, error) { return s.dial(ctx, url, v) }, balancer)
+	config := client.DefaultConfig(s.dial, balancer)
 	config.Player, config.PredictAll = v.player, false
 	c := must(client.New(config))
 	defer c.Close()

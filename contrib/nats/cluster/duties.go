@@ -38,7 +38,7 @@ func (n *Node) beat(ctx context.Context) {
 		// One lost beat must not cost the lease, so it is not waited for as other calls are.
 		attempt, cancel := context.WithTimeout(ctx, n.config.Lease/4)
 		defer cancel()
-		beat := encode(hostKey+n.id, 0, heartbeat{URL: n.config.URL, Draining: n.stopping(), Retiring: n.retiring(), Fleet: true, Lease: n.config.Lease})
+		beat := encode(hostKey+n.id, 0, heartbeat{URL: n.config.URL, Draining: n.stopping(), Retiring: n.retiring(), Lease: n.config.Lease})
 		_, err := n.directory.put(attempt, beat, jetstream.WithMsgTTL(2*n.config.Lease))
 		switch {
 		case err == nil:

@@ -95,7 +95,7 @@ func (r *rig) fleet(count int) (peers []*peer) {
 	}
 	for _, p := range peers {
 		for _, other := range peers {
-			p.awaitBeat(other, func(beat heartbeat) bool { return beat.Fleet })
+			p.awaitBeat(other, func(beat heartbeat) bool { return beat.URL != "" })
 		}
 	}
 	return peers

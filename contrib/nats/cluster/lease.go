@@ -36,17 +36,14 @@ type lease struct {
 	Refused int64 `json:"refused,omitempty"`
 	// TooNew is set if one of the hosts that refused it was of too early a release.
 	TooNew bool `json:"too_new,omitempty"`
-	// Fleet is set if its last owner was of any release but the first, whose hosts could then not restore it.
-	Fleet bool `json:"fleet,omitempty"`
 
 	Mode    string      `json:"mode"`
 	Code    string      `json:"code,omitempty"`
 	Kind    lobby.Kind  `json:"kind,omitempty"`
 	Phase   lobby.Phase `json:"phase,omitempty"`
 	Bracket string      `json:"bracket,omitempty"`
-	// An open quick room has one of these. The first release knows no brackets, and reads only Gathering.
-	Gathering          bool `json:"gathering,omitempty"`
-	GatheringInBracket bool `json:"gathering_in_bracket,omitempty"`
+	// Gathering is set for a quick room that can be joined.
+	Gathering bool `json:"gathering,omitempty"`
 	// A room that is listed has these.
 	HostName string `json:"host_name,omitempty"`
 	People   int    `json:"people,omitempty"`
@@ -58,25 +55,20 @@ func (l lease) exists() bool { return l.Epoch > 0 && !l.Ended }
 
 func (l lease) describing(s host.Summary) lease {
 	return lease{
-		Host: l.Host, Epoch: l.Epoch, Fleet: l.Fleet, Mode: s.Mode, Code: s.Code, Kind: s.Kind, Phase: s.Phase, Bracket: s.Bracket,
-		Gathering: s.Gathering && s.Bracket == "", GatheringInBracket: s.Gathering && s.Bracket != "",
-		HostName: s.Listing.Host, People: s.Listing.People, Laps: s.Listing.Laps, Pace: s.Listing.Pace,
+		Host: l.Host, Epoch: l.Epoch, Mode: s.Mode, Code: s.Code, Kind: s.Kind, Phase: s.Phase, Bracket: s.Bracket,
+		Gathering: s.Gathering,
+		HostName:  s.Listing.Host, People: s.Listing.People, Laps: s.Listing.Laps, Pace: s.Listing.Pace,
 	}
 }
 
-func (l lease) gathering() bool { return l.Gathering || l.GatheringInBracket }
-
 // shut returns the lease of a room that nobody can join.
 func (l lease) shut() lease {
-	l.Gathering, l.GatheringInBracket, l.People = false, false, 0
+	l.Gathering, l.People = false, 0
 	return l
 }
 
 func (l lease) summary(id string) host.Summary {
-	s := host.Summary{ID: id, Mode: l.Mode, Code: l.Code, Gathering: l.gathering(), Bracket: l.Bracket, Kind: l.Kind, Phase: l.Phase}
-	if l.Code != "" { // the first release does not write the kind
-		s.Kind = lobby.Private
-	}
+	s := host.Summary{ID: id, Mode: l.Mode, Code: l.Code, Gathering: l.Gathering, Bracket: l.Bracket, Kind: l.Kind, Phase: l.Phase}
 	if l.People > 0 {
 		s.Listing = wire.Listing{Code: l.Code, Mode: l.Mode, Host: l.HostName, People: l.People, Laps: l.Laps, Pace: l.Pace}
 	}
@@ -85,13 +77,15 @@ func (l lease) summary(id string) host.Summary {
 
 // holding is a room that this node owns, or is about to.
 type holding struct {
-	id    string
-	epoch uint64
-	basis atomic.Pointer[basis] // for its drafts
+	id       string
+	epoch    uint64
+	basis    atomic.Pointer[basis] // for its drafts
+	hasParts atomic.Bool           // a checkpoint of it has been too large for a row
 
 	mu            sync.Mutex // held while writing to NATS
 	lease         lease
-	leased, saved uint64 // the revisions of its lease and of its newest checkpoint
+	leased, saved uint64   // the revisions of its lease and of its newest checkpoint
+	recentSaves   []uint64 // the revisions of its last few saves, the oldest first
 
 	// The node's lock guards these.
 	running   bool      // on the host
@@ -117,7 +111,7 @@ func (n *Node) holding(id string) *holding {
 
 // acquire takes a lease, if it is still at a revision and the node does not have it already.
 func (n *Node) acquire(ctx context.Context, id string, l lease, revision uint64) (h *holding, err error) {
-	l.Host, l.Epoch, l.Fleet = n.id, l.Epoch+1, true
+	l.Host, l.Epoch = n.id, l.Epoch+1
 	h = &holding{id: id, epoch: l.Epoch, lease: l}
 	h.mu.Lock()
 	defer h.mu.Unlock()

@@ -52,7 +52,7 @@ func TestAHostThatIsCutOffSendsNobodyToAQuickRoomThatItRemembers(t *testing.T) {
 	a, b := r.start(), r.start()
 	require.NoError(t, router{a.Node}.Claim(t.Context(), host.Summary{ID: "r", Mode: "rally", Gathering: true}))
 	quick := func() string {
-		return must(router{b.Node}.Route(t.Context(), wire.Join{Way: wire.JoinQuick, Mode: "rally"}))
+		return must(router{b.Node}.Route(t.Context(), wire.Join{Way: wire.JoinQuick, Mode: "rally"}, ""))
 	}
 	r.await("the room to be heard of", func() bool { return quick() == a.config.URL })
 	b.cable.cut(true)

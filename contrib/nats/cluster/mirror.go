@@ -12,7 +12,7 @@ import (
 // A host beats this many times in a lease, and is not sent clients once it has missed a few.
 const beatsPerLease, beatsOverdue = 8, 3
 
-// longLease is the least that a host is given if it states no lease, as in the first release, or if NATS
+// longLease is the least that a host is given if its own lease is not known, or if NATS
 // has stalled since it was heard. A connection to NATS may wait over 2 s before it tries again.
 const longLease = 4 * time.Second
 
@@ -23,8 +23,6 @@ type heartbeat struct {
 	Draining bool `json:"draining,omitempty"`
 	// Retiring is set by [host.Host.Drain]. The host wants no more rooms, but still takes the clients of those that it has.
 	Retiring bool `json:"retiring,omitempty"`
-	// Fleet is set by every release but the first, which answers no calls.
-	Fleet bool `json:"fleet,omitempty"`
 	// Lease is the host's own [Config.Lease], so that hosts which beat at different rates can share a cluster.
 	Lease time.Duration `json:"lease_ns,omitempty"`
 }
@@ -110,7 +108,7 @@ func (m *mirror) takeLease(id string, l lease, revision uint64) {
 	}
 	delete(m.open, id)
 	delete(m.rooms, id)
-	if l.gathering() || l.People > 0 {
+	if l.Gathering || l.People > 0 {
 		m.open[id] = l
 	}
 	if l.exists() {
@@ -167,13 +165,10 @@ func (m *mirror) orphans(held map[string]*holding) map[string]mirrored {
 	if !m.hasOrphans(held) {
 		return nil
 	}
-	var takers, current []string
+	var takers []string
 	for _, id := range slices.Sorted(maps.Keys(m.hosts)) {
 		if m.takesRooms(id) {
 			takers = append(takers, id)
-		}
-		if m.takesRooms(id) && m.hosts[id].Fleet {
-			current = append(current, id)
 		}
 	}
 	orphans := map[string]mirrored{}
@@ -185,13 +180,9 @@ func (m *mirror) orphans(held map[string]*holding) map[string]mirrored {
 		if r.Host != "" {
 			since = max(since, m.expiry(r.Host))
 		}
-		able := takers
-		if r.Fleet && len(current) > 0 {
-			able = current
-		}
 		share := fnv.New32a()
 		share.Write([]byte(id))
-		if r.Host == m.self || r.Refused != 0 || able[share.Sum32()%uint32(len(able))] == m.self || m.beats-since > beatsPerLease {
+		if r.Host == m.self || r.Refused != 0 || takers[share.Sum32()%uint32(len(takers))] == m.self || m.beats-since > beatsPerLease {
 			orphans[id] = r
 		}
 	}
@@ -205,7 +196,7 @@ func (m *mirror) gathering(mode, bracket string, retiring bool) []string {
 	var here, elsewhere []string
 	for id, r := range m.open {
 		switch {
-		case !r.gathering() || r.Mode != mode || r.Bracket != bracket:
+		case !r.Gathering || r.Mode != mode || r.Bracket != bracket:
 		case r.Host == m.self:
 			if !retiring {
 				here = append(here, id)
@@ -220,22 +211,11 @@ func (m *mirror) gathering(mode, bracket string, retiring bool) []string {
 }
 
 // relief returns the URL of the other host that should open a room in this one's place, or "" if none can.
-// One of the first release has no brackets, no Admit and no Results, so it is the last resort.
-func (m *mirror) relief(bracket string) string {
-	var current, first []string
-	for id, h := range m.hosts {
-		switch {
-		case id == m.self || !m.takesRooms(id):
-		case h.Fleet:
-			current = append(current, id)
-		case bracket == "":
-			first = append(first, id)
-		}
+func (m *mirror) relief() string {
+	others := slices.DeleteFunc(slices.Collect(maps.Keys(m.hosts)), func(id string) bool { return id == m.self || !m.takesRooms(id) })
+	if len(others) == 0 {
+		return ""
 	}
-	for _, ids := range [][]string{current, first} {
-		if len(ids) > 0 {
-			return m.url(slices.MinFunc(ids, func(a, b string) int { return cmp.Or(m.hosts[a].rooms-m.hosts[b].rooms, cmp.Compare(a, b)) }))
-		}
-	}
-	return ""
+	idlest := slices.MinFunc(others, func(a, b string) int { return cmp.Or(m.hosts[a].rooms-m.hosts[b].rooms, cmp.Compare(a, b)) })
+	return m.url(idlest)
 }

@@ -49,24 +49,21 @@ func TestAQuickPlayerGoesToAnOpenRoomUnlessItsHostIsFarBusierOrFailing(t *testin
 	assert.Equal(t, []string{"open"}, m.gathering("rally", "", true), "a host that is retiring has no better")
 }
 
-func TestARetiringHostHasNoShareOfOrphansAndIsRelievedByTheIdlestOfItsRelease(t *testing.T) {
+func TestARetiringHostHasNoShareOfOrphansAndIsRelievedByTheIdlest(t *testing.T) {
 	m := newMirror("a", longLease)
 	for i := range 100 {
 		m.takeLease(fmt.Sprint(i), lease{Epoch: 1}, 1)
 	}
 	m.pass(1)
-	m.takeBeat("retiring", heartbeat{URL: "to retiring", Retiring: true, Fleet: true})
+	m.takeBeat("retiring", heartbeat{URL: "to retiring", Retiring: true})
 	assert.Len(t, m.orphans(nil), 100)
-	assert.Empty(t, m.relief(""))
+	assert.Empty(t, m.relief())
 
-	m.takeBeat("first", heartbeat{URL: "to first"})
-	assert.Equal(t, "to first", m.relief(""))
-	assert.Empty(t, m.relief("gold"))
-	m.takeBeat("busy", heartbeat{URL: "to busy", Fleet: true})
+	m.takeBeat("busy", heartbeat{URL: "to busy"})
 	m.takeLease("room", lease{Host: "busy", Epoch: 1}, 1)
-	assert.Equal(t, "to busy", m.relief(""))
-	m.takeBeat("idle", heartbeat{URL: "to idle", Fleet: true})
-	assert.Equal(t, "to idle", m.relief("gold"))
+	assert.Equal(t, "to busy", m.relief())
+	m.takeBeat("idle", heartbeat{URL: "to idle"})
+	assert.Equal(t, "to idle", m.relief())
 }
 
 // outlasts returns how long the host "b" keeps its rooms from now on, if it is not heard again.
@@ -91,7 +88,7 @@ func TestAHostIsGivenTheLeaseThatItStatesAndLongerAfterAStall(t *testing.T) {
 	assert.Equal(t, short+beat, heard(short).outlasts())
 	assert.Equal(t, 10*time.Second+beat, heard(10*time.Second).outlasts())
 	assert.Equal(t, longestLease+beat, heard(1<<62).outlasts())
-	assert.Equal(t, longLease+beat, heard(0).outlasts(), "the first release states none")
+	assert.Equal(t, longLease+beat, heard(0).outlasts(), "its lease is not known")
 
 	m := heard(short)
 	m.takeOwnBeat(heartbeat{}, 9*time.Second)
@@ -101,16 +98,4 @@ func TestAHostIsGivenTheLeaseThatItStatesAndLongerAfterAStall(t *testing.T) {
 	assert.Equal(t, longLease, m.outlasts())
 	m.takeBeat("b", heartbeat{Lease: short})
 	assert.Equal(t, short+beat, m.outlasts())
-}
-
-func TestTheFirstReleaseHasNoShareOfRoomsThatItCannotRestore(t *testing.T) {
-	for fleet, share := range map[bool]int{true: 100, false: 50} {
-		m := newMirror("a", longLease)
-		m.takeBeat("a", heartbeat{URL: "to a", Fleet: true})
-		m.takeBeat("b", heartbeat{URL: "to b"})
-		for i := range 100 {
-			m.takeLease(fmt.Sprint(i), lease{Epoch: 1, Fleet: fleet}, 1)
-		}
-		assert.InDelta(t, share, len(m.orphans(nil)), 15)
-	}
 }

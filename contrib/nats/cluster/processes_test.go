@@ -82,7 +82,7 @@ func (c counting) Update(ctx context.Context, key, player string, change func(sc
 	return c.KeyedStore.Update(ctx, key, player, change)
 }
 
-// shortSet is two races of 8 s each, as the first release's hosts have.
+// shortSet is two races of 8 s each.
 func shortSet() raceset.Config {
 	set := raceset.DefaultConfig()
 	set.Races, set.Race.Countdown, set.Race.TimeLimit, set.Banner, set.Break, set.Standings = 2, time.Second/2, 8*time.Second, 0, 0, 0
@@ -143,18 +143,16 @@ type process struct {
 	url string
 }
 
-func spawn(t *testing.T, r role) *process { return spawnFrom(t, os.Args[0], r) }
-
-// spawnFrom runs a build of these tests in a role.
-func spawnFrom(t *testing.T, program string, r role) *process {
-	p, err := launch(program, r, t.Output())
+// spawn runs these tests in a role.
+func spawn(t *testing.T, r role) *process {
+	p, err := launch(r, t.Output())
 	require.NoError(t, err)
 	t.Cleanup(p.kill)
 	return p
 }
 
-func launch(program string, r role, log io.Writer) (*process, error) {
-	p := &process{Cmd: exec.Command(program)}
+func launch(r role, log io.Writer) (*process, error) {
+	p := &process{Cmd: exec.Command(os.Args[0])}
 	p.Env, p.Stderr = append(os.Environ(), roleVariable+"="+string(must(json.Marshal(r)))), log
 	must(p.StdinPipe())
 	out := bufio.NewReader(must(p.StdoutPipe()))

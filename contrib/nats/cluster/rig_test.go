@@ -223,7 +223,7 @@ func (p *peer) awaitListing(codes ...string) {
 func (p *peer) awaitRoute(room host.Summary, owner *peer) {
 	p.rig.Helper()
 	p.rig.await("a route to "+room.Code, func() bool {
-		url, _ := router{p.Node}.Route(context.Background(), wire.Join{Way: wire.JoinCode, Code: room.Code})
+		url, _ := router{p.Node}.Route(context.Background(), wire.Join{Way: wire.JoinCode, Code: room.Code}, "")
 		return url == owner.config.URL
 	})
 }

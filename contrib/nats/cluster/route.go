@@ -11,10 +11,8 @@ import (
 	"github.com/racekit-go/racekit/netplay/wire"
 )
 
-// router is the [host.Cluster] of a node, and its [host.Fleet].
+// router is the [host.Cluster] of a node.
 type router struct{ *Node }
-
-var _ host.Fleet = router{}
 
 var errUninformed = errors.New("the host has not heard from the directory for longer than Lease")
 
@@ -27,13 +25,11 @@ func (r router) unavailable(doing string, err error) error {
 }
 
 // Route leaves a code or a token that leads nowhere to this host's lobby, which refuses it.
-func (r router) Route(ctx context.Context, j wire.Join) (url string, err error) {
+func (r router) Route(ctx context.Context, j wire.Join, bracket string) (url string, err error) {
 	var id string
 	switch j.Way {
-	case wire.JoinQuick:
-		return r.Match(ctx, j, "")
-	case wire.JoinHost:
-		return r.place(j, ""), nil
+	case wire.JoinQuick, wire.JoinHost:
+		return r.place(j, bracket), nil
 	case wire.JoinCode:
 		if code := lobby.CleanCode(j.Code); len(code) == lobby.CodeLength {
 			id, _, err = fetch[string](ctx, r.directory, codeKey+escape(code))
@@ -54,10 +50,6 @@ func (r router) Route(ctx context.Context, j wire.Join) (url string, err error) 
 	return owner.URL, err
 }
 
-func (r router) Match(_ context.Context, j wire.Join, bracket string) (url string, err error) {
-	return r.place(j, bracket), nil
-}
-
 // place returns where to send a join that names no room, or "" to take it here.
 func (r router) place(j wire.Join, bracket string) (url string) {
 	retiring := r.retiring()
@@ -74,7 +66,7 @@ func (r router) place(j wire.Join, bracket string) (url string) {
 		}
 	}
 	if retiring {
-		return r.mirror.relief(bracket)
+		return r.mirror.relief()
 	}
 	return ""
 }

@@ -13,9 +13,6 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-// wantedPayload is the max_payload of nats.conf, in bytes.
-const wantedPayload = 8 << 20
-
 // risk is a setting of NATS, and what comes of it if it is unsafe.
 type risk struct {
 	unsafe  bool
@@ -33,9 +30,8 @@ func warn(logger *slog.Logger, risks []risk) {
 }
 
 func unsafeInConnection(conn *nats.Conn) []risk {
-	o, payload := conn.Opts, conn.MaxPayload()
+	o := conn.Opts
 	return []risk{
-		{payload < wantedPayload, "max_payload", fmt.Sprint(payload), "a room larger than this is not saved; include nats.conf"},
 		{!o.AllowReconnect, "nats.NoReconnect", "true", "the host is cut off for good by any break"},
 		{o.AllowReconnect && o.MaxReconnect >= 0, "nats.MaxReconnects", fmt.Sprint(o.MaxReconnect), "the host is cut off for good by a long break; use -1"},
 	}
@@ -53,7 +49,6 @@ func unsafeInStream(got, want jetstream.StreamConfig) []risk {
 		{got.MaxMsgs > 0 && got.Discard == jetstream.DiscardOld, "max_msgs", fmt.Sprint(got.MaxMsgs), dropped},
 		{got.MaxBytes > 0 && got.Discard == jetstream.DiscardOld, "max_bytes", fmt.Sprint(got.MaxBytes), dropped},
 		{got.MaxMsgsPerSubject != want.MaxMsgsPerSubject, "max_msgs_per_subject", fmt.Sprint(got.MaxMsgsPerSubject), fmt.Sprint("hosts count on ", want.MaxMsgsPerSubject)},
-		{got.MaxMsgSize > 0 && got.MaxMsgSize < wantedPayload && want.AllowRollup, "max_msg_size", fmt.Sprint(got.MaxMsgSize), "a room larger than this is not saved"},
 		{got.DiscardNewPerSubject, "discard_new_per_subject", "true", "no row can be replaced"},
 		{got.NoAck, "no_ack", "true", "no write is confirmed"},
 		{want.AllowMsgTTL && !got.AllowMsgTTL, "allow_msg_ttl", "false", "rows that should expire are refused, or kept for ever before NATS 2.11"},

@@ -22,11 +22,11 @@ func TestOurSettingsAddToTheOperatorsInEitherOrder(t *testing.T) {
 			assert.Equal(t, "/var/lib/nats", o.StoreDir, text)
 			assert.EqualValues(t, 1<<30, o.JetStreamMaxStore, text)
 			assert.True(t, o.JetStream && o.SyncAlways, text)
-			assert.EqualValues(t, wantedPayload, o.MaxPayload, text)
+			assert.EqualValues(t, 8<<20, o.MaxPayload, text)
 		}
 	}
 	o := embedded.Plan{Ports: []int{0}}.Options(0)
-	assert.True(t, o.SyncAlways && o.MaxPayload == wantedPayload, "the embedded servers have them too")
+	assert.True(t, o.SyncAlways && o.MaxPayload == 8<<20, "the embedded servers have them too")
 }
 
 // showing is the accounts of docs/cluster.md, which let hosts see the servers' settings.
@@ -49,7 +49,7 @@ func TestUnsafeSettingsAreNamedAtTheStart(t *testing.T) {
 	}))
 	p := r.open(nats.MaxReconnects(60))
 	for _, setting := range []string{
-		"max_payload", "nats.MaxReconnects", "sync_interval", "storage", "max_age", "max_bytes", "max_msgs_per_subject", "persist_mode", "allow_msg_ttl",
+		"nats.MaxReconnects", "sync_interval", "storage", "max_age", "max_bytes", "max_msgs_per_subject", "persist_mode", "allow_msg_ttl",
 	} {
 		p.awaitLog("setting=" + setting + " ")
 	}

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -168,11 +169,38 @@ func TestOnReplicatedStreams(t *testing.T) {
 		assert.NotEmpty(t, must(checkpoints{n}.Load(ctx, "r")))
 	})
 
-	t.Run("a checkpoint that is too large names the setting", func(t *testing.T) {
-		store := claiming{checkpoints{open(t, fresh())}}
-		assert.NoError(t, store.Save(ctx, "r", make([]byte, 7<<20)))
-		assert.Len(t, must(store.Load(ctx, "r"))[0], 7<<20)
-		assert.ErrorContains(t, store.Save(ctx, "r", make([]byte, 8<<20)), "max_payload")
+	t.Run("checkpoints over max_payload move with their room, and leave nothing behind", func(t *testing.T) {
+		name := fresh()
+		a, b := checkpoints{open(t, name)}, checkpoints{open(t, name)}
+		a.saves.config.MaxMsgSize = 4 << 10 // so that a small checkpoint has parts
+		large := func(n byte) []byte { return bytes.Repeat([]byte{n}, 2*a.saves.largestRow()+1) }
+		parts := func() []string { return must(b.saves.keys(ctx, partKey)) }
+		require.NoError(t, router(a).Claim(ctx, host.Summary{ID: "r"}))
+		for n := range byte(6) {
+			require.NoError(t, a.Save(ctx, "r", large(n)))
+		}
+		assert.Len(t, parts(), 3*keptCheckpoints)
+		assert.Equal(t, []string{"r"}, must(b.Keys(ctx)))
+		assert.Equal(t, [][]byte{large(5), large(4), large(3)}, must(b.Load(ctx, "r")))
+
+		stale := a.holding("r")
+		must(b.fence(ctx, takeOver(t, b.Node)))
+		for range keptCheckpoints {
+			assert.ErrorIs(t, stale.do(func(h *holding) error {
+				body := must(a.bodyFor(ctx, h, large(9)))
+				return a.fenced(ctx, h, func() error { return a.write(ctx, h, body, h.saved) })
+			}), resume.ErrNotOwner)
+		}
+		assert.Equal(t, [][]byte{large(5), large(4)}, must(b.Load(ctx, "r")))
+
+		newest := must(decode[link](must(b.saves.latest(ctx, escape("r")))))
+		must(b.saves.put(ctx, row{key: newest.prefix(partsFolder("r")) + "1", data: []byte("damage")}))
+		loaded := must(b.Load(ctx, "r"))
+		assert.Contains(t, string(loaded[0]), newest.Name, "the link stands for a damaged checkpoint")
+		assert.Equal(t, large(4), loaded[1])
+
+		require.NoError(t, b.Delete(ctx, "r"))
+		assert.Empty(t, parts())
 	})
 }
 
@@ -194,8 +222,10 @@ func TestStoredRowsStillOpen(t *testing.T) {
 	stored := func(text string) row { return row{revision: 1, data: []byte(text)} }
 	assert.Equal(t, result{Name: "Ann", Points: 26, Time: 95 * time.Second, At: 1798156800000},
 		must(decode[result](stored(`{"version":1,"value":{"name":"Ann","points":26,"time_ns":95000000000,"at_ms":1798156800000}}`))))
-	assert.Equal(t, lease{Host: "H", Epoch: 2, Mode: "rally", Code: "CCCCCC", HostName: "Ann", People: 3},
+	assert.Equal(t, lease{Host: "H", Epoch: 2, Mode: "rally", Code: "CCCCCC", Kind: lobby.Private, HostName: "Ann", People: 3},
 		must(decode[lease](stored(`{"version":1,"value":{"host":"H","epoch":2,"mode":"rally","code":"CCCCCC","host_name":"Ann","people":3}}`))))
+	assert.Equal(t, lease{Host: "H", Epoch: 1, Mode: "rally", Bracket: "gold", Gathering: true},
+		must(decode[lease](stored(`{"version":1,"value":{"host":"H","epoch":1,"fleet":true,"mode":"rally","bracket":"gold","gathering_in_bracket":true}}`))))
 	assert.Equal(t, "entry.=cmFsbHk.20812.=YQ", idOf("rally/2026-12-25").entry("a"))
 	_, err := decode[result](stored(`{"version":2}`))
 	assert.ErrorIs(t, err, sim.ErrVersion)

@@ -1,4 +1,4 @@
-//go:build unix && release
+//go:build unix && storm
 
 package cluster
 
@@ -29,11 +29,10 @@ var (
 type faultKind string
 
 const (
-	kill      faultKind = "kill"      // and start another of the same release
+	kill      faultKind = "kill"      // and start another
 	freeze    faultKind = "freeze"    // the whole process
 	partition faultKind = "partition" // from NATS, but not from its players
-	drain     faultKind = "drain"     // and start another of the same release
-	upgrade   faultKind = "upgrade"   // start one of this release, and stop the first release's
+	drain     faultKind = "drain"     // and start another
 	election  faultKind = "election"  // kill a NATS server, and start it again
 )
 
@@ -43,7 +42,7 @@ type fault struct {
 	at, lasting time.Duration
 }
 
-// schedule gives each host an upgrade in the first half, and a fault every 10 s or so. The last list is for NATS.
+// schedule gives each host a fault every 10 s or so. The last list is for NATS.
 func schedule(seed uint64, hosts int, length time.Duration) [][]fault {
 	random := rand.New(rand.NewPCG(seed, 0))
 	between := func(low, high time.Duration) time.Duration {
@@ -52,7 +51,6 @@ func schedule(seed uint64, hosts int, length time.Duration) [][]fault {
 	var deck []faultKind // so that even a short storm has every kind
 	all := make([][]fault, hosts+1)
 	for i := range hosts {
-		all[i] = []fault{{kind: upgrade, at: length / 2 * time.Duration(i+1) / time.Duration(hosts)}}
 		for at := between(time.Second, 12*time.Second); at < length; at += between(5*time.Second, 15*time.Second) {
 			if len(deck) == 0 {
 				deck = []faultKind{kill, freeze, partition, drain}
@@ -64,7 +62,6 @@ func schedule(seed uint64, hosts int, length time.Duration) [][]fault {
 			}
 			all[i], deck, at = append(all[i], f), deck[1:], at+f.lasting/2
 		}
-		slices.SortStableFunc(all[i], func(a, b fault) int { return int(a.at.Milliseconds() - b.at.Milliseconds()) })
 	}
 	for at := between(10*time.Second, 30*time.Second); at+10*time.Second < length; at += between(30*time.Second, time.Minute) {
 		all[hosts] = append(all[hosts], fault{election, at, between(2*time.Second, 10*time.Second)})
@@ -75,34 +72,32 @@ func schedule(seed uint64, hosts int, length time.Duration) [][]fault {
 // storm is a site with many hosts, each in a berth.
 type storm struct {
 	*site
-	folder, firstRelease string
-	audit                *audit
+	folder string
+	audit  *audit
 
-	mu      sync.Mutex
-	up      map[string]*process // by URL: what a load balancer would know of
-	current map[string]bool     // by URL: whether a host, up or not, is of this release
-	faults  map[faultKind]int
+	mu     sync.Mutex
+	up     map[string]*process // by URL: what a load balancer would know of
+	faults map[faultKind]int
 }
 
 // berth is the place of one host after another.
 type berth struct {
 	*storm
-	number  int
-	line    *line
-	program string
-	host    *process
+	number int
+	line   *line
+	host   *process
 }
 
 // start tries until it has a host, as none can open while NATS has no leader.
 func (b *berth) start() {
 	for b.Context().Err() == nil {
 		log := must(os.CreateTemp(b.folder, fmt.Sprint("host-", b.number, "-*.log")))
-		p, err := launch(b.program, role{Plan: b.line.plan, Deliveries: b.folder}, log)
+		p, err := launch(role{Plan: b.line.plan, Deliveries: b.folder}, log)
 		_ = log.Close()
 		if err == nil {
 			b.mu.Lock()
 			defer b.mu.Unlock()
-			b.host, b.up[p.url], b.current[p.url] = p, p, b.program != b.firstRelease
+			b.host, b.up[p.url] = p, p
 			return
 		}
 		time.Sleep(time.Second / 2)
@@ -131,15 +126,9 @@ func (b *berth) suffer(f fault) {
 	case partition:
 		b.line.hold(f.lasting)
 	case drain:
-		if b.program != b.firstRelease {
-			_ = must(http.Get(old.url + "/drain")).Body.Close()
-		}
+		_ = must(http.Get(old.url + "/drain")).Body.Close()
 		b.end(old, syscall.SIGTERM)
 		b.start()
-	case upgrade:
-		b.program = os.Args[0]
-		b.start()
-		b.end(old, syscall.SIGTERM)
 	}
 }
 
@@ -150,7 +139,7 @@ func (s *storm) elect(f fault) {
 	s.mu.Unlock()
 	s.servers[number].kill()
 	time.Sleep(f.lasting)
-	s.servers[number] = must(launch(os.Args[0], role{Plan: s.plan, Server: &number}, s.Output()))
+	s.servers[number] = must(launch(role{Plan: s.plan, Server: &number}, s.Output()))
 	s.Cleanup(s.servers[number].kill)
 }
 
@@ -171,15 +160,9 @@ func (s *storm) hosts() []*process {
 	return slices.Collect(maps.Values(s.up))
 }
 
-func (s *storm) isCurrent(url string) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.current[url]
-}
-
 func newStorm(t *testing.T) (*storm, []*berth) {
-	s := &storm{firstRelease: buildFirstRelease(t), folder: t.ArtifactDir()}
-	s.up, s.current, s.faults = map[string]*process{}, map[string]bool{}, map[faultKind]int{}
+	s := &storm{folder: t.ArtifactDir()}
+	s.up, s.faults = map[string]*process{}, map[faultKind]int{}
 	s.site = newServers(t)
 	s.audit = newAudit(t, servedBy(s.plan)(t, "racekit"))
 	t.Cleanup(func() {
@@ -189,14 +172,13 @@ func newStorm(t *testing.T) (*storm, []*berth) {
 	})
 	var berths []*berth
 	for i := range *stormHosts {
-		berths = append(berths, &berth{storm: s, number: i, line: newLine(t, s.plan), program: s.firstRelease})
+		berths = append(berths, &berth{storm: s, number: i, line: newLine(t, s.plan)})
 	}
 	inParallel(berths, (*berth).start)
 	return s, berths
 }
 
-// Hosts of the first release are upgraded one by one, and suffer every fault before and after, while players race
-// one set after another. With -artifacts, each host's log is kept.
+// Hosts suffer every fault while players race one set after another. With -artifacts, each host's log is kept.
 func TestStorm(t *testing.T) {
 	s, berths := newStorm(t)
 	playing, lastOrders := context.WithCancel(t.Context())

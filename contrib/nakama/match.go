@@ -110,6 +110,7 @@ func (m *match) prepare(params map[string]any) (err error) {
 	config.Modes = []lobby.Mode{*m.mode}
 	config.MaxRooms = 1
 	config.KeepResults = true
+	config.KeepPieces = true // so that the loss of a recording is reported
 	m.lobby, err = lobby.New(config, rand.Reader, m.ticked)
 	return err
 }

@@ -27,6 +27,10 @@ func (m *match) postResults(ctx context.Context) {
 		return
 	}
 	room := m.session.Room()
+	for _, piece := range room.Pieces() {
+		m.server.logger.Error("racekit: the piece %s of a recording is lost, as a match has no Pieces hook", piece.Key())
+		room.Delivered(piece.Key())
+	}
 	for _, result := range room.Results() {
 		if !slices.ContainsFunc(m.results, func(r postedResult) bool { return r.match == result.Match }) {
 			m.post(ctx, result)

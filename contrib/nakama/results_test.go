@@ -3,6 +3,7 @@ package nakama_test
 import (
 	"context"
 	"fmt"
+	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -272,6 +273,25 @@ func TestAResultThatIsOnlyInMemoryWhenNakamaStopsItsMatchIsLogged(t *testing.T) 
 		time.Sleep(time.Minute)
 		assert.ElementsMatch(t, []string{"ann", "bob"}, s.ranked(), "if the server lives on")
 	}, sprintMode)
+}
+
+// recordedSprint hands over one piece as it ends.
+type recordedSprint struct{ sprint }
+
+func (*recordedSprint) TakePieces(end bool) []lobby.Piece {
+	if !end {
+		return nil
+	}
+	return []lobby.Piece{{Last: true, Data: []byte("a lap")}}
+}
+
+func TestTheLossOfARecordingIsLoggedOnce(t *testing.T) {
+	mode := sprintMode
+	mode.NewGame = func() (lobby.Game, error) { return &recordedSprint{}, nil }
+	serve(t, func(t *testing.T, s *server) {
+		s.sprint("ann", "bob")
+		assert.Equal(t, 1, strings.Count(s.logged(), "of a recording is lost"))
+	}, mode)
 }
 
 func TestADamagedOrUnwantedStoredResultIsKeptAndCostsOnlyItself(t *testing.T) {

@@ -40,7 +40,7 @@ type Host struct {
 	ready     chan struct{} // closed once saved rooms are back
 	serving   sync.WaitGroup
 
-	placing sync.Mutex // held while a room is restored at the start
+	placing chan struct{} // a lock, held while a room is restored at the start
 
 	preparations map[string]chan func() // by mode
 
@@ -61,6 +61,7 @@ func New(config Config) (_ *Host, err error) {
 	config.Lobby.KeepPieces = true // even with no hook, so that the loss of a recording is reported
 	h := &Host{config: config, epoch: time.Now(), ready: make(chan struct{}), owing: map[string]*room{}, peers: map[*peer]struct{}{}}
 	h.config.Logger = slog.New(&impatientLog{Handler: config.Logger.Handler(), tally: &h.tally})
+	h.placing = make(chan struct{}, 1)
 	h.preparations = newPreparations(config)
 	for range max(config.Shards, 1) {
 		l, err := lobby.New(config.Lobby, rand.Reader, h.epoch)

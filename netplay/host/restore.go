@@ -99,8 +99,12 @@ func (h *Host) adopt(ctx context.Context, id string, limit time.Duration) error 
 // place restores a checkpoint on a shard that is ticking. A game that hangs as it is restored stalls that shard.
 func (h *Host) place(ctx context.Context, id string, data []byte) error {
 	if !isClosed(h.ready) { // in turn, so that the rooms are shared out evenly and only one meets a stall
-		h.placing.Lock()
-		defer h.placing.Unlock()
+		select {
+		case h.placing <- struct{}{}:
+			defer func() { <-h.placing }()
+		case <-ctx.Done():
+			return wire.ErrUnavailable
+		}
 	}
 	s := h.directory.shardFor(destination{id: id})
 	if s.stalled.Load() {

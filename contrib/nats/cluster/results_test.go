@@ -100,7 +100,7 @@ func TestALateDeliveryForALostRoomSparesTheCopyThatItsHostHasAdopted(t *testing.
 	ann, room := a.owe(&bank)
 	token := ann.view().Token
 	a.cable.cut(true)
-	require.NoError(t, a.host.CloseRoom(ctx, room.ID)) // which is never saved
+	require.ErrorIs(t, a.host.CloseRoom(ctx, room.ID), wire.ErrUnavailable) // as it is never saved
 	a.awaitLog("room lost")
 	a.cable.cut(false)
 	a.awaitLog("room restored")

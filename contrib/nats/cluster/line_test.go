@@ -1,4 +1,4 @@
-//go:build unix && release
+//go:build unix && storm
 
 package cluster
 

@@ -54,7 +54,7 @@ func (l *Lobby) roomWith(m *Mode, s state) (*Room, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Room{lobby: l, mode: m, game: game, wrapped: isWrapper(game), state: s, due: s.Now}, nil
+	return &Room{lobby: l, mode: m, game: game, bareType: bareType(game), state: s, due: s.Now}, nil
 }
 
 func (l *Lobby) add(r *Room) {

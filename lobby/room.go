@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"reflect"
 	"runtime/debug"
 	"slices"
 	"time"
@@ -36,8 +37,8 @@ type Room struct {
 	game  Game
 	state state
 	err   error
-	// wrapped is set if the game embeds another.
-	wrapped bool
+	// bareType is a type of game that embeds no other, at which a search through wrappers can stop.
+	bareType reflect.Type
 	// due is the room's time at which a timer next runs out, or earlier.
 	due time.Duration
 }

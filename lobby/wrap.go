@@ -28,7 +28,7 @@ func embeddedGame(wrapper Game) Game {
 		return nil
 	}
 	for i := range outer.NumField() {
-		if !embedsGame(outer.Type().Field(i)) {
+		if !outer.Type().Field(i).Anonymous {
 			continue
 		}
 		field := readableField(outer, i)
@@ -45,20 +45,29 @@ func embeddedGame(wrapper Game) Game {
 	return nil
 }
 
-// isWrapper reports whether a game's type embeds a game.
-func isWrapper(game Game) bool {
-	outer := reflect.Indirect(reflect.ValueOf(game))
+// bareType returns the type of the innermost game, if no value of that type can embed a game. Otherwise it returns nil.
+func bareType(game Game) reflect.Type {
+	for depth := 0; game != nil && depth <= maxWrappers; depth++ {
+		if !canEmbedGame(reflect.TypeOf(game)) {
+			return reflect.TypeOf(game)
+		}
+		game = embeddedGame(game)
+	}
+	return nil
+}
+
+func canEmbedGame(outer reflect.Type) bool {
+	if outer.Kind() == reflect.Pointer {
+		outer = outer.Elem()
+	}
+	game := reflect.TypeFor[Game]()
 	for i := 0; outer.Kind() == reflect.Struct && i < outer.NumField(); i++ {
-		if embedsGame(outer.Type().Field(i)) {
+		field := outer.Field(i)
+		if field.Anonymous && (field.Type.Kind() == reflect.Interface || field.Type.Implements(game) || reflect.PointerTo(field.Type).Implements(game)) {
 			return true
 		}
 	}
 	return false
-}
-
-func embedsGame(field reflect.StructField) bool {
-	game := reflect.TypeFor[Game]()
-	return field.Anonymous && (field.Type.Implements(game) || reflect.PointerTo(field.Type).Implements(game))
 }
 
 // readableField returns an embedded field, even if its type's name is not exported. Go promotes the methods either way.
@@ -75,25 +84,33 @@ func readableField(outer reflect.Value, i int) reflect.Value {
 	return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
 }
 
-// ability is [As] for a room's game. It spares the search where the game is no wrapper.
-func ability[T any](r *Room) (T, bool) {
-	if r.wrapped {
-		return As[T](r.game)
-	}
-	found, ok := r.game.(T)
-	return found, ok
-}
-
-// posts yields the Post of each game that has one: the room's, and those that it embeds.
-func (r *Room) posts(yield func(poster) bool) {
+// games yields the room's game, and then each game that is embedded in the one before.
+func (r *Room) games(yield func(Game) bool) {
 	game := r.game
 	for depth := 0; game != nil && depth <= maxWrappers; depth++ {
-		if post, ok := game.(poster); ok && !yield(post) {
-			return
-		}
-		if !r.wrapped {
+		if !yield(game) || reflect.TypeOf(game) == r.bareType {
 			return
 		}
 		game = embeddedGame(game)
+	}
+}
+
+// ability is [As] for a room's game, and is cheap enough for every tick.
+func ability[T any](r *Room) (found T, ok bool) {
+	for game := range r.games {
+		found, ok = game.(T)
+		if ok {
+			break
+		}
+	}
+	return found, ok
+}
+
+// posts yields the Post of each of the room's games that has one.
+func (r *Room) posts(yield func(poster) bool) {
+	for game := range r.games {
+		if post, ok := game.(poster); ok && !yield(post) {
+			return
+		}
 	}
 }

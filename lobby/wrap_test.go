@@ -125,3 +125,17 @@ func TestAWrapperMayReplaceItsGame(t *testing.T) {
 	require.NoError(t, host.Room.Leave(host))
 	assert.Equal(t, []string{"depart 0"}, next.told)
 }
+
+// BenchmarkWrapper shows what a wrapper adds to a room's tick, with a game that does nothing.
+func BenchmarkWrapper(b *testing.B) {
+	for name, game := range map[string]lobby.Game{"bare": new(parlour), "wrapped": &plainWrapper{new(parlour)}} {
+		b.Run(name, func(b *testing.B) {
+			_, host := roomOf(game)
+			require.NoError(b, host.Room.Start(host))
+			b.ReportAllocs()
+			for b.Loop() {
+				host.Room.Advance(time.Nanosecond, nil)
+			}
+		})
+	}
+}

@@ -2,7 +2,7 @@ version: "2"
 
 run:
   tests: true
-  build-tags: [bulk, crossarch, live, realtime]
+  build-tags: [bulk, crossarch, live, realtime, storm]
   allow-parallel-runners: true
 
 linters:

@@ -191,8 +191,8 @@ func FuzzAnswer(f *testing.F) {
 	f.Add([]byte{0xdd, 0xff, 0xff, 0xff, 0xff})
 	f.Fuzz(func(t *testing.T, call []byte) {
 		synctest.Test(t, func(t *testing.T) {
-			fleet := garbler{relay{to: newWorld(t, 1, nil).host}, call}
-			h := newWorld(t, 1, func(c *host.Config) { c.Cluster = fleet }).host
+			cluster := garbler{relay{to: newWorld(t, 1, nil).host}, call}
+			h := newWorld(t, 1, func(c *host.Config) { c.Cluster = cluster }).host
 			var refusal *wire.Error
 			require.ErrorAs(t, h.CloseRoom(t.Context(), "any"), &refusal, "with no rooms, every call is refused")
 		})

@@ -24,7 +24,8 @@ type Conn interface {
 // Pipe returns the two ends of a connection in memory. Each holds 64 unread messages before its writer waits.
 func Pipe() (Conn, Conn) {
 	const buffered = 64
-	up, down, closed := make(chan []byte, buffered), make(chan []byte, buffered), make(chan struct{})
+	up, down := make(chan []byte, buffered), make(chan []byte, buffered)
+	closed := make(chan struct{})
 	stop := sync.OnceFunc(func() { close(closed) })
 	return &pipe{up, down, closed, stop}, &pipe{down, up, closed, stop}
 }

@@ -28,7 +28,10 @@ func scanEntry(row pgx.Row, others ...any) (e scoring.Entry, err error) {
 	var day int32
 	var nanoseconds, at int64
 	err = row.Scan(append([]any{&player, &e.Name, &day, &e.Points, &nanoseconds, &at}, others...)...)
-	e.Player, e.Day, e.Time, e.At = string(player), sim.Day(day), time.Duration(nanoseconds), time.UnixMilli(at).UTC()
+	e.Player = string(player)
+	e.Day = sim.Day(day)
+	e.Time = time.Duration(nanoseconds)
+	e.At = time.UnixMilli(at).UTC()
 	return e, err
 }
 

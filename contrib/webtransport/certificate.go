@@ -57,7 +57,8 @@ func (s *selfSigned) certificates() (current, next *tls.Certificate, err error) 
 	if err != nil {
 		return nil, nil, err
 	}
-	s.current, s.next, s.change = current, next, start.Add(term)
+	s.current, s.next = current, next
+	s.change = start.Add(term)
 	return current, next, nil
 }
 

@@ -30,8 +30,11 @@ type directory struct {
 }
 
 func (d *directory) open(shards []*shard, maxRooms int) {
-	d.shards, d.maxRooms = shards, maxRooms
-	d.byID, d.byCode, d.load, d.pools = map[string]*room{}, map[string]*room{}, map[*shard]int{}, map[pool][]*shard{}
+	d.shards = shards
+	d.maxRooms = maxRooms
+	d.byID, d.byCode = map[string]*room{}, map[string]*room{}
+	d.load = map[*shard]int{}
+	d.pools = map[pool][]*shard{}
 }
 
 func (d *directory) len() int {

@@ -56,7 +56,7 @@ func (st *stay) checkSeatless() error {
 	return nil
 }
 
-// targetOf returns a join that leads to the same room, in one of the ways that every cluster can route.
+// targetOf returns a join that leads to the same room, in one of the ways that a cluster routes.
 func targetOf(j *wire.Join) wire.Join {
 	target := *j
 	switch {

@@ -4,11 +4,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/netplay"
 	"github.com/racekit-go/racekit/netplay/session"
 	"github.com/racekit-go/racekit/netplay/wire"
-
-	"github.com/racekit-go/racekit/internal/check"
 )
 
 // farewellTime is how long a client has to take its last messages.
@@ -97,7 +96,8 @@ func (o *outbox) write() {
 		next := o.queue.Next()
 		o.mu.Unlock()
 		if !broken && o.send(next, lossy) != nil {
-			broken, _ = true, o.conn.Close()
+			broken = true
+			_ = o.conn.Close()
 		}
 	}
 }

@@ -53,7 +53,9 @@ func (p *peer) handle(ctx context.Context, r *wire.Request, size int) error {
 
 // take returns what is left to do: now, before the next request is read, or later, beside it.
 func (p *peer) take(client *session.Client, r *wire.Request) (now, later question, err error) {
-	s, hello, join, command := client.Session(), r.Hello, r.Join, r.Command
+	hello, join := r.Hello, r.Join
+	command := r.Command
+	s := client.Session()
 	if s != nil {
 		s.Heard(client)
 	}

@@ -19,7 +19,7 @@ func (h *Host) pack(r *room) (parcels []*parcel) {
 			r.sentPieces = append(r.sentPieces, key)
 			parcels = append(parcels, &parcel{
 				id: key, piece: true, courier: h.couriers.pieces, queue: "the pieces of " + piece.Match,
-				hook: func(ctx context.Context) error { return h.store(ctx, piece) },
+				hook: func(ctx context.Context) error { return h.storePiece(ctx, piece) },
 			})
 		}
 	}
@@ -35,8 +35,8 @@ func (h *Host) pack(r *room) (parcels []*parcel) {
 	return append(parcels, h.packEntries(r)...)
 }
 
-// store gives a piece to its hook, or reports that it is lost.
-func (h *Host) store(ctx context.Context, piece lobby.Piece) error {
+// storePiece gives a piece to its hook, or reports that it is lost.
+func (h *Host) storePiece(ctx context.Context, piece lobby.Piece) error {
 	if piece.Data != nil && h.config.Pieces != nil {
 		return h.config.Pieces(ctx, piece)
 	}

@@ -53,7 +53,8 @@ func (s *shard) admit(found *lobby.Room) (_ *room, opened bool, err error) {
 	}
 	r := &room{Session: session.New(s.lobby, found), shard: s, id: v.ID, code: v.Code, pool: pool{v.Mode, v.Bracket}, quick: v.Kind == lobby.Quick}
 	r.outgoing.evicted = make(chan struct{})
-	r.Observe, s.rooms[found] = s.host.journal.observer(), r
+	r.Observe = s.host.journal.observer()
+	s.rooms[found] = r
 	if err := s.host.directory.add(r); err != nil {
 		s.forget(r)
 		return nil, false, err

@@ -53,7 +53,8 @@ func (h *Host) own(ctx context.Context, to destination, find func(*lobby.Lobby) 
 		}
 		if r.claimed == nil {
 			summary := summarise(found)
-			r.claimed, claim = make(chan struct{}), &summary
+			claim = &summary
+			r.claimed = make(chan struct{})
 		}
 		claimed = r.claimed
 		return nil

@@ -144,9 +144,11 @@ func (s *Saver) attempt(key string) bool {
 	j.discarded = false
 	switch {
 	case j.data != nil && j.ready == 0:
-		part.data, j.data, part.ready = j.data, nil, len(j.then)
+		part.data, j.data = j.data, nil
+		part.ready = len(j.then)
 	case len(j.then) > 0:
-		part.then, j.then, j.ready = j.then[:1], j.then[1:], max(j.ready-1, 0)
+		part.then, j.then = j.then[:1], j.then[1:]
+		j.ready = max(j.ready-1, 0)
 		part.since = part.then[0].since
 	default:
 		part.remove, j.remove = true, false

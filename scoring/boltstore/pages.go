@@ -14,7 +14,9 @@ const (
 	bucketBytes  = 16 // of a bucket: its root page (8), or 0 if its one page follows, and a counter (8)
 	metaBytes    = 64 // see readMeta
 
-	branchPage, leafPage, freelistPage = 0x01, 0x02, 0x10
+	branchPage   = 0x01
+	leafPage     = 0x02
+	freelistPage = 0x10
 
 	metaPages   = 2
 	countIsNext = 0xFFFF // a freelist's count, if the true one comes before its page numbers

@@ -202,7 +202,8 @@ func (b *bundler) gather(ctx context.Context) (drafts []draft) {
 		}
 		if d := b.draft(ctx, h, space); d.follows > 0 && draftSize(d.data) <= space {
 			space -= draftSize(d.data)
-			drafts, kept[h] = append(drafts, d), d
+			drafts = append(drafts, d)
+			kept[h] = d
 		}
 	}
 	b.last = kept

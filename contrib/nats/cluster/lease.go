@@ -120,7 +120,8 @@ func (n *Node) acquire(ctx context.Context, id string, l lease, revision uint64)
 		n.mu.Unlock()
 		return nil, errConflict
 	}
-	n.held[id], h.confirmed = h, n.natsTime
+	n.held[id] = h
+	h.confirmed = n.natsTime
 	n.mu.Unlock()
 	h.leased, err = n.directory.swap(ctx, encode(roomKey+id, revision, l))
 	if err != nil {

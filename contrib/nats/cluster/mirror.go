@@ -74,7 +74,9 @@ func (m *mirror) takeBeat(id string, beat heartbeat) {
 		}
 	}
 	h := m.member(id)
-	h.heartbeat, h.heard, h.excused = beat, m.beats, false
+	h.heartbeat = beat
+	h.heard = m.beats
+	h.excused = false
 	h.times++
 }
 

@@ -100,7 +100,9 @@ func (n *Node) Keyed() scoring.KeyedStore { return n.boards }
 // mode. Every host needs the same modes. Change what you like but Cluster and Checkpoints.
 func (n *Node) HostConfig(modes ...lobby.Mode) host.Config {
 	c := host.DefaultConfig(modes...)
-	c.Cluster, c.Checkpoints, c.Logger = router{n}, checkpoints{n}, n.config.Logger
+	c.Cluster = router{n}
+	c.Checkpoints = checkpoints{n}
+	c.Logger = n.config.Logger
 	c.CheckpointInterval = rowInterval // the node takes checkpoints between those, and bundles them
 	c.ReconnectTime = 4 * time.Second  // so that a player who is missing keeps the others waiting no longer
 	// A room with nobody back may still be running on a host that is cut off, until that gives it up.

@@ -55,8 +55,11 @@ func (e *era) reach(revision uint64) {
 // openLedger leaves a stream that exists as it is, since an operator may have tuned it.
 func openLedger(ctx context.Context, js jetstream.JetStream, c Config, name string, want jetstream.StreamConfig) (*ledger, error) {
 	l := &ledger{js: js, prefix: c.Name + "." + name + ".", followers: map[*follower]bool{}, loading: make(chan struct{}, 1)}
-	want.Name, want.Subjects, want.Replicas = c.Name+"_"+name, []string{l.prefix + ">"}, c.Replicas
-	l.config, l.alarms = want, &alarms{logger: c.Logger.With("stream", want.Name)}
+	want.Name = c.Name + "_" + name
+	want.Subjects = []string{l.prefix + ">"}
+	want.Replicas = c.Replicas
+	l.config = want
+	l.alarms = &alarms{logger: c.Logger.With("stream", want.Name)}
 	var err error
 	l.stream, err = l.findOrMake(ctx)
 	if err != nil {

@@ -37,15 +37,16 @@ var (
 )
 
 // pingsAdmitted returns how many pings a gate takes at one moment, before it calls them a flood.
-func pingsAdmitted(t *testing.T, gate *session.Gate, now time.Time) (n int) {
-	for ; n < 10_000; n++ {
+func pingsAdmitted(t *testing.T, gate *session.Gate, now time.Time) int {
+	const most = 10_000
+	for admitted := range most {
 		refusal := gate.Admit(&wire.Request{}, pingJSON, now)
 		if refusal != nil {
 			require.ErrorIs(t, refusal, wire.ErrFlood)
-			break
+			return admitted
 		}
 	}
-	return n
+	return most
 }
 
 func TestAGatesBurstIsThreeSecondsWorthUnlessItIsSet(t *testing.T) {

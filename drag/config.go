@@ -87,7 +87,7 @@ func (c Config) AppendBinary(b []byte) ([]byte, error) {
 // UnmarshalBinary reads every setting but the Tree. It does not validate the settings.
 func (c *Config) UnmarshalBinary(data []byte) error {
 	var stored storedConfig
-	if err := codec.Decode(data, &stored); err != nil {
+	if err := codec.DecodeLoosely(data, &stored); err != nil {
 		return fmt.Errorf("drag: %w", err)
 	}
 	read := stored.config()

@@ -43,7 +43,7 @@ func TestABookingSurvivesACrashAndStartsWhenItsPlayersHaveCome(t *testing.T) {
 
 		old := w.raw(t, "bo", byToken(booking.Tokens[1]))
 		state := old.await(func(m *wire.Message) bool { return m.State != nil }).State
-		assert.Equal(t, []any{"quick", "playing", 4}, []any{state.Kind, state.Phase, state.Set.Laps}, "version 1 has no booked rooms")
+		assert.Equal(t, []any{"booked", "playing", 4}, []any{state.Kind, state.Phase, state.Set.Laps})
 	})
 }
 

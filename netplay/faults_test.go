@@ -161,7 +161,7 @@ func TestAPanicInATransportEndsOnlyItsConnection(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w := newWorld(t, 1, nil)
 		near, far := netplay.Pipe()
-		raw{t, near}.send(wire.Request{Hello: &wire.Hello{Version: 1}})
+		raw{t, near}.send(wire.Request{Hello: &wire.Hello{Version: wire.Version}})
 		w.host.Serve(t.Context(), brittleConn{far}, "")
 		assert.Equal(t, "waiting", w.join("a", quick("rally")).view.State.Phase)
 	})
@@ -206,11 +206,11 @@ func TestWhatOrdinaryEncodersWriteIsUnderstood(t *testing.T) {
 		slot        func(float64) any
 	}{
 		{
-			msgpack.Marshal, list{nil, nil, nil, nil, list{1.0, nil, false}, nil, nil, nil}, list{nil, nil, nil, nil, nil, list{"host", []byte("rally"), nil, nil}, nil, []byte{}},
+			msgpack.Marshal, list{nil, nil, nil, nil, list{2.0, nil, false}, nil, nil, nil}, list{nil, nil, nil, nil, nil, list{"host", []byte("rally"), nil, nil}, nil, []byte{}},
 			func(slot float64) any { return list{nil, nil, nil, nil, nil, nil, list{"slot", slot, true}} },
 		},
 		{
-			json.Marshal, json.RawMessage(`{"hello":{"version":1.0,"player":"2.0"},"join":null,"custom":""}`), json.RawMessage(`{"join":{"way":"host","mode":"rally","name":null}}`),
+			json.Marshal, json.RawMessage(`{"hello":{"version":2.0,"player":"2.0"},"join":null,"custom":""}`), json.RawMessage(`{"join":{"way":"host","mode":"rally","name":null}}`),
 			func(slot float64) any {
 				return json.RawMessage(fmt.Sprintf(`{"command":{"kind":"slot","slot":%e,"on":true}}`, slot))
 			},
@@ -290,7 +290,7 @@ func TestASeatWithNoCarGetsEveryFrame(t *testing.T) {
 			c.Lobby.Modes[0].NewGame = func() (lobby.Game, error) { return marshalled{must(inner()).(*raceset.Set)}, nil }
 		})
 		r, join := raw{t, w.direct("")}, quick("rally")
-		r.send(wire.Request{Hello: &wire.Hello{Version: 1, Predict: true}})
+		r.send(wire.Request{Hello: &wire.Hello{Version: wire.Version, Predict: true}})
 		r.send(wire.Request{Join: &join})
 		r.await(func(m *wire.Message) bool { return m.Frame != nil && m.Frame.Tick == 3 })
 		for tick := int64(6); tick < 60; tick += 3 {

@@ -33,7 +33,7 @@ type raw struct {
 
 func (w *world) raw(t *testing.T, id string, j wire.Join) raw {
 	r := raw{t, w.direct(id)}
-	r.send(wire.Request{Hello: &wire.Hello{Version: 1, Player: id}})
+	r.send(wire.Request{Hello: &wire.Hello{Version: wire.Version, Player: id}})
 	r.send(wire.Request{Join: &j})
 	r.await(func(m *wire.Message) bool { return m.Seated != nil })
 	return r
@@ -160,7 +160,7 @@ func TestLimitsOnGuessesRoomsAndWhoMayComeIn(t *testing.T) {
 			}
 			return "seated"
 		}
-		hello, right := wire.Hello{Version: 1}, wire.Join{Way: wire.JoinCode, Code: friend.view.State.Code}
+		hello, right := wire.Hello{Version: wire.Version}, wire.Join{Way: wire.JoinCode, Code: friend.view.State.Code}
 		for range 10 {
 			assert.Equal(t, "code", try("guesser", hello, wire.Join{Way: wire.JoinCode, Code: "CCCCCA"}))
 		}
@@ -169,7 +169,7 @@ func TestLimitsOnGuessesRoomsAndWhoMayComeIn(t *testing.T) {
 		w.play(time.Minute, friend)
 		assert.Equal(t, "seated", try("guesser", hello, right))
 		assert.Equal(t, "too_many_rooms", try("", hello, quick("rally")))
-		assert.Equal(t, "version", try("", wire.Hello{Version: wire.Newest + 1}, right))
+		assert.Equal(t, "version", try("", wire.Hello{Version: wire.Version + 1}, right))
 		assert.ErrorIs(t, w.player("banned", wire.JSON).Join(t.Context(), right), wire.ErrDenied)
 	})
 }

@@ -15,23 +15,22 @@ import (
 	"github.com/racekit-go/racekit/race"
 )
 
-// mixedRoom starts a game between a client of today, on a bad network with datagrams, and one of version 1.
-// The old one answers each message that it is sent.
-func mixedRoom(t *testing.T, w *world, mode string, answer func(old raw, m *wire.Message)) *player {
+// mixedRoom starts a game between racekit's client, on a bad network with datagrams, and a plain one that does not predict.
+// The plain one answers each message that it is sent.
+func mixedRoom(t *testing.T, w *world, mode string, answer func(plain raw, m *wire.Message)) *player {
 	network := netsim.New(1, netsim.Weather{Delay: 50 * ms, Jitter: 20 * ms, Loss: 0.03, Repeats: 0.03, Datagrams: true})
 	p := &player{Client: must(client.New(client.DefaultConfig(network.Dial(w.host.Serve), "there")))}
 	t.Cleanup(func() { _ = p.Close() })
 	require.NoError(t, p.Join(t.Context(), wire.Join{Way: wire.JoinHost, Mode: mode}))
 	w.until(func() bool { return p.view.State != nil }, p)
-	old := w.raw(t, "old", wire.Join{Way: wire.JoinCode, Code: p.view.State.Code})
+	plain := w.raw(t, "plain", wire.Join{Way: wire.JoinCode, Code: p.view.State.Code})
 	go func() {
-		for data, err := old.Read(); err == nil; data, err = old.Read() {
+		for data, err := plain.Read(); err == nil; data, err = plain.Read() {
 			var m wire.Message
 			assert.NoError(t, m.Decode(data))
-			assert.Equal(t, data, must(m.AppendFor(nil, wire.Msgpack, 1)), "it is sent only what it knows")
-			answer(old, &m)
+			answer(plain, &m)
 			if m.Pong == nil {
-				old.send(wire.Request{Ping: &wire.Ping{}})
+				plain.send(wire.Request{Ping: &wire.Ping{}})
 			}
 		}
 	}()
@@ -39,13 +38,13 @@ func mixedRoom(t *testing.T, w *world, mode string, answer func(old raw, m *wire
 	return p
 }
 
-func TestAVersion1ClientRacesAPredictingOne(t *testing.T) {
+func TestAPlainClientRacesAPredictingOne(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w, frames := newWorld(t, 1, nil), make(chan *wire.Frame, 1000)
-		p := mixedRoom(t, w, "rally", func(old raw, m *wire.Message) {
+		p := mixedRoom(t, w, "rally", func(plain raw, m *wire.Message) {
 			if f := m.Frame; f != nil {
 				frames <- f
-				old.send(wire.Request{Drive: &wire.Drive{Course: f.Course, Inputs: []wire.Input{{Number: f.Tick + 1, Throttle: physics.Full}}}})
+				plain.send(wire.Request{Drive: &wire.Drive{Course: f.Course, Inputs: []wire.Input{{Number: f.Tick + 1, Throttle: physics.Full}}}})
 			}
 		})
 		w.until(func() bool { return p.view.Race.Clock > time.Second }, p)
@@ -65,7 +64,7 @@ func TestAVersion1ClientRacesAPredictingOne(t *testing.T) {
 	})
 }
 
-func TestAVersion1ClientSeesAnOwnersCarThatComesByDatagrams(t *testing.T) {
+func TestAPlainClientSeesAnOwnersCarThatComesByDatagrams(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w, distances := newWorld(t, 1, nil), make(chan int32, 1000)
 		p := mixedRoom(t, w, "owner", func(_ raw, m *wire.Message) {
@@ -83,7 +82,7 @@ func TestAVersion1ClientSeesAnOwnersCarThatComesByDatagrams(t *testing.T) {
 	})
 }
 
-func TestAVersion1ClientSharesADragMatchWithOneThatHasDatagrams(t *testing.T) {
+func TestAPlainClientSharesADragMatchWithOneThatHasDatagrams(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w, matches := newWorld(t, 1, nil), make(chan *wire.Match, 1000)
 		p := mixedRoom(t, w, "drag", func(_ raw, m *wire.Message) {
@@ -97,7 +96,7 @@ func TestAVersion1ClientSharesADragMatchWithOneThatHasDatagrams(t *testing.T) {
 		}
 		lanes := (<-matches).Lanes
 		assert.True(t, lanes[0].Slip.ET > 0 && lanes[0].Points > 0)
-		assert.Zero(t, lanes[1].Points, "the old one never left the line")
+		assert.Zero(t, lanes[1].Points, "the plain one never left the line")
 		assert.Equal(t, lanes, p.view.State.Match.Lanes)
 	})
 }
@@ -106,7 +105,7 @@ func TestAHostCountsAMismatchAndSendsTheState(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w := newWorld(t, 1, nil)
 		r := raw{t, w.direct("")}
-		r.send(wire.Request{Hello: &wire.Hello{Version: wire.Newest, Player: "ann", Predict: true}})
+		r.send(wire.Request{Hello: &wire.Hello{Version: wire.Version, Player: "ann", Predict: true}})
 		r.send(wire.Request{Join: &wire.Join{Way: wire.JoinQuick, Mode: "rally", Rookie: true}})
 		course := r.await(func(m *wire.Message) bool { return m.Course != nil }).Course.ID
 		for mismatches := range int64(3) {

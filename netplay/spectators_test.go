@@ -110,22 +110,22 @@ func TestASpectatorSeesADragMatch(t *testing.T) {
 	})
 }
 
-func TestAVersion1ClientRacesAmongLoadoutsMessagesAndSpectators(t *testing.T) {
+func TestAPlainClientRacesAmongLoadoutsMessagesAndSpectators(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w := newWorld(t, 1, duels(1, 0))
 		a := w.join("a", wire.Join{Way: wire.JoinQuick, Mode: "duel", Loadout: wire.Loadout{Livery: "red"}})
 		fan := w.onlooker("fan", watching(a.view.State.Room))
-		old := w.raw(t, "old", quick("duel"))
+		plain := w.raw(t, "plain", quick("duel"))
 		require.NoError(t, a.Say("hi"))
 		var state *wire.State
-		old.await(func(m *wire.Message) bool {
+		plain.await(func(m *wire.Message) bool {
 			if m.State != nil {
 				state = m.State
 			}
-			assert.True(t, m.Error == nil && (m.Event == nil || m.Event.Data == ""))
+			assert.Nil(t, m.Error)
 			return m.Frame != nil && m.Frame.Tick >= 60
 		})
-		assert.Equal(t, []any{0, wire.Loadout{}}, []any{state.Spectators, state.Seats[0].Loadout})
+		assert.Equal(t, []any{1, "red"}, []any{state.Spectators, state.Seats[0].Loadout.Livery})
 		state = fan.look().view.State
 		assert.Equal(t, []any{1, "red"}, []any{state.Spectators, state.Seats[0].Loadout.Livery})
 		assert.Equal(t, []string{"0:hi"}, fan.heard())

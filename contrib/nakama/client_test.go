@@ -105,7 +105,7 @@ func (c *client) enter() {
 }
 
 func (c *client) greet() {
-	c.send(wire.Request{Hello: &wire.Hello{Version: c.match.version}})
+	c.send(wire.Request{Hello: &wire.Hello{Version: wire.Version}})
 	c.send(wire.Request{Join: &wire.Join{}})
 }
 

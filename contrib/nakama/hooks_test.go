@@ -78,7 +78,6 @@ func serveStudio(t *testing.T, results func(context.Context, lobby.Result) error
 		})
 		config.Admit, config.Results = studio, results
 		s := newServer(t, config)
-		s.version = wire.Newest
 		test(t, s)
 	})
 }

@@ -38,9 +38,10 @@ type player struct {
 	client  session.Client
 	waiting session.Queue
 
-	reserved lobby.Ticket  // until its join request, or until it is dismissed
-	holdSeat bool          // if the reservation ends unused
-	verdict  <-chan error  // Admit's on a spectator, until that has been acted on
+	reserved lobby.Ticket // until its join request, or until it is dismissed
+	holdSeat bool         // if the reservation ends unused
+	verdict  <-chan error // Admit's on a spectator, until that has been acted on
+	greeted  bool
 	joined   bool          // its join request has come
 	expires  time.Duration // when the reservation does, and from then on when its silence is too long
 
@@ -111,7 +112,7 @@ func (p *player) take(ctx context.Context, message runtime.MatchData, now time.T
 	var r wire.Request
 	p.gate.Burst = burst + int(p.match.behind.Seconds()*float64(p.gate.Rate))
 	refusal := p.gate.Admit(&r, data, now)
-	if ours && p.client.Version == 0 { // it has yet to be greeted
+	if ours && !p.greeted {
 		p.client.Encoding = wire.EncodingOf(data)
 	}
 	switch {
@@ -123,7 +124,7 @@ func (p *player) take(ctx context.Context, message runtime.MatchData, now time.T
 	case refusal == nil:
 		p.serve(ctx, &r)
 	case refusal.Fatal && !p.dismissed:
-		p.holdSeat = p.holdSeat || errors.Is(refusal, wire.ErrVersion) // it will be back with an older one
+		p.holdSeat = p.holdSeat || errors.Is(refusal, wire.ErrVersion) // the player may be back with an updated client
 		p.dismiss(refusal)
 	default:
 		p.client.Send(&wire.Message{Error: refusal})
@@ -155,6 +156,7 @@ func (p *player) greet(ctx context.Context, hello *wire.Hello, encoding wire.Enc
 		return
 	}
 	p.client.Greet(hello, []string{p.match.mode.Name})
+	p.greeted = true
 }
 
 // serve carries out a request that the gate has let through, or refuses it.

@@ -27,7 +27,6 @@ type server struct {
 	rpc      func(context.Context, runtime.Logger, *sql.DB, runtime.NakamaModule, string) (string, error)
 	newMatch func(context.Context, runtime.Logger, *sql.DB, runtime.NakamaModule) (runtime.Match, error)
 	sessions int
-	version  int // that its clients speak
 	db       *database
 
 	mu       sync.Mutex
@@ -87,7 +86,7 @@ func (i initializer) RegisterMatch(_ string, fn func(context.Context, runtime.Lo
 }
 
 func newServer(t *testing.T, config nakama.Config) *server {
-	s := &server{t: t, version: wire.Version, log: new(logger), db: newDatabase(), counters: map[string]int64{}}
+	s := &server{t: t, log: new(logger), db: newDatabase(), counters: map[string]int64{}}
 	require.NoError(t, nakama.Register(initializer{s: s}, config))
 	return s
 }

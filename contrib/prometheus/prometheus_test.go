@@ -200,7 +200,7 @@ func TestWhatAClientSaysIsCountedWithinBounds(t *testing.T) {
 		defer conn.Close()
 		var answers []string
 		for _, r := range []wire.Request{
-			{Hello: &wire.Hello{Version: wire.Newest}},
+			{Hello: &wire.Hello{Version: wire.Version}},
 			{Ping: &wire.Ping{Sent: 1, Trip: math.MaxInt32, Rollbacks: math.MaxInt32, Redone: math.MaxInt32}},
 			{Ping: &wire.Ping{Sent: 2, Trip: -1, Rollbacks: -1, Redone: 5}},
 			{Join: &wire.Join{Way: wire.JoinQuick, Mode: "no such mode"}},

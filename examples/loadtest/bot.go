@@ -45,7 +45,7 @@ func (b *bot) send(r *wire.Request) (err error) {
 
 func (b *bot) join(id int) error {
 	return cmp.Or(
-		b.send(&wire.Request{Hello: &wire.Hello{Version: wire.Newest, Player: fmt.Sprint("bot ", id), Predict: true}}),
+		b.send(&wire.Request{Hello: &wire.Hello{Version: wire.Version, Player: fmt.Sprint("bot ", id), Predict: true}}),
 		b.send(&wire.Request{Join: &wire.Join{Way: wire.JoinQuick, Mode: "rally"}}),
 	)
 }

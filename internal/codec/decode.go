@@ -25,8 +25,9 @@ func Decode[T any](data []byte, v *T) error { return decode(data, v, false) }
 var ErrRange = fmt.Errorf("%w: a number is out of range, or is not whole", sim.ErrInvalid)
 
 // DecodeLoosely is [Decode] for what other programs' encoders write: nil for any zero value, a
-// float for a whole number, and text for bytes or bytes for text. If the only fault is a number
-// that its field cannot hold, the error matches [ErrRange] too, and *v is all the rest.
+// float for a whole number, and text for bytes or bytes for text. It skips the fields that a later
+// release has added to a struct. If the only fault is a number that its field cannot hold, the
+// error matches [ErrRange] too, and *v is all the rest.
 func DecodeLoosely[T any](data []byte, v *T) error { return decode(data, v, true) }
 
 func decode[T any](data []byte, v *T, loose bool) error {
@@ -166,18 +167,19 @@ func (d *decoder) fields(p *plan, v reflect.Value, depth int) error {
 	if err != nil {
 		return err
 	}
-	if n > len(p.fields) {
-		return fmt.Errorf("has %d fields, want at most %d", n, len(p.fields))
+	known := min(n, len(p.fields))
+	if n > known && !d.loose {
+		return fmt.Errorf("has %d fields, want at most %d", n, known)
 	}
-	for _, f := range p.fields[:n] {
+	for _, f := range p.fields[:known] {
 		if err := d.value(f.plan, v.Field(f.index), depth); err != nil {
 			return atField(f.name, err)
 		}
 	}
-	for _, f := range p.fields[n:] {
+	for _, f := range p.fields[known:] {
 		v.Field(f.index).SetZero()
 	}
-	return nil
+	return d.skip(n - known)
 }
 
 func (d *decoder) elements(p *plan, v reflect.Value, depth int) error {

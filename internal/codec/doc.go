@@ -10,9 +10,9 @@
 //
 // A struct is an array of its fields by position, so a format may gain fields
 // at the end but never reorder them: a short array leaves the later fields
-// zero, and a long one is refused. An embedded struct is one field. The tag
-// `codec:"-"` leaves a field out. Without it, an unexported field, a map or an
-// interface is an error, so that no state is lost unnoticed.
+// zero, and a long one is refused except by [DecodeLoosely]. An embedded struct
+// is one field. The tag `codec:"-"` leaves a field out. Without it, an unexported
+// field, a map or an interface is an error, so that no state is lost unnoticed.
 //
 // A field that is added to a released struct has a tag such as `since:"2"`. By it,
 // [AppendAs] writes for a reader of an earlier version, and [As] compares with one.

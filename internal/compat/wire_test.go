@@ -169,10 +169,16 @@ func study(t *testing.T, exchange []byte) (script, used []string) {
 	return script, slices.Sorted(maps.Keys(found))
 }
 
-func TestAnOldClientIsUnderstoodAndIsSentJustWhatItKnows(t *testing.T) {
+// errorCodes picks those from what a server used. The rest are the paths of fields, of which it may gain more.
+func errorCodes(used []string) []string {
+	return slices.DeleteFunc(slices.Clone(used), func(item string) bool { return strings.HasPrefix(item, ".") })
+}
+
+func TestAReleasedClientIsUnderstoodAndIsSentAllThatItKnows(t *testing.T) {
 	for _, path := range fixtures(t, "*.exchange") {
 		script, then := study(t, must(os.ReadFile(path)))
 		_, today := study(t, transcribe(t, script))
-		assert.Equal(t, then, today, path)
+		assert.Subset(t, today, then, path)
+		assert.Equal(t, errorCodes(then), errorCodes(today), path)
 	}
 }

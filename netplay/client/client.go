@@ -20,11 +20,9 @@ import (
 	"github.com/racekit-go/racekit/drag"
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/netplay"
+	"github.com/racekit-go/racekit/netplay/replica"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/physics"
-	"github.com/racekit-go/racekit/race"
-
-	"github.com/racekit-go/racekit/netplay/replica"
 )
 
 // Reasons that a call cannot reach the server.
@@ -35,45 +33,26 @@ var (
 	ErrClosed = replica.ErrClosed
 )
 
-// Config is a client's settings.
+// Config is a client's settings: those of its replica, and how to connect.
 type Config struct {
+	replica.Config
+
 	Dial func(ctx context.Context, url string) (netplay.Conn, error)
-	// URLs are the hosts to try in turn.
-	URLs []string
 	// Player is what the server's authentication asks for: by default, a lasting and secret id.
 	// Without one, results go on no leaderboard.
 	Player string
 	// Credentials, if it is set, is asked for that anew before each connection. After an error the client tries again.
 	Credentials func(context.Context) (string, error)
-	Encoding    wire.Encoding
-	// Garage builds a studio's own vehicles. If it cannot build the player's, that is drawn as the others are.
-	Garage race.Garage
-	// Delay is how far behind the latest frame any cars that are not predicted are drawn, to have two to draw between.
-	Delay time.Duration
-	// Timeout is how long the server may be silent before the client reconnects.
-	Timeout time.Duration
-	// PredictAll runs the whole race ahead of the server, so that every car is drawn in the present.
-	// For a studio's own game it needs the Garage and the Rulebook.
-	PredictAll bool
-	Rulebook   race.Rulebook
 }
 
 // DefaultConfig returns a client that speaks msgpack and predicts the whole race.
 func DefaultConfig(dial func(context.Context, string) (netplay.Conn, error), urls ...string) Config {
-	c := replica.DefaultConfig()
-	return Config{Dial: dial, URLs: urls, Delay: c.Delay, Timeout: c.Timeout, PredictAll: c.PredictAll}
-}
-
-func (c Config) replica() replica.Config {
-	return replica.Config{
-		URLs: c.URLs, Encoding: c.Encoding, Garage: c.Garage, Rulebook: c.Rulebook,
-		PredictAll: c.PredictAll, Delay: c.Delay, Timeout: c.Timeout, Seed: rand.Uint64(),
-	}
+	return Config{Config: replica.DefaultConfig(urls...), Dial: dial}
 }
 
 // Validate reports the first setting that is out of range.
 func (c Config) Validate() error {
-	return cmp.Or(check.First("client: Config", check.That(c.Dial != nil, "Dial is nil")), c.replica().Validate())
+	return cmp.Or(check.First("client: Config", check.That(c.Dial != nil, "Dial is nil")), c.Config.Validate())
 }
 
 // Client is one player's connection to a game. It is safe for concurrent use.
@@ -93,7 +72,8 @@ func New(config Config) (*Client, error) {
 	if err := config.Validate(); err != nil {
 		return nil, err
 	}
-	r, err := replica.New(config.replica())
+	config.Seed = cmp.Or(config.Seed, rand.Uint64())
+	r, err := replica.New(config.Config)
 	if err != nil {
 		return nil, err
 	}

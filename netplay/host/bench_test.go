@@ -78,7 +78,7 @@ func steer(conn netplay.Conn, number int, seated func()) {
 		data, _ := r.Append(nil, wire.Msgpack)
 		_ = conn.Write(data)
 	}
-	send(wire.Request{Hello: &wire.Hello{Version: wire.Newest, Player: fmt.Sprint(number), Predict: true}})
+	send(wire.Request{Hello: &wire.Hello{Version: wire.Version, Player: fmt.Sprint(number), Predict: true}})
 	send(wire.Request{Join: &wire.Join{Way: wire.JoinQuick, Mode: "rally"}})
 	input := wire.Input{Throttle: 127}
 	for {

@@ -68,7 +68,7 @@ func (o *outbox) close(reason error) *wire.Error {
 	if reason != nil {
 		o.reason = wire.ErrorOf(reason)
 		o.reason.Fatal = true
-		data, _ := (&wire.Message{Error: o.reason}).AppendFor(nil, o.encoding, wire.Version) // which every client can read
+		data, _ := (&wire.Message{Error: o.reason}).Append(nil, o.encoding) // every message can be encoded
 		o.queue.Add(data, session.Reliable)
 	}
 	o.cutOff = time.AfterFunc(farewellTime, func() { _ = o.conn.Close() })

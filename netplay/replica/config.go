@@ -19,11 +19,11 @@ type Config struct {
 	// PredictAll runs the whole race ahead of the server, so that every car is drawn in the present. Without it, or
 	// without the game's vehicles and rules, only the player's car is predicted, and the others are drawn in the past.
 	PredictAll bool
-	// Delay is how far behind the latest frame those are drawn, to have two to draw between.
+	// Delay is how far behind the latest frame the cars that are not predicted are drawn, to have two to draw between.
 	Delay time.Duration
 	// Timeout is how long the server may be silent before the replica reconnects.
 	Timeout time.Duration
-	// Seed spreads out the moments at which clients reconnect. Give each a random one.
+	// Seed spreads out the moments at which clients reconnect. Give each a random one. Package client does, if it is zero.
 	Seed uint64
 }
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/drag"
-	"github.com/racekit-go/racekit/internal/version"
+	"github.com/racekit-go/racekit/netplay/internal/physicsdata"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/sim"
 )
@@ -34,22 +34,26 @@ type dragging struct {
 
 func millis(ms int32) time.Duration { return time.Duration(ms) * time.Millisecond }
 
-func (d *dragging) receive(now time.Duration, strip *wire.Strip, match *wire.Match) {
+// receive fails if this release cannot build the match's lane.
+func (d *dragging) receive(now time.Duration, strip *wire.Strip, match *wire.Match) error {
+	if len(match.Physics) == 0 { // the strip has overtaken the state that starts its match
+		return nil
+	}
 	if d.lane == nil || !bytes.Equal(d.settings, match.Physics) {
-		*d = dragging{settings: match.Physics}
-		var config drag.Config
-		if config.UnmarshalBinary(match.Physics) != nil {
-			return
-		}
-		config.Version = min(config.Version, version.Newest) // which predicts newer rules nearly
-		d.lane, _ = drag.NewLane(config)
-		if d.lane == nil {
-			return
+		lane, err := physicsdata.ReadLane(match.Physics)
+		*d = dragging{lane: lane, settings: match.Physics}
+		if err != nil {
+			return err
 		}
 	}
-	if d.overtaken(now, strip) {
-		return
+	if !d.overtaken(now, strip) {
+		d.restage(now, strip)
 	}
+	return nil
+}
+
+// restage starts the lane again from a strip, with the presses that the server has shown and those still on their way.
+func (d *dragging) restage(now time.Duration, strip *wire.Strip) {
 	if d.strip == nil || strip.Staging != d.strip.Staging {
 		*d = dragging{lane: d.lane, settings: d.settings}
 	}

@@ -3,12 +3,10 @@ package replica
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
-	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/netplay"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/sim"
@@ -55,8 +53,6 @@ const (
 // link is one connection, or one try at it.
 type link struct {
 	phase               linkPhase
-	url                 string
-	version             int
 	datagrams           bool
 	heard, sent, pinged time.Duration
 	welcomed, worked    bool
@@ -108,8 +104,10 @@ func (r *Replica) Opened(now time.Duration, player string, datagrams bool) {
 	if l.phase != dialling {
 		return
 	}
-	l.phase, l.heard, l.datagrams, r.dialer.err = open, r.now, datagrams && l.version >= version.Two, nil
-	if err := r.send(&wire.Request{Hello: &wire.Hello{Version: l.version, Player: player, Predict: true}}); err != nil {
+	l.phase, l.heard = open, r.now
+	l.datagrams = datagrams
+	r.dialer.err = nil
+	if err := r.send(&wire.Request{Hello: &wire.Hello{Version: wire.Version, Player: player, Predict: true}}); err != nil {
 		r.end(errors.Join(ErrClosed, err))
 	}
 	if r.join != nil {
@@ -147,9 +145,17 @@ func (r *Replica) hangUp() {
 	r.link, r.seated, r.tasks = link{}, false, append(r.tasks, Task{Kind: HangUp})
 }
 
-func (r *Replica) dial(url string, version int) {
-	r.link = link{phase: dialling, url: url, version: version, heard: r.now}
+// dial follows any redirect, and otherwise tries the next of the URLs.
+func (r *Replica) dial() {
+	d := &r.dialer
+	url := d.redirect
+	if url == "" {
+		url = r.config.URLs[d.tries%len(r.config.URLs)]
+		d.tries++
+	}
+	r.link = link{phase: dialling, heard: r.now, redirected: d.redirect != ""}
 	r.tasks = append(r.tasks, Task{Kind: Dial, URL: url})
+	d.redirect = ""
 }
 
 var errDialTimeout = errors.New("the server did not answer in time")
@@ -159,16 +165,9 @@ func (r *Replica) watchLink() {
 	l, d := &r.link, &r.dialer
 	switch silence := r.now - l.heard; {
 	case l.phase == down:
-		if r.err != nil || r.now < d.due || len(r.tasks) >= maxTasks {
-			return
+		if r.err == nil && r.now >= d.due && len(r.tasks) < maxTasks {
+			r.dial()
 		}
-		url := d.redirect
-		if url == "" {
-			url = r.config.URLs[d.tries%len(r.config.URLs)]
-			d.tries++
-		}
-		r.dial(url, wire.Newest) // as the server may have been upgraded
-		l.redirected, d.redirect = d.redirect != "", ""
 	case silence > r.config.Timeout && (silence > joinTime || !l.welcomed || !l.asking):
 		r.Lost(r.now, errDialTimeout)
 	}
@@ -184,11 +183,8 @@ func (r *Replica) keepAlive() {
 	}
 }
 
-func (r *Replica) encode(request *wire.Request, version int) ([]byte, error) {
-	data, err := request.AppendFor(nil, r.config.Encoding, version)
-	if err == nil && len(data) == 0 {
-		err = fmt.Errorf("the server is too old for that request: %w", wire.ErrVersion)
-	}
+func (r *Replica) encode(request *wire.Request) ([]byte, error) {
+	data, err := request.Append(nil, r.config.Encoding)
 	return data, check.First("replica", err, check.Range("the size of the request", len(data), 0, wire.MaxRequestBytes))
 }
 
@@ -200,7 +196,7 @@ func (r *Replica) send(request *wire.Request) error {
 	if l.phase != open {
 		return cmp.Or(r.err, ErrOffline)
 	}
-	data, err := r.encode(request, l.version)
+	data, err := r.encode(request)
 	if err != nil {
 		return err
 	}

@@ -54,7 +54,7 @@ func (p *predictor) step(q *inputs, tick sim.Tick) {
 // reconcile takes the server's car at a tick, and runs the inputs since then again.
 func (p *predictor) reconcile(tick sim.Tick, data []byte, q *inputs) {
 	var own physicsdata.Own
-	if p.vehicle == nil || tick > q.tick || tick <= q.tick-history || codec.Decode(data, &own) != nil {
+	if p.vehicle == nil || tick > q.tick || tick <= q.tick-history || codec.DecodeLoosely(data, &own) != nil {
 		return
 	}
 	was, before := p.synced, *p.vehicle.Body()

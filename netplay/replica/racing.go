@@ -1,6 +1,7 @@
 package replica
 
 import (
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -44,31 +45,62 @@ type racing struct {
 	predictor *predictor
 	owner     *owner
 
-	predictErr error // why the rollback could not be built
+	predictErr error // why the race is not predicted
 }
 
-// newRacing returns nil for a course that makes no sense.
-func newRacing(replica *Replica, course *wire.Course) *racing {
-	config := &replica.config
-	setup, err := physicsdata.ReadCourse(course.Physics)
-	if err != nil || len(setup.Entrants) != len(course.Cars) || course.Green < 0 || course.Green > lastTick {
-		return nil
+// newRacing fails if the player cannot take part. It still returns the race if that can be watched.
+func newRacing(replica *Replica, course *wire.Course) (*racing, error) {
+	road, err := physicsdata.ReadTrack(course.Physics)
+	err = check.First("the course", err,
+		check.Range("the number of cars", len(course.Cars), 1, race.MaxCars),
+		check.Range("the tick of the green", course.Green, 0, lastTick),
+	)
+	if err != nil {
+		return nil, err
 	}
-	r := &racing{replica: replica, course: course, track: setup.Track, newest: -1}
+	r := &racing{replica: replica, course: course, track: road, newest: -1}
 	r.car = r.carOf(replica.seat)
 	if r.car == race.NoCar {
-		return r
+		return r, nil
 	}
 	replica.controls.tapped = physics.Input{}
 	if course.Owner {
-		r.owner = newOwner(&setup, r.car, config.Garage)
-		return r
+		return r, r.startOwning()
 	}
-	r.predictor = newPredictor(&setup, r.car, config.Garage, sim.Tick(course.Green))
-	if config.PredictAll && replica.link.version == wire.Newest {
-		r.rollback, r.predictErr = newRollback(r, setup)
+	r.predictErr = r.startPredicting()
+	return r, nil
+}
+
+func (r *racing) readSetup() (race.Setup, error) {
+	setup, err := physicsdata.ReadSetup(r.course.Physics, r.track)
+	return setup, check.First("the race's setup", err, check.That(len(setup.Entrants) == len(r.course.Cars), "its cars are not those of the course"))
+}
+
+func (r *racing) startOwning() error {
+	setup, err := r.readSetup()
+	if err != nil {
+		return err
 	}
-	return r
+	r.owner = newOwner(&setup, r.car, r.replica.config.Garage)
+	if r.owner == nil {
+		return errors.New("the garage cannot build one of the race's vehicles")
+	}
+	return nil
+}
+
+// startPredicting predicts as much as it can. After an error the race is still played, from the server's frames.
+func (r *racing) startPredicting() error {
+	config := &r.replica.config
+	setup, err := r.readSetup()
+	if err != nil {
+		r.predictor = new(predictor) // with no vehicle, so the inputs are only sent
+		return err
+	}
+	r.predictor = newPredictor(&setup, r.car, config.Garage, sim.Tick(r.course.Green))
+	if config.PredictAll {
+		r.rollback, err = newRollback(r, setup)
+	}
+	return err
 }
 
 // build returns nil for a vehicle that the garage does not have.

@@ -80,12 +80,14 @@ func (r *Replica) receiveRoom(m *wire.Message) {
 	case m.State != nil:
 		r.state = m.State
 		if m.State.Phase == "waiting" {
-			r.race, r.drag = nil, dragging{}
+			r.forgetGame()
 		}
 	case m.Course != nil:
-		r.race = newRacing(r, m.Course)
+		var err error
+		r.race, err = newRacing(r, m.Course)
+		r.setUnplayable(err)
 	case m.Strip != nil && r.state != nil && r.state.Match != nil:
-		r.drag.receive(r.now, m.Strip, r.state.Match)
+		r.setUnplayable(r.drag.receive(r.now, m.Strip, r.state.Match))
 	case m.Custom != nil:
 		r.custom = m.Custom
 	case m.Frame != nil && r.left.sent(m.Frame, r.now):
@@ -94,14 +96,21 @@ func (r *Replica) receiveRoom(m *wire.Message) {
 	}
 }
 
+// setUnplayable records why the room's game cannot be played, or with nil that it can be. The player gets one notice of it.
+func (r *Replica) setUnplayable(cause error) {
+	if cause == nil {
+		r.unplayable = nil
+	} else if r.unplayable == nil {
+		refusal := &wire.Error{Code: wire.ErrVersion.Code, Text: "this client cannot play the room, and may need an update: " + cause.Error()}
+		r.unplayable = refusal
+		r.notice(&wire.Message{Error: refusal})
+	}
+}
+
 // refused reports whether it has dealt with an error in full.
 func (r *Replica) refused(e *wire.Error) bool {
-	ofJoin, was := e.Request == "join" && r.join != nil, r.link
+	ofJoin := e.Request == "join" && r.join != nil
 	switch {
-	case errors.Is(e, wire.ErrVersion) && was.version > wire.Version:
-		r.hangUp()
-		r.dial(was.url, was.version-1)
-		r.link.redirected = was.redirected
 	case errors.Is(e, wire.ErrReplaced) && r.dialer.lateJoin(r.now):
 		r.hangUp()
 	case errors.Is(e, wire.ErrReplaced), errors.Is(e, wire.ErrDenied), errors.Is(e, wire.ErrVersion):

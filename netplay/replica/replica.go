@@ -42,6 +42,7 @@ type Replica struct {
 
 	state      *wire.State
 	race       *racing
+	unplayable error // why the room's race or match cannot be shown
 	left       leftRace
 	drag       dragging
 	controls   controls
@@ -108,7 +109,7 @@ func (r *Replica) Join(j wire.Join) error {
 		return fmt.Errorf("replica: it has a seat, or is asking for one: %w", sim.ErrPhase)
 	}
 	request := &wire.Request{Join: &j}
-	if _, err := r.encode(request, wire.Newest); err != nil {
+	if _, err := r.encode(request); err != nil {
 		return err
 	}
 	r.join, r.joining, r.refusal = &j, true, nil
@@ -216,5 +217,13 @@ func (r *Replica) Rules() []race.Rule {
 }
 
 func (r *Replica) unseat() {
-	r.join, r.seated, r.state, r.race, r.drag, r.custom = nil, false, nil, nil, dragging{}, nil
+	r.join, r.seated = nil, false
+	r.state, r.custom = nil, nil
+	r.forgetGame()
+}
+
+func (r *Replica) forgetGame() {
+	r.race = nil
+	r.drag = dragging{}
+	r.unplayable = nil
 }

@@ -31,7 +31,9 @@ const slowTrip = 300 * time.Millisecond
 type View struct {
 	Link      Link
 	RoundTrip time.Duration
-	Err       error // why the link is Closed, or else why the latest Dial failed
+	// Err is why the link is Closed, or else why the latest Dial failed, or else why this
+	// client cannot play the room that it is in. The last matches [wire.ErrVersion].
+	Err error
 
 	// State is nil until a seat's room has been heard from. While the link is being mended, it is the last that was known.
 	State *wire.State
@@ -62,7 +64,7 @@ type View struct {
 	Away []bool
 	// Mismatches counts the times that the replica's copy of a race has gone otherwise than the server's.
 	Mismatches int
-	// PredictErr is set if the race is not Predicted because the garage or the rulebook cannot build a part of it.
+	// PredictErr is set if the race is not Predicted because its setup cannot be read, or the garage or the rulebook cannot build a part of it.
 	PredictErr error
 }
 
@@ -70,7 +72,7 @@ type View struct {
 func (r *Replica) View(v *View) {
 	defer r.contain()
 	*v = View{
-		Err: cmp.Or(r.err, r.dialer.err), State: r.state, Seat: r.seat, Car: race.NoCar, Custom: r.custom,
+		Err: cmp.Or(r.err, r.dialer.err, r.unplayable), State: r.state, Seat: r.seat, Car: race.NoCar, Custom: r.custom,
 		Race: race.View{Order: v.Race.Order[:0], Cars: v.Race.Cars[:0]}, Away: v.Away[:0], Mismatches: r.mismatches,
 	}
 	_, v.RoundTrip = r.trips.spread(r.link.datagrams)

@@ -4,8 +4,6 @@ import (
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/sim"
-
-	"github.com/racekit-go/racekit/internal/version"
 )
 
 // Client is one connection. Set its Outlet and its Encoding, and give its hello to [Client.Greet].
@@ -13,7 +11,6 @@ type Client struct {
 	Outlet   Outlet
 	Encoding wire.Encoding
 	Predict  bool
-	Version  int // of the protocol; zero is the first
 	// Datagrams says that the Outlet may lose or reorder the stream of [Frames], and the client its inputs.
 	Datagrams bool
 
@@ -36,21 +33,16 @@ func (c *Client) Session() *Session { return c.session }
 // Ticket returns the client's claim to its seat. A spectator's has [lobby.NoSeat], and is good for nothing.
 func (c *Client) Ticket() lobby.Ticket { return c.ticket }
 
-// Greet answers a hello that a [Gate] has admitted. From then on the client is spoken to in the version that it named.
+// Greet answers a hello that a [Gate] has admitted.
 func (c *Client) Greet(hello *wire.Hello, modes []string) {
-	c.Version, c.Predict = hello.Version, hello.Predict
-	c.Datagrams = c.Datagrams && c.version() >= version.Two
-	c.Send(&wire.Message{Welcome: &wire.Welcome{Version: c.version(), Modes: modes}})
+	c.Predict = hello.Predict
+	c.Send(&wire.Message{Welcome: &wire.Welcome{Version: wire.Version, Modes: modes}})
 }
-
-func (c *Client) version() int { return min(max(c.Version, wire.Version), wire.Newest) }
 
 // Send gives the client a message of its own.
 func (c *Client) Send(m *wire.Message) {
-	data, _ := m.AppendFor(nil, c.Encoding, c.version()) // every message can be encoded
-	if len(data) > 0 {
-		c.Outlet.Send(data, Reliable)
-	}
+	data, _ := m.Append(nil, c.Encoding) // every message can be encoded
+	c.Outlet.Send(data, Reliable)
 }
 
 // enter takes the client out of any other session, and into one.
@@ -58,6 +50,6 @@ func (c *Client) enter(s *Session, t lobby.Ticket) {
 	if c.session != nil {
 		c.session.Detach(c)
 	}
-	*c = Client{Outlet: c.Outlet, Encoding: c.Encoding, Predict: c.Predict, Version: c.Version, Datagrams: c.Datagrams, session: s, ticket: t, heard: s.tick}
+	*c = Client{Outlet: c.Outlet, Encoding: c.Encoding, Predict: c.Predict, Datagrams: c.Datagrams, session: s, ticket: t, heard: s.tick}
 	s.clients, s.changed = append(s.clients, c), true
 }

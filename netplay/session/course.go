@@ -21,7 +21,6 @@ type keptCourse struct {
 
 // courseForm is what decides the bytes of a client's course.
 type courseForm struct {
-	version  int
 	encoding wire.Encoding
 	physics  bool
 }
@@ -63,11 +62,11 @@ func (s *Session) sendCourse(events []lobby.Event) {
 
 // courseFor returns the kept course in a client's form, which it encodes for the first such client.
 func (s *Session) courseFor(c *Client) []byte {
-	f, form := s.races, courseForm{c.version(), c.Encoding, c.Predict}
+	f, form := s.races, courseForm{c.Encoding, c.Predict}
 	if f.kept.encoded[form] == nil {
 		course := s.describe()
 		if form.physics {
-			course.Physics = physicsdata.AppendCourse(nil, f.race.Setup(), form.version)
+			course.Physics = physicsdata.AppendCourse(nil, f.race.Setup())
 		}
 		f.kept.encoded[form] = s.encode(&wire.Message{Course: course}, c)
 	}

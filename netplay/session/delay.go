@@ -46,17 +46,15 @@ type outgoing struct {
 
 // deliver gives a client one of the room's messages, at once or when its delay is over.
 func (s *Session) deliver(c *Client, m *outgoing) {
-	switch {
-	case len(m.data) == 0: // the client's version has no such message
-	case c.watching == nil || c.watching.delay == 0:
+	if c.watching == nil || c.watching.delay == 0 {
 		c.Outlet.Send(m.data, m.stream)
-	default:
-		if m.held == nil {
-			m.held = &heldMessage{queued: m.queued, sent: s.tick}
-			s.held.messages = append(s.held.messages, m.held)
-		}
-		m.held.to.add(c.watching.slot)
+		return
 	}
+	if m.held == nil {
+		m.held = &heldMessage{queued: m.queued, sent: s.tick}
+		s.held.messages = append(s.held.messages, m.held)
+	}
+	m.held.to.add(c.watching.slot)
 }
 
 // releaseDelayed gives the spectators what is due by a tick.

@@ -10,7 +10,7 @@ import (
 // usualGears is the number of gears that the protocol leaves unsaid.
 const usualGears = 5
 
-func (s *Session) matchState(version int) *wire.Match {
+func (s *Session) matchState() *wire.Match {
 	config := s.match.Config()
 	if s.view.Phase != lobby.Waiting {
 		config = s.match.Match().Config()

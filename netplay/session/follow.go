@@ -33,8 +33,8 @@ type stepFeed struct {
 
 func (s *Session) follow(c *Client, r *wire.Follow) {
 	f := s.races
-	// A race's state is in the newest version's form, and only a player is shown the present.
-	if f.race == nil || r.Course != f.course || c.version() != wire.Newest || c.watching != nil || f.game.Authority() != raceset.Server {
+	// Only a player is shown the present.
+	if f.race == nil || r.Course != f.course || c.watching != nil || f.game.Authority() != raceset.Server {
 		return
 	}
 	c.follow.wantsState = !r.Stop

@@ -3,6 +3,7 @@ package session
 import (
 	"slices"
 
+	"github.com/racekit-go/racekit/internal/codec"
 	"github.com/racekit-go/racekit/netplay/internal/physicsdata"
 	"github.com/racekit-go/racekit/netplay/internal/units"
 	"github.com/racekit-go/racekit/netplay/wire"
@@ -41,7 +42,7 @@ func (s *Session) sendFrame() {
 			continue
 		}
 		own, stream := frame, Frames
-		if exact(c) && f.takeOwn(f.carOf(c), c.version()) == nil {
+		if exact(c) && f.takeOwn(f.carOf(c)) == nil {
 			own.Own = &wire.Own{Vehicle: f.own}
 		}
 		if c.Datagrams {
@@ -60,10 +61,10 @@ func (f *raceFeed) lossyStream() Stream {
 	return Frames
 }
 
-func (f *raceFeed) takeOwn(car, version int) (err error) {
+func (f *raceFeed) takeOwn(car int) (err error) {
 	f.state, err = f.race.AppendVehicle(f.state[:0], car)
 	if err == nil {
-		f.own, err = physicsdata.AppendOwn(f.own[:0], physicsdata.Own{Spot: f.raceView.Cars[car].Spot, State: f.state}, f.specs[car].Kind, version)
+		f.own, err = codec.Append(f.own[:0], &physicsdata.Own{Spot: f.raceView.Cars[car].Spot, State: f.state})
 	}
 	return err
 }

@@ -76,8 +76,8 @@ func (g *Gate) Admit(r *wire.Request, data []byte, now time.Time) *wire.Error {
 		return fatal(err)
 	case err != nil:
 		return r.Refusal(err).Error
-	case r.Hello != nil && (r.Hello.Version < wire.Version || r.Hello.Version > wire.Newest):
-		return fatal(wire.ErrVersion)
+	case r.Hello != nil && r.Hello.Version != wire.Version:
+		return fatal(versionRefusal(r.Hello.Version))
 	}
 	g.greeted = true
 	return nil
@@ -90,6 +90,16 @@ func (g *Gate) cost(requests int) time.Duration {
 
 // Restart makes a hello due again, for a transport whose connections cannot be closed. The rate still counts what came before.
 func (g *Gate) Restart() { g.greeted = false }
+
+// versionRefusal tells a client of another protocol which side must be updated.
+func versionRefusal(spoken int) *wire.Error {
+	outdated := "client"
+	if spoken > wire.Version {
+		outdated = "server"
+	}
+	text := fmt.Sprintf("the client speaks protocol %d and the server protocol %d: update the %s", spoken, wire.Version, outdated)
+	return &wire.Error{Code: wire.ErrVersion.Code, Text: text}
+}
 
 func fatal(reason error) *wire.Error {
 	refusal := wire.ErrorOf(reason)

@@ -12,7 +12,7 @@ import (
 )
 
 func TestAGateAllowsThreeSecondsOfRequestsAtOnce(t *testing.T) {
-	hello, ping := []byte(`{"hello":{"version":1}}`), []byte(`{"ping":{"sent":1}}`)
+	hello, ping := []byte(`{"hello":{"version":2}}`), []byte(`{"ping":{"sent":1}}`)
 	start := time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 	for _, rate := range []int{30, 100, 777} {
 		// A hello counts as ten, and however long a client rests it saves up only the burst.
@@ -32,7 +32,7 @@ func TestAGateAllowsThreeSecondsOfRequestsAtOnce(t *testing.T) {
 }
 
 var (
-	helloJSON = []byte(`{"hello":{"version":1}}`)
+	helloJSON = []byte(`{"hello":{"version":2}}`)
 	pingJSON  = []byte(`{"ping":{}}`)
 )
 

@@ -10,8 +10,6 @@ import (
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
-
-	"github.com/racekit-go/racekit/internal/version"
 )
 
 // raceFeed is what a session keeps for a [RaceGame].
@@ -72,7 +70,7 @@ func (s *Session) sendRace() {
 			s.sendOrder(func(c *Client) bool { return !c.follow.on })
 		case race.LapDone:
 			s.tell(e, e.LapTime.Milliseconds())
-			s.sendOrder(func(c *Client) bool { return !c.follow.on && c.version() >= version.Two })
+			s.sendOrder(func(c *Client) bool { return !c.follow.on })
 		case race.Finished, race.Respawned:
 			s.tell(e, e.Time.Milliseconds())
 		case race.Split:

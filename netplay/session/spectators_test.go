@@ -86,8 +86,8 @@ func TestDelayedSpectatorsShareWhatIsHeldBack(t *testing.T) {
 	}{
 		"together":       {mode: rallyMode()},
 		"one a tick":     {mode: rallyMode(), apart: 1},
-		"predicting":     {mode: rallyMode(), apart: 1, client: session.Client{Predict: true, Version: wire.Newest}},
-		"with datagrams": {mode: rallyMode(), client: session.Client{Datagrams: true, Version: wire.Newest}},
+		"predicting":     {mode: rallyMode(), apart: 1, client: session.Client{Predict: true}},
+		"with datagrams": {mode: rallyMode(), client: session.Client{Datagrams: true}},
 		"a custom view":  {mode: commentedMode()},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -136,7 +136,6 @@ func TestADelayedSpectatorIsSentWhatALiveOneIsButLater(t *testing.T) {
 		for range rapid.IntRange(1, 8).Draw(t, "arrivals") {
 			client := session.Client{
 				Encoding:  rapid.SampledFrom([]wire.Encoding{wire.Msgpack, wire.JSON}).Draw(t, "encoding"),
-				Version:   rapid.IntRange(wire.Version, wire.Newest).Draw(t, "version"),
 				Datagrams: rapid.Bool().Draw(t, "datagrams"),
 			}
 			pair := [2]*viewing{{race: live, client: client}, {race: delayed, client: client}}

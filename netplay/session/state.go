@@ -16,7 +16,7 @@ func (s *Session) sendState() {
 	v := &s.view
 	s.room.View(v)
 	state := &wire.State{
-		Room: v.ID, Mode: v.Mode, Phase: v.Phase.String(), Code: v.Code, Listed: v.Listed, Ranked: v.Ranked,
+		Room: v.ID, Mode: v.Mode, Kind: v.Kind.String(), Phase: v.Phase.String(), Code: v.Code, Listed: v.Listed, Ranked: v.Ranked,
 		Held: v.Held, Host: v.Host, StartsIn: v.StartsIn.Milliseconds(), Spectators: s.Spectators(), NewHostIn: v.NewHostIn.Milliseconds(),
 	}
 	if v.Phase != lobby.Waiting {
@@ -31,16 +31,10 @@ func (s *Session) sendState() {
 	if s.races != nil {
 		state.Set = s.setState()
 	}
-	s.sendByVersion(States, func(*Client) bool { return true }, func(version int) *wire.Message {
-		state.Kind = v.Kind.String()
-		if v.Kind == lobby.Booked && version == wire.Version { // which has no such kind
-			state.Kind = lobby.Quick.String()
-		}
-		if s.match != nil {
-			state.Match = s.matchState(version)
-		}
-		return &wire.Message{State: state}
-	})
+	if s.match != nil {
+		state.Match = s.matchState()
+	}
+	s.send(lobby.Everyone, States, &wire.Message{State: state})
 }
 
 func (s *Session) setState() *wire.Set {

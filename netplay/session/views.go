@@ -7,14 +7,14 @@ import (
 	"github.com/racekit-go/racekit/netplay/wire"
 )
 
-// sendViews sends each client its view. Unless repeat is set, it spares one of version 2 the same view twice.
+// sendViews sends each client its view. Unless repeat is set, no client is sent the same view twice.
 func (s *Session) sendViews(repeat bool) {
 	game, ok := abilityOf[CustomGame](s.room.Game())
 	if !ok {
 		return
 	}
 	owed := func(c *Client, view []byte) bool {
-		return repeat || c.version() == wire.Version || !bytes.Equal(view, c.custom)
+		return repeat || !bytes.Equal(view, c.custom)
 	}
 	var public []byte
 	if s.Spectators() > 0 {

@@ -12,13 +12,13 @@ type Match struct {
 	// Physics is for a racekit client.
 	Physics []byte `json:"physics,omitempty"`
 	// RedLight is set if a car leaves by a shift, which before the green is a foul.
-	RedLight bool `json:"red_light,omitempty" since:"2"`
+	RedLight bool `json:"red_light,omitempty"`
 	// ProTree is the time from the ambers, which light together, to the green. It is 0 for a full tree.
-	ProTree int32 `json:"pro_tree,omitempty" since:"2"`
+	ProTree int32 `json:"pro_tree,omitempty"`
 	// SpeedTrap is set if trap speeds are averaged over the last 66 feet.
-	SpeedTrap bool `json:"speed_trap,omitempty" since:"2"`
+	SpeedTrap bool `json:"speed_trap,omitempty"`
 	// Gears is how many the car has, or 0 for the usual five.
-	Gears int `json:"gears,omitempty" since:"2"`
+	Gears int `json:"gears,omitempty"`
 }
 
 // Dial is what a rev counter shows, in rpm, and how fast its needle moves on the line, in rpm a millisecond.

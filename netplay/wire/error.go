@@ -28,7 +28,7 @@ type Error struct {
 
 // The refusals that belong to the protocol.
 var (
-	ErrVersion     = &Error{Code: "version", Text: "the server does not speak that version"}
+	ErrVersion     = &Error{Code: "version", Text: "the client and the server are of releases that cannot play together"}
 	ErrDenied      = &Error{Code: "denied", Text: "the player is not allowed in"}
 	ErrFlood       = &Error{Code: "flood", Text: "too many requests"}
 	ErrGuesses     = &Error{Code: "guesses", Text: "too many wrong invite codes; wait a minute"}

@@ -15,10 +15,7 @@ import (
 	"github.com/racekit-go/racekit/internal/pattern"
 )
 
-func appendJSON[T any](b []byte, v T, known int) ([]byte, error) {
-	if known < Newest {
-		v = codec.As(v, known)
-	}
+func appendJSON[T any](b []byte, v T) ([]byte, error) {
 	text, err := json.Marshal(&v)
 	return append(b, text...), err
 }

@@ -30,7 +30,7 @@ type Seated struct {
 	Seat  int    `json:"seat"`
 	Token string `json:"token"`
 	// Delay is how much later than the players a spectator is sent everything.
-	Delay int64 `json:"delay,omitempty" since:"2"`
+	Delay int64 `json:"delay,omitempty"`
 }
 
 // What the Kind of an [Event] begins with if a rule gave it, and if a secret rule did. The rule's own name for it follows.
@@ -44,7 +44,7 @@ type Event struct {
 	Kind string `json:"kind"`
 	Seat int    `json:"seat"` // or -1
 	Time int64  `json:"time"`
-	Data string `json:"data,omitempty" since:"2"` // of a game's message, or a rule's event
+	Data string `json:"data,omitempty"` // of a game's message, or a rule's event
 }
 
 // State is the room and its game. It is sent when they change, and replaces the last.
@@ -64,9 +64,9 @@ type State struct {
 	Set      *Set   `json:"set,omitempty"`
 	Match    *Match `json:"match,omitempty"`
 
-	Spectators int `json:"spectators,omitempty" since:"2"`
+	Spectators int `json:"spectators,omitempty"`
 	// NewHostIn is how long a host who is away has left before another player takes over.
-	NewHostIn int64 `json:"new_host_in,omitempty" since:"2"`
+	NewHostIn int64 `json:"new_host_in,omitempty"`
 }
 
 // Seat is one place in a room.
@@ -77,8 +77,8 @@ type Seat struct {
 	Presence string `json:"presence"`
 	Rookie   bool   `json:"rookie"`
 
-	Role    string  `json:"role,omitempty" since:"2"`
-	Loadout Loadout `json:"loadout,omitzero" since:"2"`
+	Role    string  `json:"role,omitempty"`
+	Loadout Loadout `json:"loadout,omitzero"`
 }
 
 // Board is part of a day's leaderboard.
@@ -110,6 +110,6 @@ type Listing struct {
 	Host   string `json:"host"`
 	People int    `json:"people"`
 	// A hosted race has these, as in a [Set].
-	Laps int `json:"laps,omitempty" since:"2"`
-	Pace int `json:"pace,omitempty" since:"2"`
+	Laps int `json:"laps,omitempty"`
+	Pace int `json:"pace,omitempty"`
 }

@@ -10,6 +10,6 @@ import (
 
 var errNoJSON = errors.New("wire: the build tag racekit_nojson has left JSON out")
 
-func appendJSON[T any](b []byte, _ T, _ int) ([]byte, error) { return b, errNoJSON }
+func appendJSON[T any](b []byte, _ T) ([]byte, error) { return b, errNoJSON }
 
 func decodeJSON[T any]([]byte, *T) error { return codec.Corrupt(errNoJSON) }

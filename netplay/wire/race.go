@@ -35,7 +35,7 @@ type Standing struct {
 	BestLap int64   `json:"best_lap"` // in the last race
 	Races   []Score `json:"races"`
 	// Unearned is set at the end for a player whose car the AI drove so much that no leaderboard takes the result.
-	Unearned bool `json:"unearned,omitempty" since:"2"`
+	Unearned bool `json:"unearned,omitempty"`
 }
 
 // Score is what one race gave a driver.
@@ -44,7 +44,7 @@ type Score struct {
 	Points int   `json:"points"`
 	Time   int64 `json:"time"`
 	// Estimate is set if the car did not finish, and the time is what it would have taken.
-	Estimate bool `json:"estimate,omitempty" since:"2"`
+	Estimate bool `json:"estimate,omitempty"`
 }
 
 // Course comes before a race's first [Frame], and again after reconnecting.
@@ -61,13 +61,13 @@ type Course struct {
 	Physics []byte `json:"physics,omitempty"`
 
 	// Open is a road with two ends. Its start and finish lines are at the sections Start and Finish.
-	Open   bool `json:"open,omitempty" since:"2"`
-	Start  int  `json:"start,omitempty" since:"2"`
-	Finish int  `json:"finish,omitempty" since:"2"`
+	Open   bool `json:"open,omitempty"`
+	Start  int  `json:"start,omitempty"`
+	Finish int  `json:"finish,omitempty"`
 	// Splits are where intermediate times are taken, from the start line.
-	Splits []int32 `json:"splits,omitempty" since:"2"`
+	Splits []int32 `json:"splits,omitempty"`
 	// Interval is how many ticks after the one before it each car starts.
-	Interval int64 `json:"interval,omitempty" since:"2"`
+	Interval int64 `json:"interval,omitempty"`
 }
 
 // Entrant is one car of a [Course].
@@ -76,7 +76,7 @@ type Entrant struct {
 	Kind   string `json:"kind"`
 	Length int32  `json:"length"`
 	Width  int32  `json:"width"`
-	Class  string `json:"class,omitempty" since:"2"`
+	Class  string `json:"class,omitempty"`
 }
 
 // Section is a slice across the track. The widths run from the centre line, and the kerb's from the road's edge.
@@ -93,8 +93,8 @@ type Section struct {
 	Height    int32  `json:"height"`
 	Bank      int32  `json:"bank"` // mm of rise for each metre to the left
 	// Pit is how far beyond the road's edge a pit lane reaches, negative on the right. The first Island of that is verge.
-	Pit    int32 `json:"pit,omitempty" since:"2"`
-	Island int32 `json:"island,omitempty" since:"2"`
+	Pit    int32 `json:"pit,omitempty"`
+	Island int32 `json:"island,omitempty"`
 }
 
 // Frame is every car at one tick. It is sent 20 times a second.
@@ -107,11 +107,11 @@ type Frame struct {
 
 	// A client that has sent a [Follow] gets these in place of Cars. Serial numbers the last of the Steps,
 	// and any before that are repeats. State, if it is there, is the race after them.
-	Steps  [][]byte `json:"steps,omitempty" since:"2"`
-	Serial int64    `json:"serial,omitempty" since:"2"`
+	Steps  [][]byte `json:"steps,omitempty"`
+	Serial int64    `json:"serial,omitempty"`
 	// Acked is the number of the latest input to arrive. It is sent only where inputs can be lost.
-	Acked int64  `json:"acked,omitempty" since:"2"`
-	State []byte `json:"state,omitempty" since:"2"`
+	Acked int64  `json:"acked,omitempty"`
+	State []byte `json:"state,omitempty"`
 }
 
 // The bits of a [Car]'s Flags.
@@ -133,7 +133,7 @@ type Car struct {
 	Handover int   `json:"handover"`
 	Gear     int   `json:"gear"`
 	Revs     int32 `json:"revs"` // hundreds of rpm
-	OffRoad  bool  `json:"off_road,omitempty" since:"2"`
+	OffRoad  bool  `json:"off_road,omitempty"`
 }
 
 // Body is a car's motion. X is east, Y north, and the heading anticlockwise from east.
@@ -156,8 +156,8 @@ type Order struct {
 	Course int   `json:"course"`
 	Cars   []int `json:"cars"`
 	// By car, and 0 until it has one. For these, an order is sent at the end of each lap too.
-	LastLaps []int64 `json:"last_laps,omitempty" since:"2"`
-	BestLaps []int64 `json:"best_laps,omitempty" since:"2"`
+	LastLaps []int64 `json:"last_laps,omitempty"`
+	BestLaps []int64 `json:"best_laps,omitempty"`
 }
 
 // Shove is a change in velocity. In a [Report], Car is the one that was hit; in a [Message], the one that hit.

@@ -12,9 +12,9 @@ type Request struct {
 	// Custom is for a studio's own game.
 	Custom []byte `json:"custom,omitempty"`
 	// Say is a message for the game, such as chat or an emote.
-	Say    string  `json:"say,omitempty" since:"2"`
-	Rule   *Rule   `json:"rule,omitempty" since:"2"`
-	Follow *Follow `json:"follow,omitempty" since:"2"`
+	Say    string  `json:"say,omitempty"`
+	Rule   *Rule   `json:"rule,omitempty"`
+	Follow *Follow `json:"follow,omitempty"`
 }
 
 // Hello is the first request. The server answers in its encoding from then on.
@@ -49,9 +49,9 @@ type Join struct {
 	Rookie bool   `json:"rookie"`
 	// Redirected is set after following a redirect.
 	Redirected bool   `json:"redirected"`
-	Room       string `json:"room,omitempty" since:"2"`
+	Room       string `json:"room,omitempty"`
 	// Loadout is only a request, as is Name: the server decides.
-	Loadout Loadout `json:"loadout,omitzero" since:"2"`
+	Loadout Loadout `json:"loadout,omitzero"`
 }
 
 // Loadout is what a player races with.
@@ -107,17 +107,17 @@ type Command struct {
 	Mode string      `json:"mode"`
 	Day  string      `json:"day"` // as 2026-12-25
 
-	Loadout Loadout `json:"loadout,omitzero" since:"2"`
+	Loadout Loadout `json:"loadout,omitzero"`
 }
 
 // Ping has its Sent sent straight back. It also shows that the client is still there, and says for the host's metrics how it is doing.
 type Ping struct {
 	Sent int64 `json:"sent"` // on any clock of the client's
 	// Trip is the latest round trip that has been measured since the last ping, in ms from 1, or 0 for none.
-	Trip int32 `json:"trip,omitempty" since:"2"`
+	Trip int32 `json:"trip,omitempty"`
 	// Rollbacks is how often the client has predicted its race anew since the last ping, and Redone is how many ticks that took back.
-	Rollbacks int32 `json:"rollbacks,omitempty" since:"2"`
-	Redone    int32 `json:"redone,omitempty" since:"2"`
+	Rollbacks int32 `json:"rollbacks,omitempty"`
+	Redone    int32 `json:"redone,omitempty"`
 }
 
 // Pong returns the answer to a ping.
@@ -141,7 +141,7 @@ type Input struct {
 	Brake     int8   `json:"brake"`
 	Handbrake int8   `json:"handbrake"`
 	Nitro     bool   `json:"nitro"`
-	Buttons   uint16 `json:"buttons,omitempty" since:"2"`
+	Buttons   uint16 `json:"buttons,omitempty"`
 }
 
 // Report is an owner's word on its car.

@@ -1,6 +1,9 @@
 // Package wire is racekit's network protocol: a [Request] from a client and a [Message]
 // from a server, in one schema with two encodings. docs/protocol.md is the reference.
 //
+// The protocol grows by addition. A new field or part goes last in its struct, with the tag
+// omitempty or omitzero, and a reader ignores those that it does not know.
+//
 // Every number is an integer. Times are milliseconds, lengths centimetres and angles
 // milliradians, unless a field says otherwise.
 //
@@ -9,17 +12,14 @@ package wire
 
 import (
 	"fmt"
+	"reflect"
 
 	"github.com/racekit-go/racekit/internal/codec"
-	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/sim"
 )
 
-// The protocol's versions. A server speaks each up to its newest, and sends a client only what the client's has.
-const (
-	Version = version.One // the first
-	Newest  = version.Newest
-)
+// Version is the protocol's number, which a [Hello] must name. Additions do not change it.
+const Version = 2
 
 // The largest of each that is decoded.
 const (
@@ -45,61 +45,49 @@ func EncodingOf(data []byte) Encoding {
 	return Msgpack
 }
 
-// Append appends the request in an encoding, with every field that it has.
-func (r *Request) Append(b []byte, e Encoding) ([]byte, error) { return encode(b, r, e, Newest) }
+// Append appends the request in an encoding.
+func (r *Request) Append(b []byte, e Encoding) ([]byte, error) { return encode(b, r, e) }
 
-// AppendFor is [Request.Append] without the fields that a version lacks. If that leaves no part, it appends nothing.
-func (r *Request) AppendFor(b []byte, e Encoding, version int) ([]byte, error) {
-	return encode(b, r, e, version)
-}
-
-// Append appends the message in an encoding, with every field that it has.
-func (m *Message) Append(b []byte, e Encoding) ([]byte, error) { return encode(b, m, e, Newest) }
-
-// AppendFor is [Message.Append] without the fields that a version lacks. If that leaves no part, it appends nothing.
-func (m *Message) AppendFor(b []byte, e Encoding, version int) ([]byte, error) {
-	return encode(b, m, e, version)
-}
+// Append appends the message in an encoding.
+func (m *Message) Append(b []byte, e Encoding) ([]byte, error) { return encode(b, m, e) }
 
 // Decode replaces the request with the one in data, in either encoding. Errors match [sim.ErrCorrupt].
 // If the only fault is a number out of range, the error matches [sim.ErrInvalid] too, and r is all the rest.
+//
+// A request of a kind that this release does not know is left with no part set. Ignore it.
 func (r *Request) Decode(data []byte) error {
 	if err := decode(data, r, MaxRequestBytes); err != nil {
 		return err
 	}
-	parts := 0
-	for _, set := range [...]bool{r.Drive != nil, r.Report != nil, r.Ping != nil, r.Press != nil, r.Hello != nil, r.Join != nil, r.Command != nil, r.Say != "", r.Rule != nil, r.Follow != nil} {
-		if set {
-			parts++
-		}
-	}
-	if parts > 0 && len(r.Custom) == 0 { // as written by an encoder that leaves nothing out
+	if len(r.Custom) == 0 && r.parts() > 1 { // as written by an encoder that leaves nothing out
 		r.Custom = nil
 	}
-	if r.Custom != nil {
-		parts++
-	}
-	if parts != 1 {
+	if parts := r.parts(); parts > 1 {
 		return fmt.Errorf("wire: %w: a request has one part, and this has %d", sim.ErrCorrupt, parts)
 	}
 	return nil
 }
 
+// parts counts the fields that are set.
+func (r *Request) parts() (count int) {
+	fields := reflect.ValueOf(r).Elem()
+	for i := range fields.NumField() {
+		if !fields.Field(i).IsZero() {
+			count++
+		}
+	}
+	return count
+}
+
 // Decode replaces the message with the one in data, in either encoding. Errors match [sim.ErrCorrupt].
+// A message of a kind that this release does not know is left with no part set.
 func (m *Message) Decode(data []byte) error { return decode(data, m, MaxMessageBytes) }
 
-// encode relies on a later version's field having the tags omitempty or omitzero, and since.
-func encode[T any](b []byte, v *T, e Encoding, known int) (out []byte, err error) {
-	const emptyMsgpack, emptyJSON = "\x90", "{}"
+func encode[T any](b []byte, v *T, e Encoding) ([]byte, error) {
 	if e == Msgpack {
-		out, err = codec.AppendAs(b, v, codec.Form{Short: true, Version: known})
-	} else {
-		out, err = appendJSON(b, *v, known)
+		return codec.AppendShort(b, v)
 	}
-	if added := out[len(b):]; known < Newest && (string(added) == emptyMsgpack || string(added) == emptyJSON) {
-		return b, err
-	}
-	return out, err
+	return appendJSON(b, *v) // a copy, so that only JSON moves the value to the heap
 }
 
 func decode[T any](data []byte, v *T, limit int) error {

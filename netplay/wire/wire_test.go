@@ -24,8 +24,8 @@ func Example() {
 	// 93 c0 c0 91 cd 03 e8
 }
 
-func TestARequestHasExactlyOnePart(t *testing.T) {
-	for _, text := range []string{"", "{}", "null", `{"ping":{},"join":{}}`, `{"ping":{"sent":1.5}}`, `{"ping":{}}x`, "\x90"} {
+func TestARequestHasOnePartAtMost(t *testing.T) {
+	for _, text := range []string{"", `{"ping":{},"join":{}}`, `{"ping":{"sent":1.5}}`, `{"ping":{}}x`, "\x93\x90\xc0\x90"} {
 		assert.ErrorIs(t, new(wire.Request).Decode([]byte(text)), sim.ErrCorrupt, text)
 	}
 }

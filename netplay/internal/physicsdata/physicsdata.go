@@ -1,74 +1,66 @@
 // Package physicsdata is the opaque part of the protocol, which lets racekit's own client predict.
+// Like the rest of the protocol, it is read without the fields that a later release has added.
 package physicsdata
 
 import (
-	"slices"
-
+	"github.com/racekit-go/racekit/drag"
 	"github.com/racekit-go/racekit/internal/codec"
 	"github.com/racekit-go/racekit/internal/version"
-	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/track"
 )
 
 // course is a wire.Course's Physics, as msgpack.
 type course struct {
-	Layout   track.Layout
-	Vehicles []race.Model // by car, in version 1 only
-	Setup    *race.Setup  `since:"2"`
+	Layout track.Layout
+	Unused []struct{} // always empty: it keeps the Setup in its place
+	Setup  race.Setup
 }
 
-// AppendCourse appends a race's description for a client of a version.
-func AppendCourse(b []byte, setup race.Setup, known int) []byte {
-	data := course{Layout: setup.Track.Layout(), Setup: &setup}
-	setup.Models = slices.Clone(setup.Models)
-	for i, m := range setup.Models {
-		setup.Models[i].Settings, _ = physics.Older(known, m.Kind, m.Settings, nil)
-	}
-	if known == version.One {
-		for _, e := range setup.Entrants {
-			data.Vehicles = append(data.Vehicles, setup.Models[e.Model])
-		}
-	}
-	b, _ = codec.AppendAs(b, &data, codec.Form{Version: known}) // a race's settings and its track are finite
+// AppendCourse appends a race's description. The setup is written without its zero fields, so a race
+// that uses no new setting looks the same to every release. The layout is written whole, to keep the sign of each zero.
+func AppendCourse(b []byte, setup race.Setup) []byte {
+	const arrayOfThree, emptyArray = 0x93, 0x90
+	layout := setup.Track.Layout()
+	b, _ = codec.Append(append(b, arrayOfThree), &layout) // a race's track and its settings are finite
+	b, _ = codec.AppendShort(append(b, emptyArray), &setup)
 	return b
 }
 
-// ReadCourse returns the description, with its track. A server of version 1 gives only the
-// vehicles and the track. Rules that are newer than this release's are taken for its newest,
-// which predicts them nearly.
-func ReadCourse(b []byte) (setup race.Setup, err error) {
-	var data course
-	if err := codec.Decode(b, &data); err != nil {
-		return setup, err
+// ReadTrack builds the track of a description, whether or not its setup can be read.
+func ReadTrack(b []byte) (*track.Track, error) {
+	var data struct{ Layout track.Layout }
+	if err := codec.DecodeLoosely(b, &data); err != nil {
+		return nil, err
 	}
-	if data.Setup != nil {
-		setup = *data.Setup
-	} else {
-		setup.Config, setup.Models = race.DefaultConfig(), data.Vehicles
-		setup.Config.Version = version.One
-		for car := range data.Vehicles {
-			setup.Entrants = append(setup.Entrants, race.Entrant{Model: car})
-		}
-	}
-	setup.Config.Version = min(setup.Config.Version, version.Newest)
-	if err := setup.Validate(); err != nil {
-		return setup, err
-	}
-	setup.Track, err = track.New(data.Layout)
-	return setup, err
+	return track.New(data.Layout)
 }
 
-// Own is a wire.Own's Vehicle, as msgpack.
+// ReadSetup returns the setup of a description, on the track that [ReadTrack] built. Rules
+// that are newer than this release's are taken for its newest, which predicts them nearly.
+func ReadSetup(b []byte, road *track.Track) (race.Setup, error) {
+	var data course
+	if err := codec.DecodeLoosely(b, &data); err != nil {
+		return race.Setup{}, err
+	}
+	setup := data.Setup
+	setup.Track = road
+	setup.Config.Version = min(setup.Config.Version, version.Newest)
+	return setup, setup.Validate()
+}
+
+// ReadLane builds a lane from a wire.Match's Physics, which is a [drag.Config]. It takes newer rules as [ReadSetup] does.
+func ReadLane(b []byte) (*drag.Lane, error) {
+	var config drag.Config
+	if err := config.UnmarshalBinary(b); err != nil {
+		return nil, err
+	}
+	config.Version = min(config.Version, version.Newest)
+	return drag.NewLane(config)
+}
+
+// Own is the exact state of the player's vehicle, which a frame carries as msgpack.
 type Own struct {
 	Spot  track.Spot
 	State []byte
-}
-
-// AppendOwn appends the state of a vehicle of a kind, for a client of a version.
-func AppendOwn(b []byte, own Own, kind string, known int) ([]byte, error) {
-	if known < version.Newest {
-		_, own.State = physics.Older(known, kind, "", own.State)
-	}
-	return codec.AppendAs(b, &own, codec.Form{Version: known})
 }

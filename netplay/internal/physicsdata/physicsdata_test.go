@@ -7,26 +7,36 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	"github.com/vmihailenco/msgpack/v5"
 
-	"github.com/racekit-go/racekit/drag"
 	"github.com/racekit-go/racekit/internal/codec"
-	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/netplay/internal/physicsdata"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/physics"
 )
 
-// unchanged decodes what a release sent, and checks that it is still written so, or that release's client could not read it.
-func unchanged[T any](t *testing.T, sent []byte) (v T) {
-	require.NoError(t, codec.Decode(sent, &v))
-	today, err := codec.AppendAs(nil, &v, codec.Form{Version: version.One})
-	require.NoError(t, err)
-	require.Equal(t, sent, today)
-	return v
+func unpack(t *testing.T, data []byte) (value any) {
+	require.NoError(t, msgpack.Unmarshal(data, &value))
+	return value
 }
 
-func TestWhatAReleasedClientPredictsFromIsUnchanged(t *testing.T) {
-	paths, err := filepath.Glob("../../../internal/compat/testdata/v1*/predict-*.exchange")
+// requireNoNewField checks that today's value is the released one, but for fields left off the end of an array.
+// The last release's own client refuses a struct that is longer than it knows.
+func requireNoNewField(t *testing.T, released, today any) {
+	fields, isArray := today.([]any)
+	if !isArray {
+		require.Equal(t, released, today)
+		return
+	}
+	known, _ := released.([]any)
+	require.LessOrEqual(t, len(fields), len(known))
+	for i, field := range fields {
+		requireNoNewField(t, known[i], field)
+	}
+}
+
+func TestAClientPredictsFromWhatAReleasedServerSends(t *testing.T) {
+	paths, err := filepath.Glob("../../../internal/compat/testdata/v*/predict-*.exchange")
 	require.NoError(t, err)
 	require.NotEmpty(t, paths)
 	for _, path := range paths {
@@ -44,22 +54,20 @@ func TestWhatAReleasedClientPredictsFromIsUnchanged(t *testing.T) {
 				require.NoError(t, m.Decode([]byte(parts[1])))
 				switch {
 				case m.Course != nil:
-					setup, err := physicsdata.ReadCourse(m.Course.Physics)
+					road, err := physicsdata.ReadTrack(m.Course.Physics)
 					require.NoError(t, err)
-					require.Equal(t, m.Course.Physics, physicsdata.AppendCourse(nil, setup, version.One))
+					setup, err := physicsdata.ReadSetup(m.Course.Physics, road)
+					require.NoError(t, err)
+					requireNoNewField(t, unpack(t, m.Course.Physics), unpack(t, physicsdata.AppendCourse(nil, setup)))
 					own, err = physics.Build(setup.Models[0].Kind, setup.Models[0].Settings)
 					require.NoError(t, err)
 				case m.Frame != nil && m.Frame.Own != nil:
-					sent := unchanged[physicsdata.Own](t, m.Frame.Own.Vehicle)
+					var sent physicsdata.Own
+					require.NoError(t, codec.Decode(m.Frame.Own.Vehicle, &sent))
 					require.NoError(t, own.UnmarshalBinary(sent.State))
-					sent.State, err = own.AppendBinary(nil)
-					require.NoError(t, err)
-					today, err := physicsdata.AppendOwn(nil, sent, own.Spec().Kind, version.One)
-					require.NoError(t, err)
-					require.Equal(t, m.Frame.Own.Vehicle, today)
 					predicted = true
 				case m.State != nil && m.State.Match != nil && m.State.Match.Phase != "waiting":
-					_, err = drag.NewLane(unchanged[drag.Config](t, m.State.Match.Physics))
+					_, err = physicsdata.ReadLane(m.State.Match.Physics)
 					require.NoError(t, err)
 					predicted = true
 				}

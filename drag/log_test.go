@@ -10,6 +10,7 @@ import (
 
 	"github.com/racekit-go/racekit/drag"
 	"github.com/racekit-go/racekit/internal/codec/codectest"
+	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -124,10 +125,15 @@ func FuzzLog(f *testing.F) {
 }
 
 func TestPinnedMatches(t *testing.T) {
-	var hash sim.Hash
-	for seed := range uint64(20) {
-		m := played(seed)
-		hash = hash.Uint(uint64(m.Log().Hash())).Text(string(must(m.Log().AppendBinary(nil))))
+	for rules, want := range map[int]string{version.Two: "eac3d5db85eb31e4", version.Three: "8e9416f97097819b"} {
+		config := drag.DefaultConfig()
+		config.Version = rules
+		var hash sim.Hash
+		for seed := range uint64(20) {
+			m := must(drag.New(config, seed, []drag.Entry{{Name: "a"}, {Name: "b"}, {Name: "c"}}))
+			m.Advance(time.Hour, nil)
+			hash = hash.Uint(uint64(m.Log().Hash())).Text(string(must(m.Log().AppendBinary(nil))))
+		}
+		assert.Equal(t, want, hash.String(), "rules version %d", rules)
 	}
-	assert.Equal(t, "eac3d5db85eb31e4", hash.String())
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/racekit-go/racekit/ai"
 	"github.com/racekit-go/racekit/internal/alloctest"
+	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/race/rules"
@@ -155,13 +156,21 @@ func TestPinnedRules(t *testing.T) {
 			rules.NewElimination(15*time.Second),
 		)
 	}
-	r := recording(t, parts())
-	play(t, r, 700)
-	r = must(race.Restore(save(t, r), parts()))
-	step(r, math.MaxInt32)
-	require.NoError(t, stored(t, r).With(book).Verify(nil))
-	assert.Equal(t, "fb1355b107e852b9", r.Hash().String())
-	assert.Equal(t, "f1c653a80dab55c7", sim.Hash(0).Text(string(save(t, r))).String(), "the bytes of the checkpoint")
+	for rulesVersion, want := range map[int]struct{ race, checkpoint string }{
+		version.Two:   {"fb1355b107e852b9", "f1c653a80dab55c7"},
+		version.Three: {"fb1355b107e852b9", "4bd4fdba512b9f8b"},
+	} {
+		config := sprint(3)
+		config.Version = rulesVersion
+		r := must(parts().New(config))
+		require.NoError(t, r.Record())
+		play(t, r, 700)
+		r = must(race.Restore(save(t, r), parts()))
+		step(r, math.MaxInt32)
+		require.NoError(t, stored(t, r).With(book).Verify(nil))
+		assert.Equal(t, want.race, r.Hash().String(), "rules version %d", rulesVersion)
+		assert.Equal(t, want.checkpoint, sim.Hash(0).Text(string(save(t, r))).String(), "the bytes of the checkpoint, in rules version %d", rulesVersion)
+	}
 }
 
 func TestButtonsAreRecordedWithOrWithoutRules(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
@@ -20,20 +21,25 @@ func save(t require.TestingT, r *race.Race) []byte {
 }
 
 func TestPinnedRallySet(t *testing.T) {
-	var races, checkpoints sim.Hash
-	for i, road := range daily(t) {
-		config := race.DefaultConfig()
-		config.Bump = physics.Bump(i % 2)
-		r := rally(t, config, road, 8, 7)
-		step(r, 1000)
-		restored := rally(t, config, road, 8, 0)
-		require.NoError(t, restored.UnmarshalBinary(save(t, r)))
-		step(restored, math.MaxInt32)
-		races = races.Uint(uint64(restored.Hash()))
-		checkpoints = checkpoints.Text(string(save(t, restored)))
+	for rules, want := range map[int]struct{ races, checkpoints string }{
+		version.Two:   {"5d8be413320e3367", "04869513783e26f1"},
+		version.Three: {"5d8be413320e3367", "6b5a776b7eeed437"},
+	} {
+		var races, checkpoints sim.Hash
+		for i, road := range daily(t) {
+			config := race.DefaultConfig()
+			config.Version, config.Bump = rules, physics.Bump(i%2)
+			r := rally(t, config, road, 8, 7)
+			step(r, 1000)
+			restored := rally(t, config, road, 8, 0)
+			require.NoError(t, restored.UnmarshalBinary(save(t, r)))
+			step(restored, math.MaxInt32)
+			races = races.Uint(uint64(restored.Hash()))
+			checkpoints = checkpoints.Text(string(save(t, restored)))
+		}
+		assert.Equal(t, want.races, races.String(), "rules version %d", rules)
+		assert.Equal(t, want.checkpoints, checkpoints.String(), "the bytes of the checkpoints, in rules version %d", rules)
 	}
-	assert.Equal(t, "5d8be413320e3367", races.String())
-	assert.Equal(t, "04869513783e26f1", checkpoints.String(), "the bytes of the checkpoints")
 }
 
 func TestARaceRestoredAtEveryTickEndsAsOneLeftAlone(t *testing.T) {

@@ -50,7 +50,7 @@ func TestAReplayIsVerifiedAgainstTheRaceThatWasExpected(t *testing.T) {
 	slower.TopSpeed--
 	for want, change := range map[string]func(*race.Setup){
 		"Laps:3":          func(s *race.Setup) { s.Config.Laps = 4 },
-		"Version:2":       func(s *race.Setup) { s.Config.Version = 1 },
+		"Version:3":       func(s *race.Setup) { s.Config.Version = 1 },
 		"another track":   func(s *race.Setup) { s.TrackHash = roads[1].Hash() },
 		"2 cars, not 1":   func(s *race.Setup) { s.Entrants = s.Entrants[:1] },
 		"car 0 has anoth": func(s *race.Setup) { s.Models[0].Settings = must(physics.NewTruck(slower)).Spec().Settings },

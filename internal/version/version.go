@@ -9,12 +9,13 @@ import (
 	"github.com/racekit-go/racekit/sim"
 )
 
-// The versions.
+// The versions. Stored formats use these numbers too, but Newest is that of the rules alone.
 const (
-	One = 1
-	Two = 2
+	One   = 1
+	Two   = 2
+	Three = 3
 
-	Newest = Two
+	Newest = Three
 )
 
 // OrNewest resolves a setting whose zero stands for the newest.

@@ -19,6 +19,7 @@ import (
 	"github.com/racekit-go/racekit/netplay"
 	"github.com/racekit-go/racekit/netplay/client"
 	"github.com/racekit-go/racekit/netplay/host"
+	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/netplay/ws"
 	"github.com/racekit-go/racekit/physics"
@@ -278,8 +279,8 @@ func TestWebSocketsCheckOriginsAndGiveReasons(t *testing.T) {
 // FuzzServe sends a seated client's room anything at all.
 func FuzzServe(f *testing.F) {
 	for _, r := range []wire.Request{
-		{Drive: &wire.Drive{Course: 1, Inputs: []wire.Input{{Number: 1, Tick: 9, Steer: 5}}}}, {Press: &wire.Press{Staging: 1, At: 5, Action: 2}},
-		{Report: &wire.Report{Course: 1, Handover: 2, Tick: 183, Shoves: []wire.Shove{{Car: 1, VX: 5}}}},
+		{Drive: &wire.Drive{Course: 1, Inputs: []wire.Input{{Number: 1, Tick: 9, Steer: 5}}}}, {Press: &wireform.Press{Staging: 1, At: 5, Action: 2}},
+		{Report: &wireform.Report{Course: 1, Handover: 2, Tick: 183, Shoves: []wireform.Shove{{Car: 1, VX: 5}}}},
 		{Command: &wire.Command{Kind: wire.CommandBoard, Mode: "rally", Day: "2026-12-25"}}, {Command: &wire.Command{Kind: wire.CommandName, Name: "a"}},
 	} {
 		f.Add(must(r.Append(nil, wire.Msgpack)))

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/racekit-go/racekit/netplay/client"
+	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/netsim"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/physics"
@@ -40,7 +41,7 @@ func mixedRoom(t *testing.T, w *world, mode string, answer func(plain raw, m *wi
 
 func TestAPlainClientRacesAPredictingOne(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		w, frames := newWorld(t, 1, nil), make(chan *wire.Frame, 1000)
+		w, frames := newWorld(t, 1, nil), make(chan *wireform.Frame, 1000)
 		p := mixedRoom(t, w, "rally", func(plain raw, m *wire.Message) {
 			if f := m.Frame; f != nil {
 				frames <- f

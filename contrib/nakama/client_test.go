@@ -26,7 +26,7 @@ type client struct {
 	seat, frames, pongs int
 	state               *wire.State
 	course              *wire.Course
-	frame               *wire.Frame
+	latest              *wire.Message // that had a frame
 	refusals            []string
 	heard               []string // messages
 }
@@ -55,7 +55,7 @@ func (c *client) receive(m *wire.Message) {
 	case m.Course != nil:
 		c.course = m.Course
 	case m.Frame != nil:
-		c.frame, c.frames = m.Frame, c.frames+1
+		c.latest, c.frames = m, c.frames+1
 	case m.Event != nil && m.Event.Kind == string(lobby.Message):
 		c.heard = append(c.heard, m.Event.Data)
 	case m.Error != nil:

@@ -153,7 +153,7 @@ func TestSpectatorsJoinARaceWithoutHoldingItUp(t *testing.T) {
 		fan.do(wire.CommandRespawn)
 		m.play(after(time.Second), ann, fan)
 		assert.Equal(t, lobby.NoSeat, fan.seat)
-		assert.Equal(t, ann.frame.Tick, fan.frame.Tick)
+		assert.Equal(t, ann.latest.Frame.Tick, fan.latest.Frame.Tick)
 		assert.Equal(t, []string{"no_seat"}, fan.refusals)
 		ann.do(wire.CommandLeave)
 		m.play(m.stopped, fan)

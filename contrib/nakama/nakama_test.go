@@ -40,7 +40,8 @@ func (c *client) racing(number int) func() bool {
 }
 
 func (c *client) covered(seat int) bool {
-	return c.frame.Cars[slices.IndexFunc(c.course.Cars, func(e wire.Entrant) bool { return e.Seat == seat })].Flags&wire.CarComputer != 0
+	const drivenByAI = 16 // among a car's flags, as docs/protocol.md has them
+	return c.latest.Frame.Cars[slices.IndexFunc(c.course.Cars, func(e wire.Entrant) bool { return e.Seat == seat })].Flags&drivenByAI != 0
 }
 
 func TestAWholeSetWithAReconnectGoesOnTheLeaderboard(t *testing.T) {
@@ -51,7 +52,7 @@ func TestAWholeSetWithAReconnectGoesOnTheLeaderboard(t *testing.T) {
 		assert.JSONEq(t, `{"mode":"rally","kind":"quick","joinable":true}`, m.label)
 		m.play(ann.racing(1), ann, bob)
 		ann.send(wire.Request{Drive: &wire.Drive{Course: ann.course.ID, Inputs: []wire.Input{{Number: 1, Throttle: 127}}}})
-		m.play(func() bool { return ann.frame.Cars[ann.seat].Distance > 10 }, ann, bob)
+		m.play(func() bool { return ann.latest.Frame.Cars[ann.seat].Distance > 10 }, ann, bob)
 		_, refusal := m.attempt("cy", nil)
 		assert.Contains(t, refusal, "started")
 		assert.NotSame(t, m, must(s.find("cy", quick)))
@@ -146,9 +147,9 @@ func TestMissedTicksAreMadeUpInOneFrame(t *testing.T) {
 		m := must(s.find("ann", quick))
 		ann := m.join("ann", nil)
 		m.play(ann.racing(1), ann)
-		tick, frames := ann.frame.Tick, ann.frames
+		tick, frames := ann.latest.Frame.Tick, ann.frames
 		m.tick(200 * time.Millisecond)
-		assert.InDelta(t, tick+12, ann.frame.Tick, 3)
+		assert.InDelta(t, tick+12, ann.latest.Frame.Tick, 3)
 		assert.Equal(t, frames+1, ann.frames)
 	})
 }

@@ -93,13 +93,13 @@ func (b *bot) handle(m *wire.Message, data []byte) (err error) {
 			frame := bytes.Clone(data)
 			b.sample.Store(&frame)
 		}
-		return b.drive(m.Frame)
+		return b.drive(m.Frame.Course, m.Frame.Tick)
 	}
 	return err
 }
 
-func (b *bot) drive(f *wire.Frame) error {
-	if b.green >= 0 && f.Tick >= b.green {
+func (b *bot) drive(course int, tick int64) error {
+	if b.green >= 0 && tick >= b.green {
 		b.green = -1
 		b.racing.Add(1)
 	}
@@ -107,7 +107,7 @@ func (b *bot) drive(f *wire.Frame) error {
 	b.frames.Add(1)
 	b.sent.Add(1)
 	in := b.controls.get(b.seat)
-	return b.send(&wire.Request{Drive: &wire.Drive{Course: f.Course, Inputs: []wire.Input{
-		{Number: b.number, Tick: f.Tick + lead, Steer: in.Steer, Throttle: in.Throttle, Nitro: in.Nitro},
+	return b.send(&wire.Request{Drive: &wire.Drive{Course: course, Inputs: []wire.Input{
+		{Number: b.number, Tick: tick + lead, Steer: in.Steer, Throttle: in.Throttle, Nitro: in.Nitro},
 	}}})
 }

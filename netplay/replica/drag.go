@@ -8,6 +8,7 @@ import (
 
 	"github.com/racekit-go/racekit/drag"
 	"github.com/racekit-go/racekit/netplay/internal/physicsdata"
+	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/sim"
 )
@@ -29,7 +30,7 @@ type dragging struct {
 	clock       clock
 	heard       time.Duration // when the strip came
 	shown       time.Duration
-	unconfirmed []wire.Press
+	unconfirmed []wireform.Press
 }
 
 func millis(ms int32) time.Duration { return time.Duration(ms) * time.Millisecond }
@@ -59,7 +60,7 @@ func (d *dragging) restage(now time.Duration, strip *wire.Strip) {
 	}
 	d.strip, d.heard = strip, now
 	d.clock.observe(now, millis(strip.Now))
-	d.unconfirmed = slices.DeleteFunc(d.unconfirmed, func(p wire.Press) bool {
+	d.unconfirmed = slices.DeleteFunc(d.unconfirmed, func(p wireform.Press) bool {
 		return slices.Contains(strip.Presses, p) || millis(strip.Now-p.At) > unconfirmedTime
 	})
 	d.lane.Stage()
@@ -67,7 +68,7 @@ func (d *dragging) restage(now time.Duration, strip *wire.Strip) {
 		d.lane.SetLights(drag.Lights{Ambers: [3]time.Duration{millis(l[0]), millis(l[1]), millis(l[2])}, Green: millis(l[3])})
 	}
 	for _, p := range slices.Concat(strip.Presses, d.unconfirmed) {
-		_ = d.lane.Press(drag.Press{At: millis(p.At), Action: drag.Action(p.Action), Gear: p.Gear}) // as the server would refuse it
+		_ = d.lane.Press(p.Drag()) // as the server would refuse it
 	}
 }
 
@@ -89,15 +90,15 @@ func (d *dragging) dash(now time.Duration) drag.Dash {
 	return d.lane.Dash()
 }
 
-func (d *dragging) press(now time.Duration, action drag.Action, gear int) (wire.Press, error) {
+func (d *dragging) press(now time.Duration, action drag.Action, gear int) (wireform.Press, error) {
 	if d.strip == nil {
-		return wire.Press{}, fmt.Errorf("replica: no drag run is on: %w", sim.ErrPhase)
+		return wireform.Press{}, fmt.Errorf("replica: no drag run is on: %w", sim.ErrPhase)
 	}
-	at := d.dash(now).Now
-	if err := d.lane.Press(drag.Press{At: at, Action: action, Gear: gear}); err != nil {
-		return wire.Press{}, err
+	press := drag.Press{At: d.dash(now).Now, Action: action, Gear: gear}
+	if err := d.lane.Press(press); err != nil {
+		return wireform.Press{}, err
 	}
-	p := wire.Press{Staging: d.strip.Staging, At: int32(at.Milliseconds()), Action: uint8(action), Gear: gear}
+	p := wireform.PressOf(d.strip.Staging, press)
 	d.unconfirmed = append(d.unconfirmed, p)
 	return p, nil
 }

@@ -1,12 +1,11 @@
 package replica
 
 import (
-	"math"
 	"slices"
 	"time"
 
+	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/wire"
-	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
@@ -17,7 +16,7 @@ const keptFrames = 16
 // frames are the server's latest pictures of the cars, for drawing them in the past.
 type frames struct {
 	views []*race.View // the oldest first
-	order wire.Order
+	order wireform.Order
 }
 
 func (s *frames) latest() *race.View {
@@ -28,7 +27,7 @@ func (s *frames) latest() *race.View {
 }
 
 // setOrder ignores one that is not of every car.
-func (s *frames) setOrder(order *wire.Order, cars int) {
+func (s *frames) setOrder(order *wireform.Order, cars int) {
 	for car := range cars {
 		if len(order.Cars) != cars || !slices.Contains(order.Cars, car) {
 			return
@@ -37,27 +36,15 @@ func (s *frames) setOrder(order *wire.Order, cars int) {
 	s.order = *order
 }
 
-func (s *frames) add(f *wire.Frame, course *wire.Course, road *track.Track) *race.View {
+func (s *frames) add(f *wireform.Frame, course *wire.Course, road *track.Track) *race.View {
 	v := &race.View{Tick: sim.Tick(f.Tick), TimeLeft: time.Duration(f.TimeLeft) * time.Millisecond, Cars: make([]race.CarView, len(f.Cars))}
-	for i, c := range f.Cars {
-		body, distance := c.Body.Physics(), float64(c.Distance)+0.5
-		car := race.CarView{
-			Body: body, Spot: road.Locate(body.Pos, road.SpotAt(distance, 0)), Control: race.Manual, Handover: c.Handover,
-			Class: course.Cars[i].Class, OffRoad: c.OffRoad,
-			Distance: distance, Laps: int(max(math.Floor((distance+0.5)/road.Length()), 0)),
-			Gauges: physics.Gauges{Speed: body.Speed(), RPM: float64(c.Revs) * 100, Gear: c.Gear, Canisters: c.Nitro, Boosting: c.Flags&wire.CarBoosting != 0},
-			Ghost:  c.Flags&wire.CarGhost != 0, Finished: c.Flags&wire.CarFinished != 0, WrongWay: c.Flags&wire.CarWrongWay != 0,
-		}
-		car.Gauges.Height, _, _ = road.Terrain(car.Spot)
-		switch {
-		case c.Flags&wire.CarComputer != 0:
-			car.Control = race.Computer
-		case c.Flags&wire.CarParked != 0:
-			car.Control = race.Parked
-		case course.Owner:
-			car.Control = race.Remote
-		}
-		v.Cars[i] = car
+	players := race.Manual
+	if course.Owner {
+		players = race.Remote
+	}
+	for i := range f.Cars {
+		v.Cars[i] = f.Cars[i].View(road, players)
+		v.Cars[i].Class = course.Cars[i].Class
 	}
 	s.views = append(s.views[max(len(s.views)+1-keptFrames, 0):], v)
 	return v

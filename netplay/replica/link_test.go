@@ -7,12 +7,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/replica"
 	"github.com/racekit-go/racekit/netplay/wire"
 )
 
 func TestAJoinOfItsOwnThatArrivesLateDoesNotCostAClientItsSeat(t *testing.T) {
-	seated := must((&wire.Message{Seated: &wire.Seated{Token: "t"}}).Append(nil, wire.Msgpack))
+	seated := must((&wire.Message{Seated: &wireform.Seated{Token: "t"}}).Append(nil, wire.Msgpack))
 	replaced := must((&wire.Message{Error: wire.ErrReplaced}).Append(nil, wire.Msgpack))
 	for name, c := range map[string]struct {
 		givenUp  int           // connections, each with its join unanswered

@@ -10,6 +10,7 @@ import (
 
 	"github.com/racekit-go/racekit/drag"
 	"github.com/racekit-go/racekit/lobby/dragmatch"
+	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/replica"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/race"
@@ -141,7 +142,7 @@ func TestALateDatagramOfTheRunBeforeDoesNotStageTheLaneAgain(t *testing.T) {
 func TestAServerThatSeatsAndRedirectsForEverIsNotDialledWithoutAPause(t *testing.T) {
 	r, dials := must(replica.New(replica.DefaultConfig("here"))), 0
 	require.NoError(t, r.Join(wire.Join{Way: wire.JoinQuick}))
-	seated := must((&wire.Message{Seated: &wire.Seated{Token: "t"}}).Append(nil, wire.Msgpack))
+	seated := must((&wire.Message{Seated: &wireform.Seated{Token: "t"}}).Append(nil, wire.Msgpack))
 	redirect := must((&wire.Message{Error: &wire.Error{Code: wire.ErrRedirect.Code, Request: "join", URL: "here"}}).Append(nil, wire.Msgpack))
 	for now := time.Duration(0); now < time.Second; now += ms {
 		r.Advance(now)

@@ -1,7 +1,7 @@
 package replica
 
 import (
-	"github.com/racekit-go/racekit/netplay/wire"
+	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
@@ -41,7 +41,7 @@ func (o *owner) follow(v *race.View, car int) {
 }
 
 // advance takes the ticks up to a target, but stops at each report that is due, and returns it.
-func (o *owner) advance(target float64, c *controls, course int) *wire.Report {
+func (o *owner) advance(target float64, c *controls, course int) *wireform.Report {
 	const longestReport = 2 * sendTicks
 	for o.Tick() < min(sim.Tick(target), o.reported+longestReport) {
 		o.Step(c.next(o.vehicle), &o.drawn)
@@ -50,12 +50,8 @@ func (o *owner) advance(target float64, c *controls, course int) *wire.Report {
 		return nil
 	}
 	r := o.Report()
-	report := &wire.Report{Course: course, Handover: r.Handover, Tick: int64(r.Tick), Body: wire.BodyOf(&r.Body), Nitro: r.Canisters}
-	for _, shove := range r.Shoves {
-		report.Shoves = append(report.Shoves, wire.ShoveOf(shove))
-	}
 	o.reported = r.Tick
-	return report
+	return wireform.ReportOf(course, &r)
 }
 
 func (o *owner) show(car *race.CarView) sim.Tick {

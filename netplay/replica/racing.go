@@ -8,6 +8,7 @@ import (
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/netplay/internal/physicsdata"
+	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
@@ -131,7 +132,7 @@ func (r *racing) receive(m *wire.Message) {
 	}
 }
 
-func (r *racing) receiveFrame(f *wire.Frame) {
+func (r *racing) receiveFrame(f *wireform.Frame) {
 	tick := sim.Tick(f.Tick)
 	if tick > r.newest { // which a datagram may not be
 		r.newest = tick
@@ -158,10 +159,10 @@ func (r *racing) receiveFrame(f *wire.Frame) {
 
 // hear reports a rule's event that the replica cannot have made for itself.
 func (r *racing) hear(e *wire.Event) {
-	name, secret := strings.CutPrefix(e.Kind, wire.SecretEvent)
+	name, secret := strings.CutPrefix(e.Kind, wireform.SecretEvent)
 	public := false
 	if !secret && !r.following() {
-		name, public = strings.CutPrefix(e.Kind, wire.RuleEvent)
+		name, public = strings.CutPrefix(e.Kind, wireform.RuleEvent)
 	}
 	if secret || public {
 		r.news.take(&race.Event{

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/sim"
 )
@@ -19,7 +20,7 @@ type leftRace struct {
 	until  time.Duration
 }
 
-func (l *leftRace) sent(f *wire.Frame, now time.Duration) bool {
+func (l *leftRace) sent(f *wireform.Frame, now time.Duration) bool {
 	const near = 2 * sim.TickRate
 	return now < l.until && f.State == nil && f.Course == l.course && f.Tick > int64(l.tick-near) && f.Tick < int64(l.tick+near)
 }
@@ -57,7 +58,7 @@ func (r *Replica) Receive(now time.Duration, data []byte) {
 	}
 }
 
-func (r *Replica) takeSeat(seated *wire.Seated) {
+func (r *Replica) takeSeat(seated *wireform.Seated) {
 	back := &wire.Join{Way: wire.JoinToken, Token: seated.Token}
 	if r.join.Way == wire.JoinWatch {
 		back = r.join

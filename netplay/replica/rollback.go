@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/replica/internal/follower"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/physics"
@@ -79,7 +80,7 @@ func (b *rollback) ask(follow wire.Follow) {
 }
 
 // receive takes a frame's steps and state.
-func (b *rollback) receive(f *wire.Frame) {
+func (b *rollback) receive(f *wireform.Frame) {
 	for i, data := range f.Steps {
 		if serial := f.Serial - int64(len(f.Steps)-1-i); serial > max(b.newest-keptSteps, 0) {
 			b.steps[serial%keptSteps], b.newest = numberedSteps{serial, data}, max(b.newest, serial)

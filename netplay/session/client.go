@@ -2,6 +2,7 @@ package session
 
 import (
 	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/sim"
 )
@@ -36,7 +37,7 @@ func (c *Client) Ticket() lobby.Ticket { return c.ticket }
 // Greet answers a hello that a [Gate] has admitted.
 func (c *Client) Greet(hello *wire.Hello, modes []string) {
 	c.Predict = hello.Predict
-	c.Send(&wire.Message{Welcome: &wire.Welcome{Version: wire.Version, Modes: modes}})
+	c.Send(&wire.Message{Welcome: &wireform.Welcome{Version: wire.Version, Modes: modes}})
 }
 
 // Send gives the client a message of its own.

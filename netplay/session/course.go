@@ -7,6 +7,7 @@ import (
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/netplay/internal/physicsdata"
 	"github.com/racekit-go/racekit/netplay/internal/units"
+	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/sim"
 )
@@ -101,11 +102,7 @@ func (s *Session) describe() *wire.Course {
 		if t.Open() && s.Distance <= t.Length() {
 			course.Finish = i
 		}
-		course.Sections = append(course.Sections, wire.Section{
-			X: cm(s.Pos.X), Y: cm(s.Pos.Y), Heading: units.Scaled(s.Direction.Angle(), 1000), Left: cm(s.Left), Right: cm(s.Right),
-			LeftWall: cm(s.LeftWall), RightWall: cm(s.RightWall), Surface: s.Surface.String(), Kerb: cm(s.Kerb), Height: cm(s.Height), Bank: units.Scaled(s.Bank, 1000),
-			Pit: cm(s.Pit), Island: cm(s.Island),
-		})
+		course.Sections = append(course.Sections, wireform.SectionOf(&s))
 	}
 	return course
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/racekit-go/racekit/drag"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/netplay/internal/units"
+	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/wire"
 )
 
@@ -16,9 +17,7 @@ func (s *Session) matchState() *wire.Match {
 		config = s.match.Match().Config()
 	}
 	car := &config.Car
-	state := &wire.Match{Phase: "waiting", Runs: config.Runs, Outcome: drag.Undecided.String(), Dial: wire.Dial{
-		Idle: car.IdleRPM, LaunchLow: car.LaunchLow, LaunchHigh: car.LaunchHigh, ShiftLight: car.ShiftLight, Limiter: car.LimiterRPM, Rise: car.RevRise, Fall: car.RevFall,
-	}}
+	state := &wire.Match{Phase: "waiting", Runs: config.Runs, Outcome: drag.Undecided.String(), Dial: wireform.DialOf(car)}
 	state.RedLight, state.ProTree, state.SpeedTrap = config.RedLight, int32(config.ProTree.Milliseconds()), config.SpeedTrap
 	if car.Gears() != usualGears {
 		state.Gears = car.Gears()
@@ -82,9 +81,19 @@ func (s *Session) sendStrip() {
 		if predicts(c) {
 			strip.Presses = strip.Presses[:0]
 			for _, p := range v.Lanes[s.match.Lane(c.ticket.Seat)].Presses {
-				strip.Presses = append(strip.Presses, wire.Press{Staging: v.Staging, At: int32(p.At.Milliseconds()), Action: uint8(p.Action), Gear: p.Gear})
+				strip.Presses = append(strip.Presses, wireform.PressOf(v.Staging, p))
 			}
 			s.sendTo(c, Frames, &wire.Message{Strip: &strip})
 		}
 	}
+}
+
+// bits packs flags, the lowest first.
+func bits(flags ...bool) (all int) {
+	for i, set := range flags {
+		if set {
+			all |= 1 << i
+		}
+	}
+	return all
 }

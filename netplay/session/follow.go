@@ -5,6 +5,7 @@ import (
 
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/netplay"
+	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/sim"
 )
@@ -59,7 +60,7 @@ func (s *Session) sendSteps() {
 	feed.recent[repeatedSteps-1] = f.race.AppendSteps(spare[:0])
 	feed.serial++
 
-	frame := wire.Frame{Course: f.course, Tick: int64(f.race.Tick()), Serial: feed.serial, Steps: feed.recent[repeatedSteps-1:]}
+	frame := wireform.Frame{Course: f.course, Tick: int64(f.race.Tick()), Serial: feed.serial, Steps: feed.recent[repeatedSteps-1:]}
 	s.sendWhere(Reliable, &wire.Message{Frame: &frame}, func(c *Client) bool { return c.follow.on && !c.Datagrams })
 	frame.Steps = feed.fitting()
 	for _, c := range s.clients {
@@ -87,7 +88,7 @@ func (s *Session) sendRaceState() {
 	f := s.races
 	state, err := f.race.AppendState(nil)
 	if err == nil { // or else the client goes on as it was
-		s.sendWhere(Reliable, &wire.Message{Frame: &wire.Frame{Course: f.course, Tick: int64(f.race.Tick()), Serial: f.steps.serial, State: state}}, s.owedState)
+		s.sendWhere(Reliable, &wire.Message{Frame: &wireform.Frame{Course: f.course, Tick: int64(f.race.Tick()), Serial: f.steps.serial, State: state}}, s.owedState)
 	}
 	for _, c := range s.clients {
 		if s.owedState(c) {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/racekit-go/racekit/internal/codec"
 	"github.com/racekit-go/racekit/netplay/internal/physicsdata"
-	"github.com/racekit-go/racekit/netplay/internal/units"
+	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/race"
 )
@@ -22,14 +22,9 @@ func (s *Session) sendFrame() {
 	f.race.View(v)
 	f.cars = f.cars[:0]
 	for i := range v.Cars {
-		c := &v.Cars[i]
-		f.cars = append(f.cars, wire.Car{
-			Body: wire.BodyOf(&c.Body), Distance: units.Scaled(c.Distance-0.5, 1), Nitro: c.Gauges.Canisters, Handover: c.Handover,
-			OffRoad: c.OffRoad, Gear: c.Gauges.Gear, Revs: units.Scaled(c.Gauges.RPM, 0.01),
-			Flags: bits(c.Ghost, c.Finished, c.WrongWay, c.Gauges.Boosting, c.Control == race.Computer || c.Finished, c.Control == race.Parked || c.Elapsed < 0),
-		})
+		f.cars = append(f.cars, wireform.CarOf(&v.Cars[i]))
 	}
-	frame := wire.Frame{Course: f.course, Tick: int64(v.Tick), Cars: f.cars, TimeLeft: v.TimeLeft.Milliseconds()}
+	frame := wireform.Frame{Course: f.course, Tick: int64(v.Tick), Cars: f.cars, TimeLeft: v.TimeLeft.Milliseconds()}
 	exact := func(c *Client) bool {
 		return c.Predict && f.driving() && (v.Tick%(frameTicks*ownFrames) == 0 || c.follow.stopped) && f.carOf(c) != race.NoCar
 	}
@@ -43,7 +38,7 @@ func (s *Session) sendFrame() {
 		}
 		own, stream := frame, Frames
 		if exact(c) && f.takeOwn(f.carOf(c)) == nil {
-			own.Own = &wire.Own{Vehicle: f.own}
+			own.Own = &wireform.Own{Vehicle: f.own}
 		}
 		if c.Datagrams {
 			own.Acked, stream = c.inputs.number, f.lossyStream()
@@ -67,14 +62,4 @@ func (f *raceFeed) takeOwn(car int) (err error) {
 		f.own, err = codec.Append(f.own[:0], &physicsdata.Own{Spot: f.raceView.Cars[car].Spot, State: f.state})
 	}
 	return err
-}
-
-// bits packs flags, the lowest first.
-func bits(flags ...bool) (all int) {
-	for i, set := range flags {
-		if set {
-			all |= 1 << i
-		}
-	}
-	return all
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/raceset"
+	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
@@ -25,7 +26,7 @@ type raceFeed struct {
 	raceView   race.View
 	events     []race.Event
 	steps      stepFeed
-	cars       []wire.Car
+	cars       []wireform.Car
 	state, own []byte
 }
 
@@ -76,7 +77,7 @@ func (s *Session) sendRace() {
 		case race.Split:
 			s.sendToCar(e.Car, &wire.Message{Event: &wire.Event{Kind: e.Kind.String(), Seat: s.seatOf(e.Car), Time: e.LapTime.Milliseconds(), Data: strconv.Itoa(e.Split)}})
 		case race.Shoved:
-			shove := wire.ShoveOf(e.Shove)
+			shove := wireform.ShoveOf(e.Shove)
 			s.sendToCar(e.Car, &wire.Message{Shove: &shove})
 		case race.Ruled:
 			s.sendRuled(e)
@@ -101,7 +102,7 @@ func (s *Session) sendOrder(wanted func(*Client) bool) {
 		return
 	}
 	f.race.View(&f.raceView)
-	order := &wire.Order{Course: f.course, Cars: f.raceView.Order}
+	order := &wireform.Order{Course: f.course, Cars: f.raceView.Order}
 	for i := range f.raceView.Cars {
 		car := &f.raceView.Cars[i]
 		order.LastLaps, order.BestLaps = append(order.LastLaps, car.LastLap.Milliseconds()), append(order.BestLaps, car.BestLap.Milliseconds())
@@ -113,9 +114,9 @@ func (s *Session) sendOrder(wanted func(*Client) bool) {
 }
 
 func (s *Session) sendRuled(e *race.Event) {
-	event := &wire.Event{Kind: wire.RuleEvent + e.Name, Seat: s.seatOf(e.Car), Time: e.Time.Milliseconds(), Data: e.Data}
+	event := &wire.Event{Kind: wireform.RuleEvent + e.Name, Seat: s.seatOf(e.Car), Time: e.Time.Milliseconds(), Data: e.Data}
 	if e.Private {
-		event.Kind = wire.SecretEvent + e.Name
+		event.Kind = wireform.SecretEvent + e.Name
 	}
 	s.sendWhere(Reliable, &wire.Message{Event: event}, func(c *Client) bool { return !e.Private || e.Car == race.NoCar || s.races.carOf(c) == e.Car })
 }

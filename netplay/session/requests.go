@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/racekit-go/racekit/drag"
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/dragmatch"
 	"github.com/racekit-go/racekit/lobby/raceset"
+	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
@@ -84,8 +84,7 @@ func (s *Session) dispatch(c *Client, r *wire.Request) error {
 	case r.Follow != nil && s.races != nil:
 		s.follow(c, r.Follow)
 	case r.Press != nil:
-		p := drag.Press{At: time.Duration(r.Press.At) * time.Millisecond, Action: drag.Action(r.Press.Action), Gear: r.Press.Gear}
-		return unlessLate(s.room.Do(c.ticket, dragmatch.Press{Staging: r.Press.Staging, Press: p}))
+		return unlessLate(s.room.Do(c.ticket, dragmatch.Press{Staging: r.Press.Staging, Press: r.Press.Drag()}))
 	case r.Say != "":
 		return s.room.Say(c.ticket, r.Say)
 	case r.Command != nil && r.Command.Kind != wire.CommandOptions:
@@ -142,15 +141,11 @@ func (s *Session) command(c *Client, command *wire.Command) error {
 	return check.Invalid("there is no command %.32q here", command.Kind)
 }
 
-func (s *Session) report(c *Client, r *wire.Report) error {
+func (s *Session) report(c *Client, r *wireform.Report) error {
 	if r.Course != s.races.course {
 		return nil
 	}
-	report := race.Report{Handover: r.Handover, Tick: sim.Tick(r.Tick), Body: r.Body.Physics(), Canisters: r.Nitro}
-	for _, shove := range r.Shoves {
-		report.Shoves = append(report.Shoves, shove.Race())
-	}
-	return unlessLate(s.room.Do(c.ticket, raceset.Report(report)))
+	return unlessLate(s.room.Do(c.ticket, raceset.Report(r.Race())))
 }
 
 // decode returns the game's command that a request stands for.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/racekit-go/racekit/drag"
 	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
@@ -111,7 +112,7 @@ func (s *Session) Attach(c *Client, t lobby.Ticket) {
 		}
 	}
 	c.enter(s, t)
-	c.Send(&wire.Message{Seated: &wire.Seated{Seat: t.Seat, Token: t.Token}})
+	c.Send(&wire.Message{Seated: &wireform.Seated{Seat: t.Seat, Token: t.Token}})
 }
 
 // Detach says that a client's connection is gone. Its player has dropped, and can reconnect.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/sim"
 )
@@ -30,7 +31,7 @@ func (s *Session) Watch(c *Client, player string) error {
 	default:
 		c.enter(s, lobby.Ticket{Seat: lobby.NoSeat})
 		c.watching = &spectator{player: player, delay: sim.Ticks(mode.SpectatorDelay), slot: s.freeSlot(), next: s.held.end()}
-		c.Send(&wire.Message{Seated: &wire.Seated{Seat: lobby.NoSeat, Delay: mode.SpectatorDelay.Milliseconds()}})
+		c.Send(&wire.Message{Seated: &wireform.Seated{Seat: lobby.NoSeat, Delay: mode.SpectatorDelay.Milliseconds()}})
 		return nil
 	}
 }

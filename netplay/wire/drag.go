@@ -1,14 +1,16 @@
 package wire
 
+import "github.com/racekit-go/racekit/netplay/internal/wireform"
+
 // Match is the state of a drag match.
 type Match struct {
-	Phase    string `json:"phase"`
-	Run      int    `json:"run"`
-	Runs     int    `json:"runs"`
-	TimeLeft int64  `json:"time_left"`
-	Outcome  string `json:"outcome"`
-	Dial     Dial   `json:"dial"`
-	Lanes    []Lane `json:"lanes"`
+	Phase    string        `json:"phase"`
+	Run      int           `json:"run"`
+	Runs     int           `json:"runs"`
+	TimeLeft int64         `json:"time_left"`
+	Outcome  string        `json:"outcome"`
+	Dial     wireform.Dial `json:"dial"`
+	Lanes    []Lane        `json:"lanes"`
 	// Physics is for a racekit client.
 	Physics []byte `json:"physics,omitempty"`
 	// RedLight is set if a car leaves by a shift, which before the green is a foul.
@@ -19,17 +21,6 @@ type Match struct {
 	SpeedTrap bool `json:"speed_trap,omitempty"`
 	// Gears is how many the car has, or 0 for the usual five.
 	Gears int `json:"gears,omitempty"`
-}
-
-// Dial is what a rev counter shows, in rpm, and how fast its needle moves on the line, in rpm a millisecond.
-type Dial struct {
-	Idle       int `json:"idle"`
-	LaunchLow  int `json:"launch_low"`
-	LaunchHigh int `json:"launch_high"`
-	ShiftLight int `json:"shift_light"`
-	Limiter    int `json:"limiter"`
-	Rise       int `json:"rise"`
-	Fall       int `json:"fall"`
 }
 
 // Lane is one car of a [Match].
@@ -59,11 +50,11 @@ type Slip struct {
 
 // Strip is a drag run at one moment. It is sent 20 times a second.
 type Strip struct {
-	Staging int     `json:"staging"`
-	Now     int32   `json:"now"`
-	Lights  []int32 `json:"lights"` // the three ambers and the green, or none before the first amber
-	Lanes   []Dash  `json:"lanes"`
-	Presses []Press `json:"presses"` // a predicting client's own, as they were placed
+	Staging int              `json:"staging"`
+	Now     int32            `json:"now"`
+	Lights  []int32          `json:"lights"` // the three ambers and the green, or none before the first amber
+	Lanes   []Dash           `json:"lanes"`
+	Presses []wireform.Press `json:"presses"` // a predicting client's own, as they were placed
 }
 
 // The bits of a [Dash]'s Flags.

@@ -1,45 +1,28 @@
 package wire
 
+import "github.com/racekit-go/racekit/netplay/internal/wireform"
+
 // Message is what a server sends. One part is set.
 type Message struct {
-	Frame   *Frame   `json:"frame,omitempty"`
-	Strip   *Strip   `json:"strip,omitempty"`
-	Order   *Order   `json:"order,omitempty"`
-	Pong    *Ping    `json:"pong,omitempty"`
-	Event   *Event   `json:"event,omitempty"`
-	Shove   *Shove   `json:"shove,omitempty"`
-	State   *State   `json:"state,omitempty"`
-	Course  *Course  `json:"course,omitempty"`
-	Welcome *Welcome `json:"welcome,omitempty"`
-	Seated  *Seated  `json:"seated,omitempty"`
-	Board   *Board   `json:"board,omitempty"`
-	Rooms   *Rooms   `json:"rooms,omitempty"`
-	Error   *Error   `json:"error,omitempty"`
+	Frame   *wireform.Frame   `json:"frame,omitempty"`
+	Strip   *Strip            `json:"strip,omitempty"`
+	Order   *wireform.Order   `json:"order,omitempty"`
+	Pong    *Ping             `json:"pong,omitempty"`
+	Event   *Event            `json:"event,omitempty"`
+	Shove   *wireform.Shove   `json:"shove,omitempty"`
+	State   *State            `json:"state,omitempty"`
+	Course  *Course           `json:"course,omitempty"`
+	Welcome *wireform.Welcome `json:"welcome,omitempty"`
+	Seated  *wireform.Seated  `json:"seated,omitempty"`
+	Board   *Board            `json:"board,omitempty"`
+	Rooms   *Rooms            `json:"rooms,omitempty"`
+	Error   *Error            `json:"error,omitempty"`
 	// Custom is the view of a studio's own game.
 	Custom []byte `json:"custom,omitempty"`
 }
 
-// Welcome answers a [Hello].
-type Welcome struct {
-	Version int      `json:"version"`
-	Modes   []string `json:"modes"`
-}
-
-// Seated says that the client has a seat, or with seat -1 that it is watching. It should forget all that it knew of any room.
-type Seated struct {
-	Seat  int    `json:"seat"`
-	Token string `json:"token"`
-	// Delay is how much later than the players a spectator is sent everything.
-	Delay int64 `json:"delay,omitempty"`
-}
-
-// What the Kind of an [Event] begins with if a rule gave it, and if a secret rule did. The rule's own name for it follows.
-const (
-	RuleEvent   = "rule "
-	SecretEvent = "secret "
-)
-
-// Event is something that happened. Ignore a kind that you do not know.
+// Event is something that happened. Ignore a kind that you do not know. A rule's event NAME has the Kind
+// "rule NAME", or "secret NAME" if the rule is secret.
 type Event struct {
 	Kind string `json:"kind"`
 	Seat int    `json:"seat"` // or -1

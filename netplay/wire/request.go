@@ -1,14 +1,16 @@
 package wire
 
+import "github.com/racekit-go/racekit/netplay/internal/wireform"
+
 // Request is what a client sends. Exactly one part is set.
 type Request struct {
-	Drive   *Drive   `json:"drive,omitempty"`
-	Report  *Report  `json:"report,omitempty"`
-	Ping    *Ping    `json:"ping,omitempty"`
-	Press   *Press   `json:"press,omitempty"`
-	Hello   *Hello   `json:"hello,omitempty"`
-	Join    *Join    `json:"join,omitempty"`
-	Command *Command `json:"command,omitempty"`
+	Drive   *Drive           `json:"drive,omitempty"`
+	Report  *wireform.Report `json:"report,omitempty"`
+	Ping    *Ping            `json:"ping,omitempty"`
+	Press   *wireform.Press  `json:"press,omitempty"`
+	Hello   *Hello           `json:"hello,omitempty"`
+	Join    *Join            `json:"join,omitempty"`
+	Command *Command         `json:"command,omitempty"`
 	// Custom is for a studio's own game.
 	Custom []byte `json:"custom,omitempty"`
 	// Say is a message for the game, such as chat or an emote.
@@ -39,7 +41,7 @@ const (
 	JoinWatch Way = "watch" // Code, or Room if it is not private
 )
 
-// Join asks for a seat. The answer is a [Seated] or an [Error].
+// Join asks for a seat. The answer is a [Message] with Seated or Error.
 type Join struct {
 	Way    Way    `json:"way"`
 	Mode   string `json:"mode"`
@@ -142,22 +144,4 @@ type Input struct {
 	Handbrake int8   `json:"handbrake"`
 	Nitro     bool   `json:"nitro"`
 	Buttons   uint16 `json:"buttons,omitempty"`
-}
-
-// Report is an owner's word on its car.
-type Report struct {
-	Course   int     `json:"course"`
-	Handover int     `json:"handover"`
-	Tick     int64   `json:"tick"`
-	Body     Body    `json:"body"`
-	Nitro    int     `json:"nitro"` // canisters left
-	Shoves   []Shove `json:"shoves"`
-}
-
-// Press is a drag racer's.
-type Press struct {
-	Staging int   `json:"staging"`
-	At      int32 `json:"at"`
-	Action  uint8 `json:"action"` // 0 throttle down, 1 throttle up, 2 shift, 3 nitrous
-	Gear    int   `json:"gear"`
 }

@@ -64,7 +64,7 @@ func sent(t *testing.T, of reflect.Type) []string {
 }
 
 func TestTheModulesDeclareEveryFieldThatTheyAreGiven(t *testing.T) {
-	types, seen := declared(t), map[reflect.Type]bool{reflect.TypeFor[wire.Press](): true}
+	types, seen := declared(t), map[reflect.Type]bool{reflect.TypeOf(wire.Strip{}.Presses).Elem(): true}
 	types["View"] = slices.DeleteFunc(types["View"], func(key string) bool { return key == "state" || key == "course" }) // which come apart from it
 	var check func(of reflect.Type)
 	check = func(of reflect.Type) {

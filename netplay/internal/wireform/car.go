@@ -1,0 +1,91 @@
+package wireform
+
+import (
+	"math"
+
+	"github.com/racekit-go/racekit/netplay/internal/units"
+	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/race"
+	"github.com/racekit-go/racekit/track"
+)
+
+// The bits of a [Car]'s Flags.
+const (
+	carGhost = 1 << iota
+	carFinished
+	carWrongWay
+	carBoosting
+	carComputer // the AI has it
+	carParked
+)
+
+// Car is one car of a [Frame].
+type Car struct {
+	Body     Body  `json:"body"`
+	Distance int32 `json:"distance"` // m past the start line, laps included
+	Flags    int   `json:"flags"`
+	Nitro    int   `json:"nitro"` // canisters left
+	Handover int   `json:"handover"`
+	Gear     int   `json:"gear"`
+	Revs     int32 `json:"revs"` // hundreds of rpm
+	OffRoad  bool  `json:"off_road,omitempty"`
+}
+
+// CarOf rounds a car for the wire.
+func CarOf(v *race.CarView) Car {
+	return Car{
+		Body:     bodyOf(&v.Body),
+		Distance: units.Scaled(v.Distance-0.5, 1), // rounded down
+		Flags:    flagsOf(v),
+		Nitro:    v.Gauges.Canisters,
+		Handover: v.Handover,
+		Gear:     v.Gauges.Gear,
+		Revs:     units.Scaled(v.Gauges.RPM, 0.01),
+		OffRoad:  v.OffRoad,
+	}
+}
+
+func flagsOf(v *race.CarView) int {
+	return flagIf(v.Ghost, carGhost) |
+		flagIf(v.Finished, carFinished) |
+		flagIf(v.WrongWay, carWrongWay) |
+		flagIf(v.Gauges.Boosting, carBoosting) |
+		flagIf(v.Control == race.Computer || v.Finished, carComputer) |
+		flagIf(v.Control == race.Parked || v.Elapsed < 0, carParked)
+}
+
+func flagIf(set bool, flag int) int {
+	if set {
+		return flag
+	}
+	return 0
+}
+
+// View returns what the car tells of a [race.CarView] on a road. Its Control is that of the room's players, unless its flags say otherwise.
+func (c *Car) View(road *track.Track, players race.Control) race.CarView {
+	body := c.Body.Physics()
+	distance := float64(c.Distance) + 0.5 // the middle of the metre that it is in
+	v := race.CarView{
+		Body:     body,
+		Spot:     road.Locate(body.Pos, road.SpotAt(distance, 0)),
+		Control:  players,
+		Handover: c.Handover,
+		OffRoad:  c.OffRoad,
+		Distance: distance,
+		Laps:     int(max(math.Floor((distance+0.5)/road.Length()), 0)),
+		Ghost:    c.has(carGhost),
+		Finished: c.has(carFinished),
+		WrongWay: c.has(carWrongWay),
+		Gauges:   physics.Gauges{Speed: body.Speed(), RPM: float64(c.Revs) * 100, Gear: c.Gear, Canisters: c.Nitro, Boosting: c.has(carBoosting)},
+	}
+	v.Gauges.Height, _, _ = road.Terrain(v.Spot)
+	switch {
+	case c.has(carComputer):
+		v.Control = race.Computer
+	case c.has(carParked):
+		v.Control = race.Parked
+	}
+	return v
+}
+
+func (c *Car) has(flag int) bool { return c.Flags&flag != 0 }

@@ -339,7 +339,7 @@ rk_status rk_read_lanes(rk_client client, rk_lane *lanes, int32_t size, int32_t 
 /* What is absent is empty. JSON is that of docs/protocol.md. */
 enum {
 	RK_TEXT_ERROR = 0,      /* why the latest call that failed did so */
-	RK_TEXT_LINK_ERROR = 1, /* why the link is closed, or else why dialling last failed */
+	RK_TEXT_LINK_ERROR = 1, /* why the link is closed, or dialling last failed, or this client cannot play its room */
 	RK_TEXT_REFUSAL = 2,    /* of the latest join: an Error in JSON */
 	RK_TEXT_TOKEN = 3,      /* for getting the seat back in another process */
 	RK_TEXT_STATE = 4,      /* the room, seats, standings and slips: a State in JSON */

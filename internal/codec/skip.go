@@ -9,7 +9,7 @@ import (
 // skip passes over a number of values, of the kinds that [Append] writes. It counts
 // the values that are left in place of recursing, so their nesting costs nothing.
 func (d *decoder) skip(values int) error {
-	for ; values > 0; values-- {
+	for values > 0 {
 		if values > len(d.rest) { // every value takes at least a byte
 			return errTruncated
 		}
@@ -17,7 +17,7 @@ func (d *decoder) skip(values int) error {
 		if err != nil {
 			return err
 		}
-		values += elements
+		values += elements - 1
 	}
 	return nil
 }

@@ -35,7 +35,7 @@
  * @typedef {object} View
  * @property {'connecting' | 'good' | 'slow' | 'closed'} link
  * @property {number} roundTrip
- * @property {Refusal | null} error why the link is closed, or else why the latest try to connect failed
+ * @property {Refusal | null} error why the link is closed, or the latest try to connect failed, or this client cannot play its room
  * @property {State | null} state null until a seat's room has been heard from
  * @property {number} stateAge how long ago the state came, to count its timers down by
  * @property {number} seat or -1 for a spectator
@@ -44,7 +44,7 @@
  * @property {Race | null} race null outside a race
  * @property {number} car the player's, or -1
  * @property {boolean} predicted every car is in the present, and not only the player's
- * @property {Refusal | null} predictError why the race is not predicted, if the WebAssembly lacks one of its vehicles or rules
+ * @property {Refusal | null} predictError why the race is not predicted, if the WebAssembly cannot read its settings, or lacks one of its vehicles or rules
  * @property {number} ahead how far the present is past the race's tick: draw each predicted car this much further along its velocity
  * @property {boolean[]} away by car, whose player is not connected
  * @property {number} correction how far the server's last word moved the player's car

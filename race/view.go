@@ -28,6 +28,7 @@ type CarView struct {
 	Control     Control
 	Handover    int // counts the times that the car was given to its owner to simulate
 
+	Pose   sim.Pose // in space, for a renderer
 	Body   physics.Body
 	Gauges physics.Gauges
 	Input  physics.Input // as driven in the last step
@@ -77,6 +78,7 @@ func (r *Race) viewCar(index int) CarView {
 		Respawns: c.Respawns, Penalty: c.Penalty.Time, Elapsed: c.Elapsed(r.clock()), Void: c.Void,
 		Ghost: c.ghost() || s.Phase == Formation, WrongWay: c.Astray == wrongWayTicks, Finished: c.Finished, Retired: c.Retired, OffRoad: c.offRoad(r.track),
 	}
+	v.Pose = PoseOf(v.Body, v.Gauges)
 	if r.referee.State.Has(c.Number) {
 		owner := r.referee.State.Owners[c.Number]
 		v.Handover, v.Gauges.Canisters = owner.Handover, owner.Canisters

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/racekit-go/racekit/race"
+	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/scoring/timing"
 	"github.com/racekit-go/racekit/sim"
 )
@@ -89,7 +90,7 @@ func TestTheStandingsAreTheResults(t *testing.T) {
 		for i, r := range g.Results() {
 			s := standings[i]
 			require.Equal(draw, []any{r.Name, r.Place, r.Laps, r.BestLap}, []any{s.Name, s.Place, s.Laps, s.BestLap})
-			require.Equal(draw, r.Finished, s.Status == timing.Finished)
+			require.Equal(draw, r.Finished, s.Status == scoring.Finished)
 		}
 	})
 }

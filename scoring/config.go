@@ -8,8 +8,8 @@ import (
 
 // A System awards the points for one result of a round. It must
 // give the same answer each time, within a million either way. It is not asked
-// about a disqualified car. If it has a method Validate() error, then
-// [Config.Validate] calls that.
+// about a car that was disqualified, was not classified or did not start. If it
+// has a method Validate() error, then [Config.Validate] calls that.
 type System interface {
 	Points(r Result, round Round) int
 }
@@ -30,7 +30,7 @@ func DefaultTable() Table { return Table{10, 8, 6, 4, 3, 2, 1, 0} }
 
 // Points returns the entry for r's place.
 func (t Table) Points(r Result, _ Round) int {
-	if r.Disqualified || r.Place < 1 || r.Place > len(t) {
+	if !r.Status().classified() || r.Place < 1 || r.Place > len(t) {
 		return 0
 	}
 	return t[r.Place-1]

@@ -19,6 +19,9 @@ type Entry struct {
 	Points int
 	Time   time.Duration
 	At     time.Time // when the result was achieved; a board keeps it in UTC, to the millisecond
+	// Estimated is set if some of Time was not driven, but worked out for a race that the player
+	// did not finish. Show such a time as an estimate. It makes no difference to the order.
+	Estimated bool
 }
 
 // CompareEntries is the order of a leaderboard: most points, then the lower time,

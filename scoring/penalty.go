@@ -31,7 +31,8 @@ type Penalty struct {
 // penalties whenever that list changes. The list's order does not matter.
 //
 // Disqualifications apply first, then time, then places, each from the back of
-// the field forwards. Errors match sim.ErrInvalid.
+// the field forwards. Behind the classified cars come those not classified, those
+// that did not start, and the disqualified. Errors match sim.ErrInvalid.
 func Penalize(race []Result, penalties ...Penalty) ([]Result, error) {
 	cars, err := charge(race, penalties)
 	if err != nil {
@@ -39,7 +40,7 @@ func Penalize(race []Result, penalties ...Penalty) ([]Result, error) {
 	}
 	slices.SortStableFunc(cars, asRaced)
 	running := cars
-	if i := slices.IndexFunc(cars, func(c charged) bool { return c.Disqualified }); i >= 0 {
+	if i := slices.IndexFunc(cars, func(c charged) bool { return !c.Status().classified() }); i >= 0 {
 		running = cars[:i]
 	}
 	fallBack(running, func(c *charged, behind []charged, _ int) int { return c.placesLostToTime(behind) })
@@ -156,17 +157,19 @@ func (c *charged) placesLostToTime(behind []charged) int {
 	return 0
 }
 
-// asRaced orders cars by place, with the disqualified last. It is zero only for
-// a dead heat that the penalties leave standing. Within a dead heat, a car that
-// is to lose places goes first, since it counts them from the shared place.
+// asRaced orders cars by place, within their groups. It is zero only for a dead
+// heat that the penalties leave standing. Within a dead heat, a car that is to
+// lose places goes first, since it counts them from the shared place.
 func asRaced(a, b charged) int {
-	switch {
-	case a.Disqualified && !b.Disqualified:
-		return 1
-	case b.Disqualified && !a.Disqualified:
-		return -1
-	}
-	return cmp.Or(cmp.Compare(a.Place, b.Place), cmp.Compare(b.places, a.places), cmp.Compare(a.added, b.added), cmp.Compare(a.lostLaps, b.lostLaps))
+	return cmp.Or(
+		cmp.Compare(a.group(), b.group()), cmp.Compare(a.Place, b.Place),
+		cmp.Compare(b.places, a.places), cmp.Compare(a.added, b.added), cmp.Compare(a.lostLaps, b.lostLaps),
+	)
+}
+
+// group is 0 for a classified car, and for any other says how far down the classification its status puts it.
+func (c *charged) group() int {
+	return 1 + slices.Index([]Status{NotClassified, DidNotStart, Disqualified}, c.Status())
 }
 
 // fallBack moves each car, the last first, behind as many as it yields to, until it

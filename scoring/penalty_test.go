@@ -104,7 +104,7 @@ func TestAnEstimateStillCountsWhenEveryFinisherIsPenalizedPastIt(t *testing.T) {
 	raced := race{finisher("a", 1, 20), unfinished(finisher("b", 2, 21))}
 	table := standings(t, scoring.DefaultConfig(), penalize(t, raced, seconds("a", 30)))
 	require.Equal(t, []scoring.Score{{Place: 1, Points: 10, Time: 21 * time.Second}}, table[0].Races)
-	require.Equal(t, []scoring.Score{{Place: 2, Points: 8, Time: 50 * time.Second}}, table[1].Races)
+	require.Equal(t, []scoring.Score{{Place: 2, Points: 8, Time: 50 * time.Second, Status: scoring.Finished}}, table[1].Races)
 }
 
 func TestLostLapsShowInTheResultAndWinNoTie(t *testing.T) {

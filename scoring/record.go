@@ -17,7 +17,7 @@ func finishOf(race []Result) finish {
 	var f finish
 	first := true
 	for _, r := range race {
-		if !r.Finished || r.Disqualified {
+		if r.Status() != Finished {
 			continue
 		}
 		laps, at := r.racedLaps(), r.racedTime()
@@ -35,7 +35,7 @@ func finishOf(race []Result) finish {
 // timed reports whether r's time can be compared with others. An unfinished
 // car's time from before the flag fell is when it stopped, not an estimate.
 func (f finish) timed(r Result) bool {
-	return r.Time > 0 && (r.Finished || r.Time >= f.earliest)
+	return r.Time > 0 && !r.DidNotStart && (r.Finished || r.Time >= f.earliest)
 }
 
 // lapsDown is how many laps short of the full distance r's time stands for. An
@@ -56,11 +56,11 @@ type record struct {
 }
 
 func newRecord(name string, races int) *record {
-	return &record{Standing: Standing{Name: name, Races: slices.Repeat([]Score{{Absent: true}}, races)}}
+	return &record{Standing: Standing{Name: name, Races: slices.Repeat([]Score{{Status: DidNotStart, Absent: true}}, races)}}
 }
 
 func (d *record) add(race int, r Result, points int, flag finish) {
-	d.Races[race] = Score{Place: r.Place, Points: points}
+	d.Races[race] = Score{Place: r.Place, Points: points, Status: r.Status()}
 	d.places = append(d.places, r.Place)
 	if flag.timed(r) {
 		d.Races[race].Time = r.Time
@@ -77,7 +77,7 @@ func (d *record) total(cfg Config) {
 	counted := cmp.Or(cfg.BestOf, len(d.Races))
 	scores := make([]*Score, 0, len(d.Races))
 	for i, s := range d.Races {
-		if s.Disqualified && cfg.CountDisqualified {
+		if s.Status == Disqualified && cfg.CountDisqualified {
 			counted--
 		} else {
 			scores = append(scores, &d.Races[i])
@@ -96,7 +96,7 @@ func (d *record) total(cfg Config) {
 
 // merit is the place, or worse than any place if the score has none that stands.
 func (s Score) merit() int {
-	if s.Absent || s.Disqualified {
+	if !s.Status.classified() {
 		return math.MaxInt32
 	}
 	return s.Place

@@ -17,7 +17,7 @@ const (
 )
 
 // A Result is how one car did in one race. A race is a slice of them, one for
-// every car that started, in any order.
+// every car that was entered, in any order. [Result.Status] sums up its flags.
 type Result struct {
 	// Name identifies the driver through a series, and is compared exactly.
 	Name string
@@ -46,6 +46,10 @@ type Result struct {
 	// Retired is set if an unfinished car had left the race. It would never
 	// have finished, so its estimate beats no car that is given a time penalty.
 	Retired bool `since:"2"`
+	// NotClassified is set if the car started, but did too little to be given a place. It scores nothing.
+	NotClassified bool `since:"3"`
+	// DidNotStart is set if the car never left the grid. It scores nothing.
+	DidNotStart bool `since:"3"`
 }
 
 // racedTime and racedLaps are Time and Laps before any penalty.

@@ -21,12 +21,12 @@ type Standing struct {
 
 // A Score is what one race gave one driver.
 type Score struct {
-	Place        int           // 0 if absent
-	Points       int           // as awarded, even if dropped
-	Time         time.Duration // 0 if absent, disqualified or retired without an estimate
-	Absent       bool          // the driver had no result in this race
-	Disqualified bool
-	Dropped      bool // not among the driver's best [Config.BestOf]
+	Place   int           // 0 if absent
+	Points  int           // as awarded, even if dropped
+	Time    time.Duration // 0 if absent, not classified or retired without an estimate
+	Status  Status        // DidNotStart if absent
+	Absent  bool          // the driver had no result in this race
+	Dropped bool          // not among the driver's best [Config.BestOf]
 }
 
 // Standings ranks everyone who appears in the races, leader first: by points,
@@ -90,8 +90,8 @@ func rank(cfg Config, races [][]Result) ([]Standing, error) {
 				drivers = append(drivers, d)
 			}
 			d.Class = r.Class
-			if r.Disqualified {
-				d.Races[i] = Score{Place: r.Place, Disqualified: true}
+			if !r.Status().classified() {
+				d.Races[i] = Score{Place: r.Place, Status: r.Status()}
 				continue
 			}
 			points := cfg.System.Points(r, Round{i + 1, race})

@@ -95,10 +95,10 @@ func TestOnlyTheBestResultsCount(t *testing.T) {
 	cfg.BestOf = 2
 	table := standings(t, cfg, inOrder("a b"), inOrder("b"), inOrder("b a"), inOrder("a b"))
 	require.Equal(t, scoring.Standing{Name: "a", Place: 2, Points: 20, Time: 301 * time.Second, Races: []scoring.Score{
-		{Place: 1, Points: 10, Time: 100 * time.Second},
-		{Absent: true, Dropped: true},
-		{Place: 2, Points: 8, Time: 101 * time.Second, Dropped: true},
-		{Place: 1, Points: 10, Time: 100 * time.Second},
+		{Place: 1, Points: 10, Time: 100 * time.Second, Status: scoring.Finished},
+		{Status: scoring.DidNotStart, Absent: true, Dropped: true},
+		{Place: 2, Points: 8, Time: 101 * time.Second, Status: scoring.Finished, Dropped: true},
+		{Place: 1, Points: 10, Time: 100 * time.Second, Status: scoring.Finished},
 	}}, table[1])
 }
 
@@ -131,7 +131,7 @@ func (p perCar) Points(_ scoring.Result, round scoring.Round) int { return int(p
 func TestADisqualifiedCarScoresNothingUnderAnySystem(t *testing.T) {
 	table := standings(t, scoring.Config{System: perCar(1)}, race{disqualified(finisher("a", 1, 9)), finisher("b", 2, 10)})
 	require.Equal(t, 2, table[0].Points)
-	require.Equal(t, []scoring.Score{{Place: 1, Disqualified: true}}, table[1].Races)
+	require.Equal(t, []scoring.Score{{Place: 1, Status: scoring.Disqualified}}, table[1].Races)
 }
 
 func TestAClassIsScoredAsAFieldOfItsOwn(t *testing.T) {
@@ -141,7 +141,7 @@ func TestAClassIsScoredAsAFieldOfItsOwn(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, classes, 2)
 	require.Equal(t, []string{"a", "c"}, scoring.Grid(classes[0].Standings))
-	require.Equal(t, []scoring.Score{{Place: 1, Points: 1, Time: 101 * time.Second}, {Absent: true}}, classes[1].Standings[0].Races)
+	require.Equal(t, []scoring.Score{{Place: 1, Points: 1, Time: 101 * time.Second, Status: scoring.Finished}, {Status: scoring.DidNotStart, Absent: true}}, classes[1].Standings[0].Races)
 }
 
 func TestBadInputIsNamed(t *testing.T) {

@@ -18,9 +18,10 @@ const boardPage = 100
 
 // archivedRecord is the value of a record's object in storage.
 type archivedRecord struct {
-	Username string `json:"username"`
-	Score    int64  `json:"score"`
-	Subscore int64  `json:"subscore,string"` // too large for a JavaScript number
+	Username  string `json:"username"`
+	Score     int64  `json:"score"`
+	Subscore  int64  `json:"subscore,string"` // too large for a JavaScript number
+	Estimated bool   `json:"estimated,omitempty"`
 }
 
 // archiveOldBoards moves the leaderboards that are past BoardDays to storage. Nakama would
@@ -82,7 +83,9 @@ func storeRecords(ctx context.Context, nk runtime.NakamaModule, board *api.Leade
 		if !slices.ContainsFunc(users, func(u *api.User) bool { return u.GetId() == record.GetOwnerId() }) {
 			continue // the account was deleted while its result was on the way, and storage would refuse it
 		}
-		value, err := json.Marshal(archivedRecord{record.GetUsername().GetValue(), record.GetScore(), record.GetSubscore()})
+		var metadata struct{ Estimated bool }
+		_ = json.Unmarshal([]byte(record.GetMetadata()), &metadata) // a record that somebody else wrote may have any metadata, or none
+		value, err := json.Marshal(archivedRecord{record.GetUsername().GetValue(), record.GetScore(), record.GetSubscore(), metadata.Estimated})
 		if err != nil {
 			return err
 		}

@@ -62,6 +62,16 @@ func TestOldDailyBoardsMoveToStorageWithAllTheirRecords(t *testing.T) {
 	}, sprintMode)
 }
 
+func TestAnEstimateKeepsItsMarkInStorage(t *testing.T) {
+	serve(t, func(t *testing.T, s *server) {
+		s.fill(boardOf(31))
+		must(s.LeaderboardRecordWrite(t.Context(), boardOf(31), "ann", "Ann", 1, 2, map[string]any{"estimated": true}, nil))
+		must(s.find("ann", quickSprint))
+		stored := s.snapshot().objects[objectID{boardOf(31), "ann", fmt.Sprint(time.Now().Unix())}]
+		assert.Equal(t, `{"username":"Ann","score":1,"subscore":"2","estimated":true}`, stored.Value)
+	}, sprintMode)
+}
+
 func TestABoardIsKeptUntilItsRecordsAreStored(t *testing.T) {
 	for _, call := range []string{"LeaderboardRecordsList", "StorageWrite"} {
 		t.Run(call, func(t *testing.T) {

@@ -38,6 +38,7 @@ type boardEntry struct {
 	Board, User, Name string
 	Points            int
 	Time              time.Duration
+	Estimated         bool
 }
 
 // write puts the entry on its board. Writing it again changes nothing.
@@ -46,7 +47,9 @@ func (e *boardEntry) write(ctx context.Context, nk runtime.NakamaModule) error {
 		return err
 	}
 	points := int64(max(e.Points, 0)) // Nakama has no negative scores
-	_, err := nk.LeaderboardRecordWrite(ctx, e.Board, e.User, e.Name, points, subscore(points, e.Time), nil, nil)
+	// Nakama takes metadata only with a better result. Given none, it would keep the last result's.
+	metadata := map[string]any{"estimated": e.Estimated}
+	_, err := nk.LeaderboardRecordWrite(ctx, e.Board, e.User, e.Name, points, subscore(points, e.Time), metadata, nil)
 	return err
 }
 

@@ -25,10 +25,11 @@ const (
 
 // database is what outlives a Nakama process. The server's methods on it refuse what Nakama's do.
 type database struct {
-	mu      sync.Mutex
-	objects map[objectID]runtime.StorageWrite
-	boards  map[string]time.Time // to when they were made
-	records []record             // every write to a board that still exists
+	mu       sync.Mutex
+	objects  map[objectID]runtime.StorageWrite
+	boards   map[string]time.Time // to when they were made
+	metadata map[[2]string]string // by board and owner, as last written
+	records  []record             // every write to a board that still exists
 }
 
 type objectID struct{ collection, user, key string }
@@ -39,7 +40,7 @@ type record struct {
 }
 
 func newDatabase() *database {
-	return &database{objects: map[objectID]runtime.StorageWrite{}, boards: map[string]time.Time{}}
+	return &database{objects: map[objectID]runtime.StorageWrite{}, boards: map[string]time.Time{}, metadata: map[[2]string]string{}}
 }
 
 func idOf(collection, user, key string) objectID {
@@ -85,7 +86,7 @@ func (s *server) snapshot() *database {
 	synctest.Wait()
 	s.db.mu.Lock()
 	defer s.db.mu.Unlock()
-	return &database{objects: maps.Clone(s.db.objects), boards: maps.Clone(s.db.boards), records: slices.Clone(s.db.records)}
+	return &database{objects: maps.Clone(s.db.objects), boards: maps.Clone(s.db.boards), metadata: maps.Clone(s.db.metadata), records: slices.Clone(s.db.records)}
 }
 
 func (s *server) ranked() (owners []string) {
@@ -167,12 +168,15 @@ func (s *server) LeaderboardCreate(ctx context.Context, id string, authoritative
 	})
 }
 
-func (s *server) LeaderboardRecordWrite(ctx context.Context, id, owner, name string, score, subscore int64, _ map[string]any, _ *int) (*api.LeaderboardRecord, error) {
+func (s *server) LeaderboardRecordWrite(ctx context.Context, id, owner, name string, score, subscore int64, metadata map[string]any, _ *int) (*api.LeaderboardRecord, error) {
 	return nil, s.transact(ctx, "LeaderboardRecordWrite "+owner, func(db *database) error {
 		if db.boards[id].IsZero() {
 			return runtime.ErrLeaderboardNotFound
 		}
 		db.records = append(db.records, record{id, owner, name, score, subscore})
+		if metadata != nil {
+			db.metadata[[2]string{id, owner}] = string(must(json.Marshal(metadata)))
+		}
 		return nil
 	})
 }
@@ -206,7 +210,7 @@ func (s *server) LeaderboardRecordsList(ctx context.Context, id string, _ []stri
 	err = s.transact(ctx, "LeaderboardRecordsList", func(db *database) error {
 		for _, r := range db.records {
 			if r.board == id {
-				records = append(records, &api.LeaderboardRecord{OwnerId: r.owner, Username: wrapperspb.String(r.name), Score: r.score, Subscore: r.subscore})
+				records = append(records, &api.LeaderboardRecord{OwnerId: r.owner, Username: wrapperspb.String(r.name), Score: r.score, Subscore: r.subscore, Metadata: db.metadata[[2]string{r.board, r.owner}]})
 			}
 		}
 		return nil

@@ -68,7 +68,7 @@ func (m *match) post(ctx context.Context, result lobby.Result) {
 // pack returns a parcel for each of a result's destinations, so that one's failure holds up no other.
 func (m *match) pack(result lobby.Result) (parcels []*parcel) {
 	for i, e := range m.session.Room().Entries() {
-		entry := &boardEntry{Board: m.config.board(m.mode.Name, e.Day), User: e.Player, Name: e.Name, Points: e.Points, Time: e.Time}
+		entry := &boardEntry{Board: m.config.board(m.mode.Name, e.Day), User: e.Player, Name: e.Name, Points: e.Points, Time: e.Time, Estimated: e.Estimated}
 		if entry.Name == "" {
 			entry.Name = m.users[e.Player].name
 		}

@@ -130,6 +130,7 @@ func TestResultsThatPlayersHaveSeenOutliveTheProcess(t *testing.T) {
 		must(s.find("cy", quickSprint))
 		assert.ElementsMatch(t, players, s.ranked())
 		assert.Contains(t, s.snapshot().records, record{"racekit_sprint_2000-01-01", "bob 0", "user bob 0", 8, 8_999_998_999})
+		assert.Equal(t, `{"estimated":false}`, s.snapshot().metadata[[2]string{"racekit_sprint_2000-01-01", "bob 0"}])
 		require.Len(t, l.taken(), games)
 		assert.Equal(t, lobby.Score{Seat: 1, Points: 8, Time: time.Second, Earned: true}, l.taken()[0].Scores[1])
 		assert.Empty(t, s.snapshot().objects)

@@ -20,14 +20,14 @@ func (db *DB) Keyed() scoring.KeyedStore { return keyed{db} }
 
 type keyed struct{ db *DB }
 
-const entryColumns = `player, name, day, points, time_ns, at_ms`
+const entryColumns = `player, name, day, points, time_ns, at_ms, estimated`
 
 // scanEntry reads entryColumns, and then any others.
 func scanEntry(row pgx.Row, others ...any) (e scoring.Entry, err error) {
 	var player []byte
 	var day int32
 	var nanoseconds, at int64
-	err = row.Scan(append([]any{&player, &e.Name, &day, &e.Points, &nanoseconds, &at}, others...)...)
+	err = row.Scan(append([]any{&player, &e.Name, &day, &e.Points, &nanoseconds, &at, &e.Estimated}, others...)...)
 	e.Player = string(player)
 	e.Day = sim.Day(day)
 	e.Time = time.Duration(nanoseconds)
@@ -87,13 +87,13 @@ func writeEntry(ctx context.Context, s session, key, player string, c scoring.Ch
 	}
 	e := c.Entry
 	err = s.row(ctx, `
-		INSERT INTO racekit.entries AS e (board, `+entryColumns+`, replay) VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
-		ON CONFLICT (player, board) DO UPDATE SET name = $3, day = $4, points = $5, time_ns = $6, at_ms = $7,
-			replay = CASE WHEN $9 THEN e.replay ELSE excluded.replay END
+		INSERT INTO racekit.entries AS e (board, `+entryColumns+`, replay) VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+		ON CONFLICT (player, board) DO UPDATE SET name = $3, day = $4, points = $5, time_ns = $6, at_ms = $7, estimated = $8,
+			replay = CASE WHEN $10 THEN e.replay ELSE excluded.replay END
 		RETURNING coalesce((
 			SELECT size >= 2 * racekit.span_size() FROM racekit.spans
 			WHERE board = $1 AND start <= e.place ORDER BY start DESC LIMIT 1), false)`,
-		key, []byte(player), e.Name, int32(e.Day), e.Points, int64(e.Time), e.At.UnixMilli(), c.Replay, c.KeepReplay).Scan(&crowded)
+		key, []byte(player), e.Name, int32(e.Day), e.Points, int64(e.Time), e.At.UnixMilli(), e.Estimated, c.Replay, c.KeepReplay).Scan(&crowded)
 	return crowded, err
 }
 

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/examples/internal/cli"
+	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/scoring/timing"
 )
 
@@ -28,7 +29,7 @@ func reportOf(standings []timing.Standing, warnings []string) report {
 	r := report{Warnings: warnings}
 	for _, s := range standings {
 		r.Results = append(r.Results, result{
-			s.Name, s.Class, s.Place, s.ClassPlace, s.Laps, cli.Millis(s.Time), cli.Millis(s.BestLap), s.Status == timing.Finished,
+			s.Name, s.Class, s.Place, s.ClassPlace, s.Laps, cli.Millis(s.Time), cli.Millis(s.BestLap), s.Status == scoring.Finished,
 		})
 	}
 	return r
@@ -60,7 +61,7 @@ func show(app *cli.App, session *timing.Session, warnings []string) {
 	fastest := standings[0]
 	for _, s := range standings {
 		status, best, on := "", "", ""
-		if s.Status != timing.Finished {
+		if s.Status != scoring.Finished {
 			status = "not running"
 		}
 		if s.BestLap > 0 {

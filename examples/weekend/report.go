@@ -7,6 +7,7 @@ import (
 
 	"github.com/racekit-go/racekit/examples/internal/cli"
 	"github.com/racekit-go/racekit/lobby/weekend"
+	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/scoring/timing"
 	"github.com/racekit-go/racekit/track"
 )
@@ -49,7 +50,7 @@ func reportOf(w *weekend.Weekend) report {
 		s := session{Kind: done.Kind.String(), Rulings: []ruling{}}
 		for _, l := range done.Lines {
 			s.Results = append(s.Results, result{
-				Name: l.Name, Class: l.Class, Grid: l.Grid, Place: l.Place, ClassPlace: l.ClassPlace, Finished: l.Status == timing.Finished,
+				Name: l.Name, Class: l.Class, Grid: l.Grid, Place: l.Place, ClassPlace: l.ClassPlace, Finished: l.Status == scoring.Finished,
 				Laps: l.Laps, Time: cli.Millis(l.Time), BestLap: cli.Millis(l.BestLap), PitStops: l.Stops, Penalties: l.Penalties,
 			})
 		}
@@ -94,9 +95,9 @@ func classification(r weekend.Result) *cli.Table {
 
 func outcome(l weekend.Line) string {
 	switch {
-	case l.Status == timing.Disqualified:
+	case l.Status == scoring.Disqualified:
 		return "DSQ"
-	case l.Status != timing.Finished:
+	case l.Status != scoring.Finished:
 		return "DNF"
 	case l.Place == 1:
 		return cli.Clock(l.Time)

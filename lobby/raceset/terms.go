@@ -39,7 +39,7 @@ func (a awards) Points(r scoring.Result, round scoring.Round) int {
 // rank works out the standings, and keeps the points of any race that is newly scored.
 func (s *Set) rank() (err error) {
 	t := &s.state
-	s.standings, err = scoring.Standings(scoring.Config{System: awards{s}, TieBreak: t.Terms.TieBreak, BestOf: t.Terms.BestOf, CountDisqualified: t.Terms.CountDisqualified}, t.Results...)
+	s.standings, err = scoring.Standings(scoring.Config{System: awards{s}, TieBreak: t.Terms.TieBreak, BestOf: t.Terms.BestOf, CountDisqualified: t.Terms.CountDisqualified}, allPlaced(t.Results)...)
 	for race := len(t.Points); err == nil && race < len(t.Results); race++ {
 		points := make([]int, len(t.Results[race]))
 		for i, r := range t.Results[race] {
@@ -49,4 +49,16 @@ func (s *Set) rank() (err error) {
 		t.Points = append(t.Points, points)
 	}
 	return err
+}
+
+// allPlaced returns the races as a set scores them: every car has the points of its place, however little it drove.
+func allPlaced(races [][]scoring.Result) [][]scoring.Result {
+	placed := make([][]scoring.Result, len(races))
+	for i, race := range races {
+		for _, r := range race {
+			r.NotClassified, r.DidNotStart = false, false
+			placed[i] = append(placed[i], r)
+		}
+	}
+	return placed
 }

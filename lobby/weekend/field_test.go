@@ -12,7 +12,7 @@ import (
 	"github.com/racekit-go/racekit/lobby/weekend"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/race/rules"
-	"github.com/racekit-go/racekit/scoring/timing"
+	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/track"
 )
 
@@ -21,7 +21,7 @@ func TestTheCarOfAPlayerWhoHasLeftStillTakesTheFlag(t *testing.T) {
 	e.run(15 * time.Second) // Ann stands on the grid, and so is last
 	require.NoError(t, e.room.Leave(e.tickets[0]))
 	line := lineOf(t, e.finish()[0], "Ann")
-	assert.Equal(t, []any{timing.Finished, 1}, []any{line.Status, line.Laps})
+	assert.Equal(t, []any{scoring.Finished, 1}, []any{line.Status, line.Laps})
 }
 
 func TestATeammateTakesOverFromADriverWhoHasLeft(t *testing.T) {
@@ -86,7 +86,7 @@ func TestTwoRedFlagsOnTheLastLapLoseNoLapAndNoRetirement(t *testing.T) {
 	e.direct(stewards("pardon 2 disqualify")) // it is at the back of the restart's grid
 	lines := e.finish()[0].Lines
 	assert.Equal(t, []int{2, 2, 0}, []int{lines[0].Laps, lines[1].Laps, lines[2].Laps})
-	assert.Equal(t, []any{"Ann", timing.Stopped, 0}, []any{lines[2].Name, lines[2].Status, lines[2].Penalties})
+	assert.Equal(t, []any{"Ann", scoring.Retired, 0}, []any{lines[2].Name, lines[2].Status, lines[2].Penalties})
 }
 
 func TestADriveThroughThatWouldEndPastTheFlagIsLeftUnserved(t *testing.T) {

@@ -50,7 +50,7 @@ func racedFromLines(r Result) []scoring.Result {
 	for i, line := range r.Lines {
 		results[i] = scoring.Result{
 			Name: line.Name, Class: line.Class, Place: line.Place, ClassPlace: line.ClassPlace, Laps: line.Laps, BestLap: line.BestLap,
-			Finished: line.Status == timing.Finished, Retired: line.Status == timing.Stopped, Disqualified: line.Status == timing.Disqualified,
+			Finished: line.Status == scoring.Finished, Retired: line.Status == scoring.Retired, Disqualified: line.Status == scoring.Disqualified,
 		}
 		if results[i].Finished && r.Kind == Race {
 			results[i].Time, results[i].PenaltyTime = line.Time, line.Penalty.Time

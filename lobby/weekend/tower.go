@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/race/rules"
-	"github.com/racekit-go/racekit/scoring/timing"
+	"github.com/racekit-go/racekit/scoring"
 )
 
 // shownRulings is how many of the latest go to clients.
@@ -112,8 +112,11 @@ func sheetOf(r Result) sheet {
 		if l.Class != "" {
 			line.ClassPlace = l.ClassPlace
 		}
-		if l.Status != timing.Running {
+		if l.Status != scoring.Running {
 			line.Status, line.Time = l.Status.String(), l.Time.Milliseconds()
+			if l.Status != scoring.Finished && l.Status != scoring.Disqualified {
+				line.Status = "stopped" // the protocol's word for every other end
+			}
 		}
 		s.Lines = append(s.Lines, line)
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/race/rules"
-	"github.com/racekit-go/racekit/scoring/timing"
+	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )
@@ -34,7 +34,7 @@ func TestQualifyingSetsTheGridWithCarsWithoutATimeLast(t *testing.T) {
 	require.Len(t, qualified.Lines, 4)
 	for i, line := range qualified.Lines[:3] {
 		assert.Greater(t, line.Time, qualifying.Duration, "the lap begun before the end is finished")
-		assert.Equal(t, []any{timing.Finished, 2}, []any{line.Status, line.Laps})
+		assert.Equal(t, []any{scoring.Finished, 2}, []any{line.Status, line.Laps})
 		assert.GreaterOrEqual(t, line.BestLap, max(qualified.Lines[max(i-1, 0)].BestLap, time.Second))
 	}
 	assert.Equal(t, []any{"Ann", time.Duration(0)}, []any{qualified.Lines[3].Name, qualified.Lines[3].BestLap})
@@ -168,7 +168,7 @@ func TestATeamSwapsDriversAtAStop(t *testing.T) {
 	assert.Equal(t, []any{true, 1, race.NoCar, 0}, []any{line.InPit, line.Stops, e.game().Car(0), e.game().Car(relief.Seat)})
 	assert.NoError(t, e.room.Do(relief, raceset.Drive{Throttle: 1}))
 	e.drop(1)
-	assert.Equal(t, timing.Finished, lineOf(t, e.finish()[0], "Red Bricks").Status)
+	assert.Equal(t, scoring.Finished, lineOf(t, e.finish()[0], "Red Bricks").Status)
 	assert.Len(t, e.game().Scores(), 3)
 	cars := e.room.Results()[0].Cars
 	assert.Equal(t, []string{"Red Bricks", "Red Bricks"}, []string{cars[0], cars[relief.Seat]})

@@ -11,11 +11,12 @@ import (
 	"github.com/racekit-go/racekit/sim"
 )
 
-var keyedFormat = codec.Format{Name: "keyed entry", Version: 1, MaxSize: 4096}
+var keyedFormat = codec.Format{Name: "keyed entry", Version: 2, MaxSize: 4096}
 
 type keyedRecord struct {
-	Record record
-	Day    sim.Day
+	Record    record
+	Day       sim.Day
+	Estimated bool `since:"2"`
 }
 
 type record struct {
@@ -30,7 +31,7 @@ func (r record) entry(day sim.Day, player []byte) scoring.Entry {
 }
 
 func (t *transaction) encode(e scoring.Entry) []byte {
-	data, err := codec.Seal(nil, keyedFormat, &keyedRecord{record{e.Name, e.Points, e.Time, e.At.UnixMilli()}, e.Day})
+	data, err := codec.Seal(nil, keyedFormat, &keyedRecord{record{e.Name, e.Points, e.Time, e.At.UnixMilli()}, e.Day, e.Estimated})
 	t.fail(err)
 	return data
 }
@@ -38,7 +39,9 @@ func (t *transaction) encode(e scoring.Entry) []byte {
 func decode(player, data []byte) (scoring.Entry, error) {
 	var k keyedRecord
 	err := codec.Open(data, keyedFormat, &k)
-	return k.Record.entry(k.Day, player), err
+	e := k.Record.entry(k.Day, player)
+	e.Estimated = k.Estimated
+	return e, err
 }
 
 // scoreBytes is the length of a place before its player's id.

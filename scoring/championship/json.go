@@ -3,6 +3,8 @@ package championship
 import (
 	"encoding/json"
 	"time"
+
+	"github.com/racekit-go/racekit/scoring"
 )
 
 type jsonReport struct {
@@ -90,21 +92,17 @@ func (c Car) json() jsonCar {
 func (l Line) json() jsonLine {
 	scores := make([]jsonScore, len(l.Races))
 	for i, s := range l.Races {
-		scores[i] = jsonScore{s.Place, s.Points, s.Absent, s.Disqualified, s.Dropped}
+		scores[i] = jsonScore{s.Place, s.Points, s.Absent, s.Status == scoring.Disqualified, s.Dropped}
 	}
 	return jsonLine{l.Place, l.ID, l.Name, l.Team, l.Points, scores}
 }
 
+// status calls a car that was still running "unfinished", since its race is over.
 func (c Car) status() string {
-	switch {
-	case c.Disqualified:
-		return "disqualified"
-	case c.Finished:
-		return "finished"
-	case c.Retired:
-		return "retired"
+	if c.Status() == scoring.Running {
+		return "unfinished"
 	}
-	return "unfinished"
+	return c.Status().String()
 }
 
 // raceTime leaves out an unfinished car's estimate, which is not for publishing.

@@ -9,7 +9,7 @@ import (
 	"github.com/racekit-go/racekit/scoring"
 )
 
-var format = codec.Format{Name: "season", Version: 1, MaxSize: 64 << 20}
+var format = codec.Format{Name: "season", Version: 2, MaxSize: 64 << 20}
 
 // A Season is a championship's events, in the order in which they were first recorded. The
 // zero Season has none. It is not safe for concurrent use, and shares no memory with its

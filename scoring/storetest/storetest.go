@@ -33,6 +33,7 @@ func RunKeyed(t *testing.T, open func(*testing.T) scoring.KeyedStore) {
 		{"a replay goes with its entry", suite.replays}, {"keys are apart", suite.keys}, {"claims", suite.claims},
 		{"claims are atomic", suite.rivalClaims}, {"records are atomic", suite.rivalRecords}, {"dropping", suite.drop},
 		{"entries come, move and go", suite.churn}, {"a cancelled write", suite.cancelled},
+		{"an estimate is marked", suite.estimates},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			s := suite{T: t, ctx: t.Context(), store: open(t)}
@@ -124,6 +125,20 @@ func (s suite) best() {
 	equal(s, "after repeats and worse results", s.rank("a"), scoring.Placing{Rank: 1, Entry: entry("a", 20, 90, 0)})
 	s.record(entry("b", 20, 85, 4))
 	equal(s, "after a better result", s.list(s.board.Top(s.ctx, day, 10)), "1b 2a ")
+}
+
+func (s suite) estimates() {
+	estimate := entry("a", 20, 90, 0)
+	estimate.Estimated = true
+	s.record(estimate, entry("a", 10, 80, 1))
+	equal(s, "after a worse result", s.rank("a").Entry, estimate)
+	s.ok(s.board.SetName(s.ctx, day, "a", "Ann"))
+	top, err := s.board.Top(s.ctx, day, 1)
+	s.ok(err)
+	estimate.Name = "Ann"
+	equal(s, "after a name", top, []scoring.Placing{{Rank: 1, Entry: estimate}})
+	s.record(entry("a", 20, 89, 2))
+	equal(s, "the mark after a better result that was driven", s.rank("a").Estimated, false)
 }
 
 func (s suite) names() {

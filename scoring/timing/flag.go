@@ -1,6 +1,10 @@
 package timing
 
-import "time"
+import (
+	"time"
+
+	"github.com/racekit-go/racekit/scoring"
+)
 
 // Flag returns when the chequered flag fell, if it has. By best lap the time is
 // known beforehand, and is returned from the start.
@@ -16,7 +20,7 @@ func (s *Session) Flag() (at time.Duration, ok bool) {
 // Over reports whether the session has been ended, or has cars and none is still running.
 func (s *Session) Over() bool {
 	for _, r := range s.runs() {
-		if r.status == Running {
+		if r.status == scoring.Running {
 			return false
 		}
 	}
@@ -86,8 +90,8 @@ func (s *Session) firstSince(from time.Duration, lap int) time.Duration {
 type run struct {
 	*car
 	laps   int
-	until  time.Duration // nothing later counts
-	status Status        // leaving aside a disqualification
+	until  time.Duration  // nothing later counts
+	status scoring.Status // leaving aside a disqualification
 }
 
 // runs returns every car's, in the order added.
@@ -115,9 +119,9 @@ func (s *Session) runOf(c *car, flag time.Duration) run {
 	case r.laps >= last:
 		r.laps = last
 		r.until = c.endOf(last)
-		r.status = Finished
+		r.status = scoring.Finished
 	case r.until != never:
-		r.status = Stopped
+		r.status = scoring.Retired
 	}
 	return r
 }
@@ -132,7 +136,7 @@ func (s *Session) finishWithoutFlag(runs []run) {
 	}
 	for i, r := range runs {
 		if r.laps > 0 && r.Retired > s.ended && r.endOf(r.laps) > leader.endOf(leader.laps-1) {
-			runs[i].status = Finished
+			runs[i].status = scoring.Finished
 		}
 	}
 }

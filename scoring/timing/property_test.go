@@ -114,7 +114,7 @@ func TestATimedRaceEndsAsAMarshalWouldEndIt(t *testing.T) {
 		want := slices.Clone(cars)
 		slices.SortStableFunc(want, func(a, b string) int { return cmp.Or(laps[b]-laps[a], cmp.Compare(times[a], times[b])) })
 		for i, st := range s.Standings() {
-			require.Equal(t, []any{want[i], laps[want[i]], times[want[i]], done[want[i]]}, []any{st.Name, st.Laps, st.Time, st.Status == timing.Finished})
+			require.Equal(t, []any{want[i], laps[want[i]], times[want[i]], done[want[i]]}, []any{st.Name, st.Laps, st.Time, st.Status == scoring.Finished})
 		}
 	})
 }

@@ -84,7 +84,7 @@ func TestTheFlagDoesNotWaitForARetiredLeader(t *testing.T) {
 	for _, mustFinish := range []bool{false, true} {
 		s := timed(t, timing.Config{Duration: 100 * sec, MustFinish: mustFinish}, "a 20 40 60 80 300", "b 55 110 165 220")
 		require.NoError(t, s.Retire("a", 120*sec))
-		want := []string{"a 4 80 stopped", "b 3 165 finished"}
+		want := []string{"a 4 80 retired", "b 3 165 finished"}
 		if mustFinish {
 			want[0], want[1] = want[1], want[0]
 		}
@@ -96,7 +96,7 @@ func TestTheFlagDoesNotWaitForARetiredLeader(t *testing.T) {
 func TestARaceIsCutShort(t *testing.T) {
 	s := timed(t, timing.Config{Laps: 9}, "a 50 100 150 200", "b 60 120 180", "c 70")
 	require.NoError(t, s.End(170*sec))
-	assert.Equal(t, []string{"a 3 150 finished", "b 2 120 finished", "c 1 70 stopped"}, order(s))
+	assert.Equal(t, []string{"a 3 150 finished", "b 2 120 finished", "c 1 70 retired"}, order(s))
 	require.NoError(t, s.ShowFlag(55*sec))
 	assert.Equal(t, []string{"a 2 100 finished", "b 1 60 finished", "c 1 70 finished"}, order(s))
 }

@@ -6,25 +6,8 @@ import (
 	"sort"
 	"time"
 
-	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/scoring"
 )
-
-// A Status says whether a car's session is over, and how.
-type Status uint8
-
-// The statuses.
-const (
-	Running      Status = iota
-	Finished            // it took the flag
-	Stopped             // it retired, or the session ended before it took the flag
-	Disqualified        // by its Penalty
-)
-
-// String returns the status in lower case.
-func (s Status) String() string {
-	return check.Name(s, "running", "finished", "stopped", "disqualified")
-}
 
 // A Gap is how far one car is behind another. In a race it is measured at the
 // last crossing of the line by the car behind. By best lap it is the difference
@@ -38,7 +21,7 @@ type Gap struct {
 type Standing struct {
 	Name, Class       string
 	Place, ClassPlace int // from 1, and never shared
-	Status            Status
+	Status            scoring.Status
 	Laps              int           // that count, less a penalty's
 	Time              time.Duration // of the last crossing that counts, plus a race's penalty
 	LastLap           time.Duration // 0 if it has no time
@@ -69,7 +52,7 @@ func (s *Session) Standings() []Standing {
 		compare, gap = compareBestLap, lapGap
 	}
 	slices.SortStableFunc(order, func(a, b *row) int {
-		if order := falseFirst(a.Status == Disqualified, b.Status == Disqualified); order != 0 {
+		if order := falseFirst(a.Status == scoring.Disqualified, b.Status == scoring.Disqualified); order != 0 {
 			return order
 		}
 		return compare(a, b)
@@ -87,7 +70,7 @@ func (s *Session) Standings() []Standing {
 		c.cars++
 		classes[r.Class] = c
 		r.Place, r.ClassPlace = i+1, c.cars
-		if i > 0 && r.Status != Disqualified {
+		if i > 0 && r.Status != scoring.Disqualified {
 			r.Gap = gap(order[0], r)
 			r.Interval = gap(order[i-1], r)
 			r.ClassGap = gap(c.leader, r)
@@ -105,7 +88,7 @@ func (s *Session) Results() []scoring.Result {
 	for i, st := range standings {
 		r := scoring.Result{
 			Name: st.Name, Class: st.Class, Place: st.Place, ClassPlace: st.ClassPlace, Laps: st.Laps, BestLap: st.BestLap,
-			Finished: st.Status == Finished, Retired: st.Status == Stopped, Disqualified: st.Status == Disqualified,
+			Finished: st.Status == scoring.Finished, Retired: st.Status == scoring.Retired, Disqualified: st.Status == scoring.Disqualified,
 		}
 		if r.Finished {
 			r.Time = st.Time
@@ -152,7 +135,7 @@ func (r run) standing() Standing {
 		st.BestLap += r.Penalty.Time
 	}
 	if r.Penalty.Disqualify {
-		st.Status = Disqualified
+		st.Status = scoring.Disqualified
 	}
 	return st
 }
@@ -169,7 +152,7 @@ func falseFirst(a, b bool) int {
 
 func (s *Session) compareDistance(a, b *row) int {
 	if s.config.MustFinish {
-		if order := falseFirst(a.Status == Stopped, b.Status == Stopped); order != 0 {
+		if order := falseFirst(a.Status == scoring.Retired, b.Status == scoring.Retired); order != 0 {
 			return order
 		}
 	}
@@ -201,7 +184,7 @@ func raceGap(ahead, behind *row) Gap {
 		gap.Time = max(behind.Time-ahead.run.endOf(ahead.run.laps-laps)-ahead.Penalty.Time, 0)
 	}
 	// A car that has yet to follow the other over the line has not lost that lap.
-	if behind.Status == Running && behind.run.endOf(behind.run.laps) < ahead.run.endOf(ahead.run.laps) {
+	if behind.Status == scoring.Running && behind.run.endOf(behind.run.laps) < ahead.run.endOf(ahead.run.laps) {
 		gap.Laps--
 	}
 	return gap

@@ -78,11 +78,12 @@ type result struct {
 	// DaysAfter is the entry's day less the board's.
 	DaysAfter int32 `json:"days_after,omitempty"`
 	Replay    link  `json:"replay,omitzero"`
+	Estimated bool  `json:"estimated,omitempty"`
 }
 
 func (id boardID) resultOf(e scoring.Entry, replay link) result {
 	day, _ := id.day()
-	return result{e.Name, e.Points, e.Time, e.At.UnixMilli(), int32(e.Day - day), replay}
+	return result{e.Name, e.Points, e.Time, e.At.UnixMilli(), int32(e.Day - day), replay, e.Estimated}
 }
 
 // A boardLine is what a player's row says.
@@ -111,7 +112,10 @@ func (id boardID) readLine(stored row) (boardLine, error) {
 		return none, fmt.Errorf("cluster: %s: %w: it has no value", stored.key, sim.ErrCorrupt)
 	}
 	day, _ := id.day()
-	e := scoring.Entry{Day: day + sim.Day(r.DaysAfter), Player: player, Name: r.Name, Points: r.Points, Time: r.Time, At: time.UnixMilli(r.At).UTC()}
+	e := scoring.Entry{
+		Day: day + sim.Day(r.DaysAfter), Player: player, Name: r.Name,
+		Points: r.Points, Time: r.Time, Estimated: r.Estimated, At: time.UnixMilli(r.At).UTC(),
+	}
 	if err := e.Validate(); err != nil {
 		return none, fmt.Errorf("cluster: %s: %w: %w", stored.key, sim.ErrCorrupt, err)
 	}

@@ -1,5 +1,8 @@
 -- "racekit." stands for the schema that was given to Open. A file that has been released never changes: add the next.
 
+-- Whether some of an entry's time was worked out, and not driven.
+ALTER TABLE racekit.entries ADD COLUMN estimated boolean NOT NULL DEFAULT false;
+
 -- Who holds each checkpoint name. A holder is a pool of connections, known by a random number.
 CREATE TABLE racekit.hosts (
 	host   text        PRIMARY KEY,

@@ -28,7 +28,7 @@ func (s *Sheet) Standings(by timing.Order, clock time.Duration, over bool) []tim
 		standings[i] = c.standing(result, by, over)
 		l := line{c, &standings[i]}
 		lines[i] = l
-		if i > 0 && l.Status != timing.Disqualified {
+		if i > 0 && l.Status != scoring.Disqualified {
 			classLeader := lines[slices.IndexFunc(lines, func(other line) bool { return other.Class == l.Class })]
 			l.Gap = gap(lines[0], l)
 			l.Interval = gap(lines[i-1], l)
@@ -46,11 +46,11 @@ func (c *Car) standing(r scoring.Result, by timing.Order, over bool) timing.Stan
 	}
 	switch {
 	case r.Disqualified:
-		st.Status = timing.Disqualified
+		st.Status = scoring.Disqualified
 	case r.Finished:
-		st.Status = timing.Finished
+		st.Status = scoring.Finished
 	case r.Retired || over:
-		st.Status = timing.Stopped
+		st.Status = scoring.Retired
 	}
 	switch {
 	case by == timing.ByBestLap:
@@ -85,7 +85,7 @@ func raceGap(ahead, behind line) timing.Gap {
 		gap.Time = max(behind.Time-(at-ahead.car.Start+ahead.Penalty.Time), 0)
 	}
 	// A car that has yet to follow the other over the line has not lost that lap.
-	if behind.Status == timing.Running && behind.car.CountedAt < ahead.car.CountedAt {
+	if behind.Status == scoring.Running && behind.car.CountedAt < ahead.car.CountedAt {
 		gap.Laps--
 	}
 	return gap

@@ -61,7 +61,7 @@ static void check_inputs(void) {
 static void check_requests(void) {
 	INVALID(rk_send(client, NULL), "JSON");
 	INVALID(rk_send(client, "{\"join\":"), "JSON");
-	INVALID(rk_send(client, "{}"), "one part");
+	INVALID(rk_send(client, "{}"), "needs one of");
 	INVALID(rk_send(client, "{\"ping\":{}}"), "needs one of");
 	CHECK(rk_send(client, "{\"say\":\"hello\"}") == RK_OFFLINE);
 	OK(rk_send(client, "{\"join\":{\"way\":\"quick\"}}"));

@@ -89,6 +89,7 @@
  * @property {boolean} offRoad
  * @property {number} penalty
  * @property {number} elapsed its own race time, which is negative before its start and stops at its finish
+ * @property {number} lapStart the race time at which its lap began, while the race is predicted
  * @property {boolean} void the lap that it is on has gained by leaving the road
  */
 

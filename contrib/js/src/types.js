@@ -72,6 +72,7 @@
  * @property {'computer' | 'manual' | 'parked' | 'remote'} control
  * @property {number} handover
  * @property {Body} body
+ * @property {Pose} pose in space, for a renderer
  * @property {Gauges} gauges
  * @property {Input} input as driven in the last step
  * @property {Spot} spot
@@ -94,6 +95,9 @@
  */
 
 /** @typedef {{x: number, y: number}} Vec2 */
+/** @typedef {{x: number, y: number, z: number}} Vec3 */
+/** @typedef {{x: number, y: number, z: number, w: number}} Quat */
+/** @typedef {{pos: Vec3, rot: Quat, vel: Vec3}} Pose */
 
 /**
  * `facing` is a unit vector out of the nose, and `spin` is anticlockwise.

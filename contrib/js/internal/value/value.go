@@ -1,7 +1,7 @@
 // Package value carries plain values between Go and JavaScript. src/value.js is its other half.
 //
-// A struct is an object of its exported fields, those of embedded structs included. A key is the
-// field's json name, or else its Go name in lower camel case. A time.Duration is milliseconds.
+// A struct is an object of its exported fields, those of embedded structs included and functions left out.
+// A key is the field's json name, or else its Go name in lower camel case. A time.Duration is milliseconds.
 package value
 
 import (
@@ -47,7 +47,8 @@ func (c *Codec) shapeOf(t reflect.Type) *shape {
 	s := new(shape)
 	for _, field := range reflect.VisibleFields(t) {
 		key := keyOf(field)
-		if field.IsExported() && !embedsStruct(field) && key != "-" && !slices.Contains(s.keys, key) {
+		isData := field.IsExported() && field.Type.Kind() != reflect.Func
+		if isData && !embedsStruct(field) && key != "-" && !slices.Contains(s.keys, key) {
 			s.keys, s.fields = append(s.keys, key), append(s.fields, field.Index)
 		}
 	}

@@ -138,7 +138,7 @@ export class PlainClient {
    */
   #refused(error) {
     const mending = error.request === 'join' && error.code === 'unavailable' && this.#join?.way === 'token';
-    if (error.code === 'replaced') {
+    if (['replaced', 'denied', 'version'].includes(error.code)) {
       this.#error = error;
       this.close();
       return true;

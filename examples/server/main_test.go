@@ -84,7 +84,7 @@ func TestItServesThePageAndRefusesMistakes(t *testing.T) {
 	damaged := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(damaged, "ResumeRace.json"), []byte("enable"), 0o666))
 	clitest.Binary(run).Refuses(t, map[string][]string{
-		"no other process": {"-data", s.data}, "ResumeRace.json": {"-data", damaged}, "-laps": {"-laps", "0"},
+		"is in use": {"-data", s.data}, "ResumeRace.json": {"-data", damaged}, "-laps": {"-laps", "0"},
 		"listen": {"-data", t.TempDir(), "-addr", strings.TrimPrefix(s.url, "http://")},
 	})
 }

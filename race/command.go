@@ -6,6 +6,7 @@ import (
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/codec"
 	"github.com/racekit-go/racekit/race/internal/inputlog"
+	"github.com/racekit-go/racekit/race/internal/progress"
 )
 
 type commandKind uint8
@@ -23,11 +24,13 @@ const (
 	reconnectCommand
 	enterCommand
 	endCommand
+	fallBackCommand
+	amendCommand
 )
 
 // method returns the name of the method of [Race] that gives the command.
 func (k commandKind) method() string {
-	return check.Name(k, "SetControl", "SetDriver", "SetAwaited", "SetAwaited", "Respawn", "Retire", "Report", "Restart", "Command", "Reconnect", "Enter", "End")
+	return check.Name(k, "SetControl", "SetDriver", "SetAwaited", "SetAwaited", "Respawn", "Retire", "Report", "Restart", "Command", "Reconnect", "Enter", "End", "FallBackOn", "Amend")
 }
 
 // command is a call that changed a race, as a log holds it.
@@ -38,10 +41,11 @@ type command struct {
 	Report     *Report
 	Restart    *Restart
 	Rule, Data string
+	Fallback   []progress.Outcome `since:"3"`
 }
 
 func (c *command) append(b []byte) ([]byte, error) {
-	b, err := codec.AppendAs(b, c, codec.Form{Tight: true})
+	b, err := codec.AppendAs(b, c, codec.Form{Short: true, Tight: true})
 	if err == nil && len(b) > inputlog.MaxCommandBytes {
 		err = check.Invalid("a command has %d bytes", len(b))
 	}
@@ -65,6 +69,11 @@ func (c *command) giveTo(r *Race) error {
 		return r.Retire(c.Car)
 	case c.Kind == endCommand:
 		return r.End()
+	case c.Kind == fallBackCommand:
+		return r.setFallback(c.Fallback)
+	case c.Kind == amendCommand:
+		_, err := r.Amend(c.Rule, c.Data, nil)
+		return err
 	case c.Kind == reportCommand && c.Report != nil:
 		_ = r.Report(c.Car, *c.Report) // a refusal is part of the race
 		return nil

@@ -61,7 +61,7 @@ func (r *Race) Restart(restart Restart) error {
 	for i, c := range r.cars {
 		c.GiveBack(restart.Laps[i], restart.Clock)
 		if restart.BestLaps != nil {
-			c.BestLap = restart.BestLaps[i]
+			c.BestLap, c.EarlierBest = restart.BestLaps[i], restart.BestLaps[i]
 		}
 		c.Mark = c.Distance()
 	}

@@ -72,8 +72,7 @@ func keyframeOf(r *Race) ([]byte, error) {
 		return nil, err
 	}
 	for i := 0; i < len(key.Cars) && !r.config.ByBestLap; i++ {
-		record := &key.Cars[i].Progress
-		record.Timed = record.Timed[max(len(record.Timed)-keptLaps, 0):]
+		key.Cars[i].Progress.KeepLaps(keptLaps)
 	}
 	return codec.Seal(nil, snapshotFormat, &key)
 }

@@ -106,7 +106,7 @@ func (r *Race) logStep() {
 // note adds a command that is being carried out to the race's logs. A log that cannot hold it is given up.
 func (r *Race) note(c command) {
 	r.commanded = true
-	if r.recording == nil && r.feed == nil || r.state.Phase == Over {
+	if r.recording == nil && r.feed == nil || r.state.Phase == Over && c.Kind != amendCommand {
 		return
 	}
 	var err error

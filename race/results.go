@@ -1,14 +1,12 @@
 package race
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/racekit-go/racekit/race/internal/progress"
 	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/scoring/timing"
-	"github.com/racekit-go/racekit/sim"
 )
 
 // Results returns how every car did, winner first. Before the race is over, they are as if it ended now.
@@ -47,17 +45,6 @@ func (r *Race) Splits(car int) ([]time.Duration, error) {
 	return slices.Clone(c.Splits), nil
 }
 
-// End cuts the race short at its next step. It is then classified as it stood when the field last
-// completed the leader's lap, with every penalty. If the field has completed no lap, no car finishes.
-func (r *Race) End() error {
-	if r.state.Phase == Over {
-		return fmt.Errorf("race: ending a race that is over: %w", sim.ErrPhase)
-	}
-	r.note(command{Kind: endCommand, Car: NoCar})
-	r.state.Ending = true
-	return nil
-}
-
 // isOver reports whether the race has nothing more to wait for.
 func (r *Race) isOver() bool {
 	var running, people, peopleRunning bool
@@ -78,7 +65,7 @@ func (r *Race) conclude(events []Event) []Event {
 		s.Green = s.Tick
 	}
 	if s.Ending {
-		r.sheet.CutShort()
+		events = r.cutShort(events)
 	}
 	s.Phase = Over
 	r.sheet.SortOrder()

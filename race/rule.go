@@ -71,23 +71,29 @@ func (r *Race) Err() error { return r.err }
 // Command gives data to the rule of a kind, from a car's player or, with [NoCar], from the server.
 // The data has at most 1,024 bytes, and is recorded. If the rule refuses it or fails, nothing has changed and the race goes on.
 func (r *Race) Command(kind string, car int, data string) error {
+	if r.state.Phase == Over {
+		return fmt.Errorf("race: a command once it is over: %w", sim.ErrPhase)
+	}
+	return r.instruct(command{Kind: ruleCommand, Car: car, Rule: kind, Data: data})
+}
+
+// instruct gives a rule a command, and records it unless the rule refuses.
+func (r *Race) instruct(c command) error {
+	kind, data := c.Rule, c.Data
 	rule := slices.IndexFunc(r.setup.Rules, func(m Model) bool { return m.Kind == kind })
 	if rule < 0 {
 		return check.First("race", check.Invalid("it has no rule %.64q", kind))
 	}
 	if err := check.First("race",
-		check.Range("the car's number", car, NoCar, len(r.cars)-1),
+		check.Range("the car's number", c.Car, NoCar, len(r.cars)-1),
 		check.Range("the length of a command's data", len(data), 0, maxRuleData),
 	); err != nil {
 		return err
 	}
-	if r.state.Phase == Over {
-		return fmt.Errorf("race: a command once it is over: %w", sim.ErrPhase)
-	}
 	if err := r.saved.take(r, false); err != nil {
 		return err
 	}
-	obey := func(rule Rule, t *Tower) error { return cmp.Or(rule.Command(t, car, data), t.trySaving(rule)) }
+	obey := func(rule Rule, t *Tower) error { return cmp.Or(rule.Command(t, c.Car, data), t.trySaving(rule)) }
 	if err := r.tower.call(rule, obey); err != nil {
 		if failure := r.tower.undo(); failure != nil {
 			r.tower.stop(rule, fmt.Errorf("%w: a refused command cannot be undone: %w", ErrRule, failure))
@@ -96,7 +102,7 @@ func (r *Race) Command(kind string, car int, data string) error {
 		return fmt.Errorf("race: rule %q: %w", kind, err)
 	}
 	if !r.setup.Rules[rule].Secret {
-		r.note(command{Kind: ruleCommand, Car: car, Rule: kind, Data: data})
+		r.note(c)
 	}
 	return nil
 }

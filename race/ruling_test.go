@@ -157,8 +157,8 @@ func TestPinnedRules(t *testing.T) {
 		)
 	}
 	for rulesVersion, want := range map[int]struct{ race, checkpoint string }{
-		version.Two:   {"fb1355b107e852b9", "f1c653a80dab55c7"},
-		version.Three: {"fb1355b107e852b9", "4bd4fdba512b9f8b"},
+		version.Two:   {"fb1355b107e852b9", "459c924a9a9cfe49"},
+		version.Three: {"fb1355b107e852b9", "2ebc575d08418180"},
 	} {
 		config := sprint(3)
 		config.Version = rulesVersion

@@ -22,7 +22,7 @@ type Command struct {
 
 	Control    Control  // of SetControl
 	Restart    *Restart // of Restart
-	Rule, Data string   // of Command
+	Rule, Data string   // of Command and Amend
 }
 
 // Commands returns every call that changed the race, other than SetInput, in order.
@@ -84,7 +84,7 @@ func (s *scanner) Command(data []byte) error {
 	if c.Kind == enterCommand && len(s.inputs) < MaxCars {
 		s.inputs = append(s.inputs, physics.Input{})
 	}
-	if c.Kind == restartCommand || c.Kind == endCommand {
+	if c.Kind == restartCommand || c.Kind == endCommand || c.Kind == fallBackCommand || c.Kind == amendCommand {
 		c.Car = NoCar
 	}
 	return s.each(Command{Tick: s.tick, Method: c.Kind.method(), Car: c.Car, Control: c.Control, Restart: c.Restart, Rule: c.Rule, Data: c.Data})

@@ -22,11 +22,14 @@ type Switches struct {
 	OwnerReserve bool
 	// HitsAlongTrails believes a hit anywhere between two samples of a car's trail.
 	HitsAlongTrails bool
+	// DeedsKept has the stewards note the lap of each stop and each penalty served, for a race that is cut short.
+	DeedsKept bool
 }
 
 // SwitchesOf returns those of a version of the rules. Zero is the newest.
 func SwitchesOf(rules int) Switches {
 	two := OrNewest(rules) >= Two
+	three := OrNewest(rules) >= Three
 	return Switches{
 		Plugins:               two,
 		RetiredCarsStop:       two,
@@ -37,5 +40,6 @@ func SwitchesOf(rules int) Switches {
 		RunUps:                two,
 		OwnerReserve:          two,
 		HitsAlongTrails:       two,
+		DeedsKept:             three,
 	}
 }

@@ -28,6 +28,7 @@ type Heat struct {
 	saved  []byte
 	// keptBytes is the size of the replays that the game keeps of its earlier races.
 	keptBytes int
+	amendable bool // see AllowAmendments
 }
 
 type heatState struct {

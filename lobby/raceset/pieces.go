@@ -32,6 +32,10 @@ func (h *Heat) SetPieceTime(d time.Duration) {
 	}
 }
 
+// AllowAmendments holds each recording's last piece back until the next [Heat.Run] or the end of the game, so that it has
+// what [race.Race.Amend] did. It is not saved: call it after [Heat.Seat], and after restoring the heat.
+func (h *Heat) AllowAmendments() { h.amendable = true }
+
 // TakePieces implements [lobby.Recorder].
 func (h *Heat) TakePieces(end bool) []lobby.Piece {
 	if end {
@@ -54,7 +58,7 @@ func (h *Heat) takeDuePiece() {
 	}
 	over := h.race.Phase() == race.Over
 	if bytes > maxRecordedBytes || every > 0 && (over || h.race.Tick()%every == 0) {
-		h.takePiece(over)
+		h.takePiece(over && !h.amendable)
 	}
 }
 

@@ -2,6 +2,9 @@ package rules
 
 import (
 	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -17,6 +20,9 @@ const (
 	disqualify   = "disqualify"
 )
 
+// verbs begin the commands that concern one car.
+var verbs = [...]string{"penalize", "pardon", "delete", "restore", "call", "uncall"}
+
 // Command implements [race.Rule].
 func (s *Stewards) Command(t *race.Tower, from int, data string) error {
 	if from != race.NoCar {
@@ -30,15 +36,15 @@ func (s *Stewards) Command(t *race.Tower, from int, data string) error {
 		if data == flag.String() {
 			s.State.Course = flag
 			t.Tell(race.NoCar, Flagged, data)
-			return nil
+			return check.That(t.Phase() != race.Over, "no flag is shown once the race is over")
 		}
 	}
 	words := append(strings.SplitN(data, " ", 4), "", "", "")
 	verb := words[0]
-	penalty := words[2]
+	what := words[2]
 	reason := cmp.Or(words[3], "race control")
-	if verb != "penalize" && verb != "pardon" {
-		return check.Invalid("the stewards take penalize, pardon, yellow, red and green, and not %.20q", verb)
+	if !slices.Contains(verbs[:], verb) {
+		return check.Invalid("the stewards take %s, yellow, red and green, and not %.20q", strings.Join(verbs[:], ", "), verb)
 	}
 	number, err := carNumber(t, words[1])
 	err = cmp.Or(err, check.Range("the length of the reason", len(reason), 0, 200))
@@ -46,13 +52,32 @@ func (s *Stewards) Command(t *race.Tower, from int, data string) error {
 		return err
 	}
 	car := t.Cars()[number]
-	if verb == "penalize" {
-		err = s.penalize(t, car, penalty, reason)
-	} else {
-		err = s.pardon(t, car, penalty, reason)
+	switch verb {
+	case "penalize":
+		err = s.penalize(t, car, what, reason)
+	case "pardon":
+		err = s.pardon(t, car, what, reason)
+	case "delete", "restore":
+		err = voidLap(t, car, what, verb == "delete", reason)
+	case "call", "uncall":
+		s.State.Cars[number].Later.Called = verb == "call"
 	}
 	s.charge(car)
 	return err
+}
+
+// voidLap deletes a lap's time, or restores it.
+func voidLap(t *race.Tower, car race.Car, text string, void bool, reason string) error {
+	lap, err := strconv.Atoi(text)
+	if err != nil {
+		return check.Invalid("%.20q is not a lap's number", text)
+	}
+	if void {
+		t.Tell(car.Number(), Penalized, fmt.Sprintf("lap %d deleted: %s", lap, reason))
+	} else {
+		t.Tell(car.Number(), Pardoned, fmt.Sprintf("lap %d restored: %s", lap, reason))
+	}
+	return car.VoidLap(lap, void)
 }
 
 // applyCarried makes the race's results and deadlines follow records that have been carried over.
@@ -95,6 +120,7 @@ func (s *Stewards) pardon(t *race.Tower, car race.Car, penalty, reason string) e
 	switch penalty {
 	case "all":
 		r.Record = Record{Deadline: r.Deadline, Flag: r.Flag}
+		r.Later.AtEnd = 0
 		car.Reinstate()
 	case disqualify:
 		if !r.Disqualified {
@@ -135,12 +161,15 @@ func (s *Stewards) addTime(t *race.Tower, car race.Car, d time.Duration, reason 
 func (s *Stewards) disqualify(t *race.Tower, car race.Car, reason string) {
 	s.State.Cars[car.Number()].Disqualified = true
 	car.Penalize(scoring.Penalty{Disqualify: true})
-	car.Retire()
+	if t.Phase() != race.Over { // or a pardon would leave it retired
+		car.Retire()
+	}
 	t.Tell(car.Number(), Penalized, disqualify+": "+reason)
 }
 
 func (s *Stewards) served(t *race.Tower, car race.Car, penalty string) {
 	s.resetDeadline(car)
+	s.remember(car, penalty)
 	t.Tell(car.Number(), Served, penalty)
 }
 

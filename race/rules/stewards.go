@@ -2,9 +2,11 @@ package rules
 
 import (
 	"cmp"
+	"slices"
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/codec"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/scoring"
@@ -55,6 +57,8 @@ func DefaultStewardConfig() StewardConfig {
 //
 //	penalize CAR 5s REASON       also drive-through, stop-go or disqualify in place of a time
 //	pardon CAR 5s REASON         also drive-through, stop-go or disqualify, or all
+//	delete CAR LAP REASON        takes away a lap's time, and restore gives it back
+//	call CAR                     has the car's pit crew make a stop, and uncall takes that back
 //	yellow                       a full-course yellow
 //	red                          stops every car where it is, and all judging
 //	green                        ends either
@@ -83,6 +87,15 @@ type docket struct {
 	Charged time.Duration // to the race's results so far
 	Hit     sim.Tick      // when another car last hit this one
 	Serving bool          // the car owed a drive-through as it entered the pit lane
+
+	Later laterNotes `since:"3"`
+}
+
+// laterNotes are those that version 2 of the rules did not keep.
+type laterNotes struct {
+	Deeds  [keptDeeds]deed // the latest first
+	AtEnd  time.Duration   // of the Record's Time, what was added as the race was cut short
+	Called bool            // into the pits
 }
 
 // NewStewards returns the rule.
@@ -153,12 +166,13 @@ func (s *Stewards) judge(t *race.Tower, car race.Car, e *race.Event) {
 			s.addTime(t, car, c.CutPenalty, "track limits")
 		}
 	case e.Kind == race.Finished:
-		if missed := c.Stops - s.stops(car.Cockpit); missed > 0 {
-			s.addTime(t, car, time.Duration(missed)*c.MissedStop, "a mandatory stop was missed")
-		}
+		s.addTime(t, car, s.missedStops(s.stops(car.Cockpit)), missedStop)
 	case e.Kind != race.Ruled:
 	case e.Name == Speeding:
 		s.addTime(t, car, c.SpeedingPenalty, "speeding in the pit lane")
+	case e.Name == PitStop:
+		r.Later.Called = false
+		s.remember(car, madeStop)
 	case e.Name == PitIn:
 		r.Serving = r.DriveThroughs > 0
 	case e.Name == PitOut && r.Serving && r.DriveThroughs > 0 && car.Running():
@@ -190,7 +204,7 @@ func (s *Stewards) charge(car race.Car) {
 // Due implements [Service]. Mandatory stops are spread through the race, and over the field.
 func (s *Stewards) Due(car race.Cockpit, next float64) bool {
 	left, made := metresLeft(car), s.stops(car)
-	if s.Record(car.Number()).StopGos > 0 && left > next/2 {
+	if r := atOrZero(s.State.Cars, car.Number()); (r.StopGos > 0 || r.Later.Called) && left > next/2 {
 		return true
 	}
 	owed, stagger := s.Settings.Stops-made, float64(float64(car.Number()%5-2)*0.08)
@@ -211,9 +225,19 @@ func (s *Stewards) Serve(t *race.Tower, car race.Car) time.Duration {
 
 // Carry implements [Carrier].
 func (s *Stewards) Carry(from, to int) string {
-	r := s.Record(from)
+	was := atOrZero(s.State.Cars, from)
+	r := was.Record
 	r.Deadline, r.Flag = 0, Green
-	return carry(docket{Record: r}, to)
+	r.Time = max(r.Time-was.Later.AtEnd, 0)
+	return carry(docket{Record: r, Later: laterNotes{Deeds: was.Later.Deeds}}, to)
+}
+
+// AppendBinary implements [race.Rule]. The state is part of a race's hash, so one with no later notes is written as version 2 wrote it.
+func (s *Stewards) AppendBinary(data []byte) ([]byte, error) {
+	if slices.ContainsFunc(s.State.Cars, func(r docket) bool { return r.Later != laterNotes{} }) {
+		return s.Base.AppendBinary(data)
+	}
+	return codec.AppendAs(data, &s.State, codec.Form{Version: 2})
 }
 
 func (s *Stewards) checkState(saved *stewarding) error {
@@ -226,5 +250,6 @@ func (r *docket) validate() error {
 	return cmp.Or(
 		check.Range("a time penalty", r.Time, 0, race.MaxDuration), check.Range("the time charged", r.Charged, 0, race.MaxDuration),
 		check.Range("the drive-throughs owed", r.DriveThroughs, 0, mostOwed), check.Range("the stop-gos owed", r.StopGos, 0, mostOwed),
+		check.Range("the time added at the end", r.Later.AtEnd, 0, race.MaxDuration),
 	)
 }

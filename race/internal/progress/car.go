@@ -48,6 +48,9 @@ type Record struct {
 	// Outlasted is 2 for each elimination that the car was still in the race after, and 1 for its own.
 	Outlasted int
 	Penalty   scoring.Penalty
+
+	// EarlierBest is the best of the laps that are not in Timed, such as those before a restart.
+	EarlierBest time.Duration `since:"3"`
 }
 
 // Lap is one that was timed.

@@ -2,10 +2,7 @@ package progress
 
 import (
 	"cmp"
-	"slices"
 	"time"
-
-	"github.com/racekit-go/racekit/scoring/timing"
 )
 
 // flagsAll reports whether every car finishes at its next crossing once the race is won.
@@ -54,74 +51,4 @@ func (s *Sheet) Eliminate(c *Car) {
 			other.Outlasted += 2
 		}
 	}
-}
-
-// CutShort takes the race back to the last of the leader's laps that the field has completed, as if the flag
-// had fallen there. So no car loses a lap for being just short of the line. With no such lap, no car finishes.
-// By best lap nothing is taken back, and every running car that has done a lap finishes.
-func (s *Sheet) CutShort() {
-	if s.Config.Order == timing.ByBestLap {
-		for _, c := range s.cars {
-			if c.Running() && c.Counted > 0 {
-				c.finish(c.CountedAt)
-			}
-		}
-		return
-	}
-	lap := 0
-	for _, c := range s.cars {
-		if !c.Retired {
-			lap = max(lap, c.Counted)
-		}
-	}
-	if !s.fieldHasCompleted(lap) {
-		lap--
-	} else if s.State.WinningLaps > 0 {
-		return // the flag has fallen, and every car that is lapping has taken it
-	}
-	flag, known := s.firstToComplete(lap)
-	if !known {
-		return
-	}
-	s.State.WinningLaps, s.State.WinningTime = lap, flag
-	for _, c := range s.cars {
-		c.finishFirstAfter(flag)
-	}
-}
-
-// firstToComplete returns when a lap was first completed, if that is known.
-func (s *Sheet) firstToComplete(lap int) (first time.Duration, found bool) {
-	for _, c := range s.cars {
-		if at, known := c.endOf(lap); known && (!found || at < first) {
-			first, found = at, true
-		}
-	}
-	return first, found
-}
-
-// fieldHasCompleted reports whether every car that was lapping has crossed the line since a lap was first completed.
-// A car that has not crossed it for a whole lap of the leader's is not waited for, nor is one that has never left the grid.
-func (s *Sheet) fieldHasCompleted(lap int) bool {
-	began, _ := s.firstToComplete(lap - 1)
-	ended, _ := s.firstToComplete(lap)
-	return !slices.ContainsFunc(s.cars, func(c *Car) bool {
-		return c.Running() && c.Distance() > 0 && c.CountedAt >= began && c.CountedAt < ended
-	})
-}
-
-// finishFirstAfter finishes the car at its first crossing from a time on, if it has made one, and forgets its later laps.
-func (c *Car) finishFirstAfter(flag time.Duration) {
-	if at, known := c.endOf(c.Counted); !known || at < flag {
-		return
-	}
-	for {
-		at, known := c.endOf(c.Counted - 1)
-		if !known || at < flag {
-			break
-		}
-		c.Counted--
-		c.CountedAt, c.Timed = at, c.Timed[:len(c.Timed)-1]
-	}
-	c.Lap = c.Counted
-	c.finish(c.CountedAt)
 }

@@ -37,6 +37,8 @@ type State struct {
 	Order       []int // the live order, leader first
 	WinningLaps int   // 0 until the race is won
 	WinningTime time.Duration
+	// Fallback is, by car, the classification of the race that this one restarted, or nil. It is never written to.
+	Fallback []Outcome `since:"3"`
 }
 
 // Sheet is the progress of one race.
@@ -108,7 +110,7 @@ func (s *Sheet) ValidateState(saved *State) error {
 	for car, number := range sorted {
 		err = cmp.Or(err, check.That(number == car, "a car is not in the order once"))
 	}
-	return err
+	return cmp.Or(err, s.ValidateFallback(saved.Fallback))
 }
 
 // ValidateRecord refuses a car's saved record that could make a later step misbehave.

@@ -27,8 +27,10 @@ func Example() {
 		_ = room.Do(ticket, raceset.Drive{Brake: 127}) // refused between races
 		events = room.Advance(sim.TickTime, events[:0])
 	}
-	for _, result := range room.Entries() { // for the leaderboard
-		fmt.Println(result.Name, result.Points)
+	for _, score := range room.Game().Scores() { // the winner's first
+		if score.Seat == ticket.Seat {
+			fmt.Println("Ann has", score.Points, "points")
+		}
 	}
-	// Output: Ann 0
+	// Output: Ann has 0 points
 }

@@ -3,6 +3,7 @@ package lobby_test
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -133,7 +134,7 @@ func TestABadReservationIsRefusedWhole(t *testing.T) {
 		"nobody":                {Mode: "parlour"},
 		"too many":              {Mode: "parlour", Players: people("a", "b", "c", "d", "e")},
 		"twice":                 {Mode: "parlour", Players: people("a", "a")},
-		"seated already":        {Room: r.ID(), Players: people("a", "ann")},
+		"a long key":            {Mode: "parlour", Players: people("a"), Key: strings.Repeat("k", 65)},
 		"a bad name":            {Mode: "parlour", Players: []lobby.Player{{}, {Name: "a\x00"}}},
 		"a rookie room":         {Mode: "parlour", Kind: lobby.Rookie, Players: people("a")},
 		"no quick rooms":        {Mode: "hosted", Players: people("a")},

@@ -64,6 +64,7 @@ func (l *Lobby) add(r *Room) {
 	if r.state.Code != "" {
 		l.byCode[r.state.Code] = r
 	}
+	l.fileReservations(r)
 	l.reindex(r)
 }
 

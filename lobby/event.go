@@ -14,7 +14,7 @@ const (
 	HostChanged  EventKind = "host"         // Seat is the host
 	Changed      EventKind = "changed"      // a slot, a listing, a hold or a player's presence
 	Started      EventKind = "started"
-	Ended        EventKind = "ended"     // play is over, and [Room.Entries] is ready
+	Ended        EventKind = "ended"     // play is over or abandoned, and [Room.Results] and [Room.Entries] are ready
 	Graduated    EventKind = "graduated" // To is a rookie no longer
 	Reopened     EventKind = "reopened"
 	Kicked       EventKind = "kicked" // Seat, which then departs

@@ -10,6 +10,7 @@ import (
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/scoring/memstore"
+	"github.com/racekit-go/racekit/sim"
 )
 
 // backend is all that a transport needs to serve quick races. Call it from one goroutine.
@@ -73,7 +74,7 @@ func Example() {
 		send:    func(_ string, e lobby.Event) { fmt.Printf("[%s]", e.Kind) },
 	}
 
-	// One player joins, and sits on the brake through a whole set.
+	// One player joins, and sits on the brake through a whole set. That is no entry for the board.
 	fmt.Println(b.connect("socket 1", "", lobby.Player{ID: "p1", Name: "Ann"}))
 	for range 10 * 60 {
 		now = now.Add(time.Second)
@@ -83,10 +84,10 @@ func Example() {
 		}
 	}
 	b.disconnect("socket 1")
-	top := must(b.board.Top(ctx, b.lobby.Today(), 10))
-	fmt.Printf("\n%d. %s, %d points\n", top[0].Rank, top[0].Name, top[0].Points)
+	top := must(b.board.Top(ctx, sim.DayOf(now), 10))
+	fmt.Println("\non the board:", len(top))
 	// Output:
 	// <nil>
 	// [joined][started][countdown][racing][banner][break][standings][countdown][racing][banner][break][standings][countdown][racing][banner][final][ended]
-	// 1. Ann, 0 points
+	// on the board: 0
 }

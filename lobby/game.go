@@ -10,7 +10,7 @@ import (
 // in one of those calls closes that room alone; see [Room.Err].
 //
 // A game that also has a method SetHeld(bool) is told of [Room.Hold]. It can also be an [Usher],
-// a [Doorkeeper], a [Listener], a [Reporter] and a [Recorder], and embed a [Post]. Package session says how netplay plays it.
+// a [Doorkeeper], a [Listener], a [Concluder], a [Reporter] and a [Recorder], and embed a [Post]. Package session says how netplay plays it.
 // A game that embeds another Game keeps every ability of the inner game: see [As].
 type Game interface {
 	sim.Stateful
@@ -54,4 +54,6 @@ type Score struct {
 	Time   time.Duration
 	// Earned is false if the player did too little of the playing for it to be ranked.
 	Earned bool
+	// Estimated is set if some of the Time is an estimate, as for a car that did not take the flag.
+	Estimated bool `since:"3"`
 }

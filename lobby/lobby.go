@@ -21,11 +21,12 @@ type Lobby struct {
 
 	draining bool
 
-	rooms        []*Room
-	byID, byCode map[string]*Room
-	listed       []*Room          // in order of id
-	gathering    map[pool][]*Room // the waiting quick rooms
-	scratch      []byte           // for saving a game
+	rooms         []*Room
+	byReservation map[string]*Room
+	byID, byCode  map[string]*Room
+	listed        []*Room          // in order of id
+	gathering     map[pool][]*Room // the waiting quick rooms
+	scratch       []byte           // for saving a game
 }
 
 // New returns an empty lobby. Its codes, tokens and seeds come from source, which
@@ -37,15 +38,15 @@ func New(config Config, source io.Reader, now time.Time) (*Lobby, error) {
 	config.Modes = slices.Clone(config.Modes)
 	return &Lobby{
 		config: config, source: source, now: now,
-		byID: map[string]*Room{}, byCode: map[string]*Room{}, gathering: map[pool][]*Room{},
+		byID: map[string]*Room{}, byCode: map[string]*Room{}, byReservation: map[string]*Room{}, gathering: map[pool][]*Room{},
 	}, nil
 }
 
 // SetTime tells the lobby the time, which dates games and results. It moves no room on.
 func (l *Lobby) SetTime(now time.Time) { l.now = now }
 
-// Today returns the day that a game which started now would have.
-func (l *Lobby) Today() sim.Day { return sim.DayOf(l.now.In(l.config.Zone)) }
+// today returns the day that a game which started now would have.
+func (l *Lobby) today() sim.Day { return sim.DayOf(l.now.In(l.config.Zone)) }
 
 // Rooms returns every room. A loop over them may advance or close the room that it has reached.
 func (l *Lobby) Rooms() iter.Seq[*Room] {
@@ -64,6 +65,14 @@ func (l *Lobby) Len() int { return len(l.rooms) }
 // Room returns the room with an id, or nil.
 func (l *Lobby) Room(id string) *Room { return l.byID[id] }
 
+// Remove takes a room out of the lobby as it stands, with no result, for it to be restored elsewhere. It then counts as closed.
+func (l *Lobby) Remove(r *Room) {
+	if r != nil && r.lobby == l {
+		r.shut()
+		l.remove(r)
+	}
+}
+
 // Listed returns the waiting private rooms that their hosts have listed, in order of id.
 func (l *Lobby) Listed() []*Room { return slices.Clone(l.listed) }
 
@@ -71,7 +80,7 @@ func (l *Lobby) Listed() []*Room { return slices.Clone(l.listed) }
 func (l *Lobby) Invited(code string) *Room { return l.byCode[CleanCode(code)] }
 
 // Quick seats a player in a mode's open quick room of their bracket, or else in a new one. A rookie gets a rookie room.
-// A player whose seat is being held in a waiting room gets it back. Nobody gets two seats in a ranked room.
+// A player whose seat is being held in a waiting room gets it back. One who is connected to it is matched elsewhere.
 func (l *Lobby) Quick(mode string, p Player) (Ticket, error) {
 	m, err := l.mode(mode)
 	if err == nil {
@@ -121,18 +130,21 @@ func (l *Lobby) Host(mode string, p Player) (Ticket, error) {
 	return l.open(m, Private, p)
 }
 
-// Join seats a player in the private room with an invite code. A player whose seat is
-// being held there gets it back, even if the game has begun. Only a [Doorkeeper] takes anybody else by then.
+// Join seats a player in the private room with an invite code. A player who has a seat there gets it back, as by
+// [Lobby.Reconnect], even if the game has begun. Only a [Doorkeeper] takes anybody else by then, or a player who has left.
 func (l *Lobby) Join(code string, p Player) (Ticket, error) {
 	r := l.Invited(code)
 	if r == nil {
 		return Ticket{}, fmt.Errorf("lobby: %w", ErrCode)
 	}
-	if held := r.seatWhere(p.ID, (*seat).held); held != NoSeat {
-		return r.reconnect(held), nil
+	if own := r.seatWhere(p.ID, (*seat).belongs); own != NoSeat {
+		return r.reconnect(own), nil
 	}
 	refusal := r.refusal
 	if r.admitsLate(p) {
+		if own := r.seatWhere(p.ID, (*seat).left); own != NoSeat && !r.Barred(p.ID) {
+			return r.rejoin(own)
+		}
 		refusal = r.seatingRefusal
 	}
 	if err := refusal(p); err != nil {
@@ -173,7 +185,7 @@ func (l *Lobby) find(token string) (_ *Room, seat int, err error) {
 	}
 	if r := l.byID[id]; r != nil && r.state.Phase != Closed {
 		for i := range r.state.Seats {
-			if subtle.ConstantTimeCompare([]byte(r.state.Seats[i].Token), []byte(token)) == 1 {
+			if s := &r.state.Seats[i]; subtle.ConstantTimeCompare([]byte(s.Secret), []byte(token[len(id):])) == 1 && s.belongs() {
 				return r, i, nil
 			}
 		}

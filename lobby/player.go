@@ -14,7 +14,7 @@ import (
 // Player is someone who asks for a seat, as your server knows them.
 type Player struct {
 	// ID is opaque, and need not be an account. A player without one is on no leaderboard.
-	// An id has at most one seat in a ranked room, and one entry on a leaderboard.
+	// An id has at most one seat in a room, and one entry on a leaderboard.
 	ID string
 	// Name is one that the player has saved, or empty for "Player 1" and so on.
 	Name string
@@ -48,6 +48,9 @@ type Usher interface {
 
 // Doorkeeper is an [Usher] that can also take players during play. They come by [Lobby.Join],
 // to a seat that is [Open]. Arrive then tells of them, under the name that the room has given them.
+// A player who has left and is admitted again gets their own seat back: SetPresence tells of that, and Arrive does not.
+//
+// If the game also has a method GivesWay(seat int) bool, a player who finds no seat open takes that of a bot for which it returns true.
 type Doorkeeper interface {
 	Usher
 	// Admits reports whether a player may join now.

@@ -12,14 +12,14 @@ import (
 // maxUndelivered is how many results a room keeps before it stops starting games.
 const maxUndelivered = 8
 
-// Result is a finished game, for your server to pay out on or to store.
+// Result is a game that has ended, for your server to pay out on or to store. Every game that starts gives one.
 type Result struct {
 	// Match is the game's id. It stays the same across crashes, so keep those that you have dealt with.
 	Match, Room, Mode string
 	Kind              Kind
 	Day               sim.Day
 	EndedAt           int64    // Unix milliseconds
-	Seats             []Seat   // by number
+	Seats             []Seat   // by number, with who had left or dropped by the end
 	Players           []Player // by seat; zero where there was no person
 	Scores            []Score  // as the game gave them; racekit's give the winner's first
 	// A [Reporter] adds these: each race's results, and its replays or drag log as they are stored.
@@ -28,26 +28,53 @@ type Result struct {
 	Details []byte // whatever else the game has to report, in a form of its own
 	// Cars has, by seat, the name in Races of the seat's car, or none. It is nil if each car has its seat's name.
 	Cars []string
+	// Abandoned is set if the game ended before its winner was decided. It has the scores so far, and none is Earned.
+	Abandoned bool `since:"3"`
 }
 
 // Reporter is a [Game] with more to say of its end than its scores.
 type Reporter interface {
 	// Report fills in a result's Races, Replays and Details. It must not share them with the game.
+	// It is called only once the game has scores, and may set Abandoned.
 	Report(*Result)
 }
 
-func (r *Room) keepResult() {
+func (r *Room) keepResult(scored bool) {
 	if !r.lobby.config.KeepResults {
 		return
 	}
 	s := &r.state
-	result := Result{
+	s.Results = append(s.Results, Result{ // first, so that a panic in the game loses no more than its own part
 		Match: s.Match, Room: s.ID, Mode: s.Mode, Kind: s.Kind, Day: s.Day, EndedAt: s.EndedAt,
-		Seats: r.appendSeats(nil), Players: r.Players(), Scores: slices.Clone(r.game.Scores()),
+		Seats: r.appendSeats(nil), Players: r.Players(), Scores: r.blankScores(), Abandoned: true,
+	})
+	if !scored {
+		return
 	}
-	s.Results = append(s.Results, result) // first, so that a panic in the report loses no more than that
+	result := &s.Results[len(s.Results)-1]
+	result.Scores = slices.Clone(r.game.Scores())
+	result.Abandoned = s.Abandoned
+	defer result.withdrawIfAbandoned()
 	if reporter, ok := ability[Reporter](r); ok {
-		reporter.Report(&s.Results[len(s.Results)-1])
+		reporter.Report(result)
+		s.Abandoned = s.Abandoned || result.Abandoned
+	}
+}
+
+// blankScores returns a score of nothing for each seat that played.
+func (r *Room) blankScores() (scores []Score) {
+	for i := range r.state.Seats {
+		if r.state.Seats[i].Occupant != Open {
+			scores = append(scores, Score{Seat: i})
+		}
+	}
+	return scores
+}
+
+// withdrawIfAbandoned leaves no score of an abandoned game Earned.
+func (result *Result) withdrawIfAbandoned() {
+	for i := range result.Scores {
+		result.Scores[i].Earned = result.Scores[i].Earned && !result.Abandoned
 	}
 }
 
@@ -84,10 +111,10 @@ func (r *Room) nextMatch() string {
 func (r *Room) ranked() bool { return r.mode.Ranked && (r.state.Kind == Quick || r.state.Ranked) }
 
 // Entries returns the results to record on the mode's leaderboard: none unless the
-// room is a ranked one whose game is over. They are the same on every call.
+// room is a ranked one whose game is over, and was not abandoned. They are the same on every call.
 func (r *Room) Entries() (entries []scoring.Entry) {
 	s := &r.state
-	if !r.ranked() || s.Phase != Finished && (s.Phase != Closed || s.EndedAt == 0) {
+	if !r.ranked() || s.Abandoned || s.Phase != Finished && (s.Phase != Closed || s.EndedAt == 0) {
 		return nil
 	}
 	defer r.contain()
@@ -97,7 +124,7 @@ func (r *Room) Entries() (entries []scoring.Entry) {
 		}
 		if p := s.Seats[score.Seat].Player; p.ID != "" && score.Earned {
 			entries = append(entries, scoring.Entry{
-				Day: s.Day, Player: p.ID, Name: p.Name, Points: score.Points, Time: score.Time, At: time.UnixMilli(s.EndedAt).UTC(),
+				Day: s.Day, Player: p.ID, Name: p.Name, Points: score.Points, Time: score.Time, Estimated: score.Estimated, At: time.UnixMilli(s.EndedAt).UTC(),
 			})
 		}
 	}

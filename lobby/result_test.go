@@ -88,11 +88,8 @@ func TestADragMatchsResultHasItsLogEvenIfAllLeave(t *testing.T) {
 	}
 }
 
-func TestAnUnfinishedGameHasNoResultAndNoneIsKeptUnasked(t *testing.T) {
-	r := begin(t, studioLobby(nil), "parlour", lobby.Quick).Room
-	r.Close()
-	assert.Empty(t, r.Results())
-	r = begin(t, studioLobby(func(c *lobby.Config) { c.KeepResults = false }), "parlour", lobby.Quick).Room
+func TestNoResultIsKeptUnasked(t *testing.T) {
+	r := begin(t, studioLobby(func(c *lobby.Config) { c.KeepResults = false }), "parlour", lobby.Quick).Room
 	playOut(r)
 	assert.Empty(t, r.Results())
 }

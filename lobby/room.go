@@ -37,6 +37,9 @@ type Room struct {
 	game  Game
 	state state
 	err   error
+	// panicked keeps the room from asking a game that may be broken for its last scores.
+	panicked bool
+	closing  bool // the game is being brought to its end
 	// bareType is a type of game that embeds no other, at which a search through wrappers can stop.
 	bareType reflect.Type
 	// due is the room's time at which a timer next runs out, or earlier.
@@ -75,6 +78,9 @@ type state struct {
 
 	Recordings int     `since:"2"` // of the latest game
 	Pieces     []Piece `since:"2"` // not yet delivered
+
+	Abandoned bool      `since:"3"` // the latest game was
+	Bookings  []booking `since:"3"`
 }
 
 const never = time.Duration(math.MaxInt64)
@@ -140,6 +146,7 @@ func (r *Room) collect(events []Event) []Event {
 // contain, when deferred, turns a panic in a studio's game or start rule into the end of this room.
 func (r *Room) contain() {
 	if cause := recover(); cause != nil {
+		r.panicked = true
 		r.fail(fmt.Errorf("panic: %v\n%s", cause, debug.Stack()))
 	}
 }
@@ -157,42 +164,10 @@ func (r *Room) play(step time.Duration, before []Event) (events []Event) {
 	return events
 }
 
-// noticeEnd finishes the room if its game has scores.
-func (r *Room) noticeEnd(now time.Duration) {
-	s := &r.state
-	if s.Phase != Playing || r.game.Scores() == nil {
-		return
-	}
-	s.LastActivity = now
-	s.EndedAt = r.lobby.now.UnixMilli()
-	r.due = s.Now // a finished room has other timers
-	r.enter(Finished, Ended)
-	for i := range s.Seats {
-		if seat := &s.Seats[i]; seat.Rookie {
-			seat.Rookie, seat.Player.Rookie = false, false
-			r.tell(i, Graduated, i)
-		}
-	}
-	r.keepResult()
-	r.keepPieces(true)
-}
-
 func (r *Room) enter(phase Phase, kind EventKind) {
 	r.state.Phase = phase
 	r.lobby.reindex(r)
 	r.announce(kind, NoSeat)
-}
-
-func (r *Room) fail(err error) {
-	r.err = fmt.Errorf("lobby: mode %q: %w", r.mode.Name, err)
-	r.Close()
-}
-
-// Close ends the room at once, without a call to its game. Its next Advance gives the last events.
-func (r *Room) Close() {
-	if r.state.Phase != Closed {
-		r.enter(Closed, RoomClosed)
-	}
 }
 
 // Preparation returns a call of the mode's Prepare for the game that the room is waiting
@@ -202,7 +177,7 @@ func (r *Room) Preparation() func() {
 	if prepare == nil || r.state.Phase != Waiting {
 		return nil
 	}
-	day := r.lobby.Today()
+	day := r.lobby.today()
 	unspent := state{Secret: r.state.Secret} // a copy, so that the game draws the same seed
 	seed := unspent.nextSeed()
 	return func() { prepare(day, seed) }
@@ -211,9 +186,10 @@ func (r *Room) Preparation() func() {
 // start fills the seats that bots are to have, and begins play.
 func (r *Room) start() {
 	s := &r.state
-	s.Day = r.lobby.Today()
+	s.Day = r.lobby.today()
 	s.Match = r.nextMatch()
 	s.Asked = false
+	s.Abandoned = false
 	s.Recordings = 0
 	if s.Kind == Quick || s.Kind == Rookie {
 		r.addBots(len(s.Seats))

@@ -2,6 +2,7 @@ package lobby
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
@@ -81,6 +82,14 @@ func (s *state) validate() error {
 		}
 		if seat.Reserved < 0 || seat.Reserved > longestTimer || seat.reserved() && seat.Presence != Reconnecting {
 			return check.Invalid("a seat's reservation is out of range, or is for a player who is not awaited")
+		}
+	}
+	for _, b := range s.Bookings {
+		isStrange := func(i int) bool {
+			return i < NoSeat || i >= len(s.Seats) || i != NoSeat && s.Seats[i].Occupant != Human
+		}
+		if b.ID == "" || len(b.Seats) == 0 || slices.ContainsFunc(b.Seats, isStrange) {
+			return check.Invalid("a reservation has no id, or is not of people's seats")
 		}
 	}
 	for _, t := range times {

@@ -29,7 +29,7 @@ const (
 	Reconnecting
 	// Dropped is one who is away from a game, and may return.
 	Dropped
-	// Left is one who has gone for good.
+	// Left is one who has given the seat up. Only a [Doorkeeper] can let such a player back.
 	Left
 )
 
@@ -59,8 +59,8 @@ type Ticket struct {
 
 type seat struct {
 	Seat
-	Player  Player // but for the Role and the Loadout, which are in the Seat
-	Token   string
+	Player  Player        // but for the Role and the Loadout, which are in the Seat
+	Secret  string        // the rest of its token, after the room's id
 	Epoch   uint64        // of the connection; 0 for none
 	Arrival uint64        // orders the people by joining
 	Since   time.Duration // the room's time when the connection dropped
@@ -82,6 +82,8 @@ func (s *seat) connected() bool { return s.Occupant == Human && s.Presence == Co
 
 // belongs reports whether a person has the seat, and is there or could return.
 func (s *seat) belongs() bool { return s.Occupant == Human && s.Presence != Left }
+
+func (s *seat) left() bool { return s.Occupant == Human && s.Presence == Left }
 
 // held reports whether the seat's person is away, and could return.
 func (s *seat) held() bool { return s.belongs() && !s.connected() }

@@ -12,11 +12,15 @@ import (
 // vacancy returns the seat that the next person would get, or NoSeat.
 func (r *Room) vacancy() int {
 	seats := r.state.Seats
-	i := slices.IndexFunc(seats, func(s seat) bool { return s.Occupant == Open })
-	if i == NoSeat && r.botsGiveWay() {
-		return slices.IndexFunc(seats, func(s seat) bool { return s.Occupant == Bot })
+	if open := slices.IndexFunc(seats, func(s seat) bool { return s.Occupant == Open }); open != NoSeat {
+		return open
 	}
-	return i
+	for i := range seats {
+		if r.givesWay(i) {
+			return i
+		}
+	}
+	return NoSeat
 }
 
 // seatWhere returns a seat of a player id that matches, or NoSeat. The empty id has none.
@@ -32,6 +36,7 @@ func (r *Room) seatWhere(id string, matches func(*seat) bool) int {
 func (r *Room) vacate(i int) {
 	if r.state.Seats[i].Occupant == Human {
 		r.forget(i)
+		r.unbookSeat(i)
 	}
 	r.state.Seats[i] = seat{Seat: Seat{Colour: i}}
 	if r.mode.Fill && r.state.Kind == Private {
@@ -40,8 +45,13 @@ func (r *Room) vacate(i int) {
 }
 
 // vacancies returns how many more people the room could seat.
-func (r *Room) vacancies() int {
-	return r.count(func(s *seat) bool { return s.Occupant == Open || s.Occupant == Bot && r.botsGiveWay() })
+func (r *Room) vacancies() (n int) {
+	for i := range r.state.Seats {
+		if r.state.Seats[i].Occupant == Open || r.givesWay(i) {
+			n++
+		}
+	}
+	return n
 }
 
 // addBots gives the first n open seats to bots, or as many as are open.
@@ -54,7 +64,18 @@ func (r *Room) addBots(n int) {
 	}
 }
 
-func (r *Room) botsGiveWay() bool { return r.mode.Fill && r.state.Phase != Playing }
+// givesWay reports whether a seat has a bot that a person may replace.
+func (r *Room) givesWay(i int) bool {
+	if r.state.Seats[i].Occupant != Bot {
+		return false
+	}
+	if r.state.Phase != Playing {
+		return r.mode.Fill
+	}
+	defer r.contain()
+	game, ok := ability[interface{ GivesWay(seat int) bool }](r)
+	return ok && game.GivesWay(i)
+}
 
 // fitSeats gives a waiting room as many seats as its mode has, but takes none from a person.
 func (r *Room) fitSeats() {
@@ -78,11 +99,24 @@ func (r *Room) join(p Player) (Ticket, error) {
 	return t, r.err
 }
 
+// rejoin gives a player who has left a game their own seat back, under a new token.
+func (r *Room) rejoin(i int) (Ticket, error) {
+	secret, err := r.lobby.random(secretBytes)
+	if err != nil {
+		return Ticket{}, err
+	}
+	seat := &r.state.Seats[i]
+	seat.Secret = hex.EncodeToString(secret)
+	seat.Arrival = r.state.LastEpoch
+	t := r.reconnect(i)
+	return t, r.err
+}
+
 func (r *Room) seat(p Player, secret []byte) int {
 	s, i := &r.state, r.vacancy()
 	s.Seats[i] = seat{
 		Seat:   Seat{Occupant: Human, Name: r.nameFor(p), Colour: i, Rookie: p.Rookie, Role: p.Role, Loadout: p.Loadout},
-		Player: p, Token: s.ID + hex.EncodeToString(secret), Arrival: s.LastEpoch,
+		Player: p, Secret: hex.EncodeToString(secret), Arrival: s.LastEpoch,
 	}
 	s.Seats[i].Player.Role, s.Seats[i].Player.Loadout = "", Loadout{} // a checkpoint need not hold them twice
 	s.LastArrival = s.Now
@@ -111,8 +145,8 @@ func (r *Room) seatingRefusal(players ...Player) error {
 		if r.Barred(p.ID) {
 			return ErrBarred
 		}
-		if r.ranked() && r.seatWhere(p.ID, (*seat).belongs) != NoSeat {
-			return check.Invalid("player %.64q has a seat in this ranked room already", p.ID)
+		if r.seatWhere(p.ID, (*seat).belongs) != NoSeat {
+			return check.Invalid("player %.64q has a seat in this room already", p.ID)
 		}
 	}
 	return nil
@@ -142,11 +176,13 @@ func (r *Room) connect(i int) Ticket {
 	seat := &s.Seats[i]
 	seat.Epoch = s.LastEpoch
 	seat.stopWaiting()
-	t := Ticket{Room: r, Seat: i, Token: seat.Token, epoch: s.LastEpoch}
+	t := Ticket{Room: r, Seat: i, Token: r.token(i), epoch: s.LastEpoch}
 	r.releaseIfAllBack()
 	r.settle()
 	return t
 }
+
+func (r *Room) token(seat int) string { return r.state.ID + r.state.Seats[seat].Secret }
 
 func (r *Room) setPresence(i int, p Presence) {
 	defer r.contain()
@@ -191,7 +227,7 @@ func (r *Room) disconnect(i int) Presence {
 	return Reconnecting
 }
 
-// Leave gives up a seat for good. In a game, it keeps its name and its points.
+// Leave gives up a seat. In a game, the seat keeps its name and its points, and is in the result.
 func (r *Room) Leave(t Ticket) error {
 	if _, err := r.seatOf(t); err != nil {
 		return err
@@ -203,9 +239,7 @@ func (r *Room) Leave(t Ticket) error {
 
 func (r *Room) depart(i int) {
 	r.disconnect(i)
-	seat := &r.state.Seats[i]
-	seat.Token = ""
-	seat.stopWaiting()
+	r.state.Seats[i].stopWaiting()
 	if r.state.Phase == Waiting {
 		r.vacate(i)
 	} else {

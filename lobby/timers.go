@@ -22,17 +22,17 @@ func (r *Room) settle() {
 			r.endGraces() // as a private room's longer grace is over
 		}
 	}
-	if r.abandoned() {
-		r.noticeEnd(s.Now) // the last player to leave may have ended the game
+	if r.deserted() {
+		r.endEarly()
 		spectatorsSeeEnd := max(s.LastDisconnection, s.LastActivity) + r.mode.SpectatorDelay
-		if s.Phase != Finished || r.passedOrWake(spectatorsSeeEnd) {
+		if s.Phase != Finished || s.Abandoned || r.passedOrWake(spectatorsSeeEnd) {
 			r.Close()
 		}
 	}
 }
 
-// abandoned reports whether everybody has left, or the room has been empty or idle for too long.
-func (r *Room) abandoned() bool {
+// deserted reports whether everybody has left, or the room has been empty or idle for too long.
+func (r *Room) deserted() bool {
 	s := &r.state
 	switch {
 	case r.count((*seat).belongs) == 0:

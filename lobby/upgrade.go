@@ -1,12 +1,26 @@
 package lobby
 
-import "github.com/racekit-go/racekit/internal/names"
+import (
+	"strings"
+
+	"github.com/racekit-go/racekit/internal/names"
+)
 
 // upgrade converts a room that an earlier release saved. No other file knows how those differ.
 // It goes by what the room holds, since the second release saved the first's rooms again unconverted.
 func (r *Room) upgrade() {
 	r.forgetRefusedNames()
+	r.shortenTokens()
 	r.nameOldMatch()
+}
+
+// shortenTokens leaves each seat only its secret. Versions 1 and 2 stored the whole token.
+func (r *Room) shortenTokens() {
+	for i := range r.state.Seats {
+		if seat := &r.state.Seats[i]; len(seat.Secret) > 2*secretBytes {
+			seat.Secret = strings.TrimPrefix(seat.Secret, r.state.ID)
+		}
+	}
 }
 
 // forgetRefusedNames drops any saved name that only the first release accepted, such as a lone accent.
@@ -30,6 +44,6 @@ func (r *Room) nameOldMatch() {
 	}
 	s.Match = s.ID
 	if over {
-		r.keepResult()
+		r.keepResult(true)
 	}
 }

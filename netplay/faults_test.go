@@ -63,6 +63,17 @@ func (u unsavable) AppendBinary(b []byte) ([]byte, error) {
 	return b, errors.New("its state has a NaN")
 }
 
+// lenient is a game that ranks its players however little they drive.
+type lenient struct{ lobby.Game }
+
+func (g lenient) Scores() []lobby.Score {
+	scores := slices.Clone(g.Game.Scores())
+	for i := range scores {
+		scores[i].Earned = true
+	}
+	return scores
+}
+
 func TestARoomThatCannotBeSavedIsReportedAndItsResultIsRanked(t *testing.T) {
 	for _, panics := range []bool{false, true} {
 		synctest.Test(t, func(t *testing.T) {
@@ -72,6 +83,8 @@ func TestARoomThatCannotBeSavedIsReportedAndItsResultIsRanked(t *testing.T) {
 						return unsavable{must(physics.NewTruck(physics.DefaultTruckConfig())), panics}, nil
 					}
 				})
+				newSet := c.Lobby.Modes[0].NewGame
+				c.Lobby.Modes[0].NewGame = func() (lobby.Game, error) { return lenient{must(newSet())}, nil }
 			})
 			r := w.raw(t, "a", quick("rally"))
 			r.send(wire.Request{Command: &wire.Command{Kind: wire.CommandStart}})

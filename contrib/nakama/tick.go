@@ -31,6 +31,7 @@ func (m *match) tick(ctx context.Context, dispatcher runtime.MatchDispatcher, me
 	m.postResults(ctx)
 	if !m.closed {
 		m.closeIfOver(now)
+		m.postResults(ctx) // of a game that the closing has ended
 		if m.closed || slices.ContainsFunc(m.events, lobby.Event.Changes) {
 			m.publish(dispatcher)
 		}

@@ -66,6 +66,9 @@ type lane struct {
 	Seat  int
 	Name  string
 	Human bool
+
+	Presses  int `since:"3"` // that the player has made in this run
+	Undriven int `since:"3"` // runs in which the player made no press, or fewer than the bot did
 }
 
 // Config returns the rules of the next match. One that was restored keeps its own: see [drag.Match.Config].
@@ -92,7 +95,7 @@ func (g *Game) Start(field lobby.Field) error {
 	var lanes []lane
 	for i, seat := range field.Seats {
 		if seat.Occupant != lobby.Open {
-			lanes = append(lanes, lane{i, seat.Name, seat.Occupant == lobby.Human})
+			lanes = append(lanes, lane{Seat: i, Name: seat.Name, Human: seat.Occupant == lobby.Human})
 		}
 	}
 	match, err := drag.New(*g.config, field.Seed, entriesOf(lanes))
@@ -116,6 +119,9 @@ func (g *Game) Apply(seat int, c lobby.Command) error {
 		return fmt.Errorf("dragmatch: a press before the start: %w", sim.ErrPhase)
 	}
 	lost, err := g.match.Press(g.Lane(seat), press.Staging, press.Press)
+	if err == nil {
+		g.state.Lanes[g.Lane(seat)].Presses++
+	}
 	if lost > 0 {
 		g.state.Pending = append(g.state.Pending, lobby.Event{Kind: Late, To: seat, Seat: seat, Time: lost})
 	}
@@ -126,11 +132,33 @@ func (g *Game) Apply(seat int, c lobby.Command) error {
 func (g *Game) SetPresence(seat int, p lobby.Presence) {
 	switch {
 	case g.match == nil:
-	case p == lobby.Left:
+	case p == lobby.Left && !g.hasFinished(g.Lane(seat)):
 		_ = g.match.Resign(g.Lane(seat))
 	default:
 		_ = g.match.SetAway(g.Lane(seat), p != lobby.Connected)
 	}
+}
+
+// hasFinished reports whether a lane has done the match's last run, and only waits for the others. It has nothing left to resign.
+func (g *Game) hasFinished(lane int) bool {
+	var v drag.View
+	g.match.View(&v)
+	return lane != drag.NoLane && v.Phase == drag.Running && v.Run == g.match.Config().Runs && v.Lanes[lane].Dash.Done
+}
+
+// Conclude implements [lobby.Concluder]. The last run goes on to its end if any car has finished it. Otherwise the match is abandoned.
+func (g *Game) Conclude() (decided bool) {
+	if g.match == nil {
+		return false
+	}
+	for lane := range g.state.Lanes {
+		if g.hasFinished(lane) {
+			return true
+		}
+	}
+	g.SetHeld(true)
+	g.match.Advance(g.match.Config().Silence, nil) // for which a match that is held is abandoned
+	return false
 }
 
 // SetHeld reruns a run that was on when the room lost its host.
@@ -153,26 +181,47 @@ func (g *Game) Advance(elapsed time.Duration, events []lobby.Event) ([]lobby.Eve
 			event.Seat = g.state.Lanes[e.Lane].Seat
 		}
 		events = append(events, event)
+		if e.Kind == drag.Scored {
+			g.judgeRun()
+		}
 	}
 	return events, nil
 }
 
-// Scores implements [lobby.Game]. Those of an abandoned match are not earned, nor is a leaver's.
+// judgeRun notes who did not drive the run that has just been scored.
+func (g *Game) judgeRun() {
+	runs := g.match.Log().Runs
+	for _, result := range runs[len(runs)-1].Lanes {
+		l := &g.state.Lanes[result.Lane]
+		byBot := len(result.Presses) - l.Presses
+		if l.Human && (l.Presses == 0 || byBot > l.Presses) {
+			l.Undriven++
+		}
+		l.Presses = 0
+	}
+}
+
+// Scores implements [lobby.Game]. Those of an abandoned match are not earned, nor
+// is that of a player who resigned, or who left more than half of the runs undriven.
 func (g *Game) Scores() (scores []lobby.Score) {
 	if g.match == nil || g.match.Phase() != drag.Over {
 		return nil
 	}
-	rated := g.match.Log().Outcome != drag.Abandoned
-	for _, line := range g.match.Standings() {
-		scores = append(scores, lobby.Score{Seat: g.state.Lanes[line.Lane].Seat, Points: line.Points, Earned: rated && !line.Out})
+	log := g.match.Log()
+	for _, line := range log.Standings {
+		l := g.state.Lanes[line.Lane]
+		earned := log.Outcome != drag.Abandoned && !line.Out && 2*l.Undriven <= len(log.Runs)
+		scores = append(scores, lobby.Score{Seat: l.Seat, Points: line.Points, Earned: earned})
 	}
 	return scores
 }
 
 // Report implements [lobby.Reporter]. The match's log is its one replay.
 func (g *Game) Report(result *lobby.Result) {
-	if log, err := g.match.Log().AppendBinary(nil); err == nil { // a match's own log is within its limits
-		result.Replays = [][]byte{log}
+	log := g.match.Log()
+	result.Abandoned = result.Abandoned || log.Outcome == drag.Abandoned
+	if data, err := log.AppendBinary(nil); err == nil { // a match's own log is within its limits
+		result.Replays = [][]byte{data}
 	}
 }
 

@@ -8,11 +8,15 @@ import (
 	"github.com/racekit-go/racekit/race"
 )
 
-// Reseat tells of a person who has taken an open seat during play. See [lobby.Doorkeeper].
+// Reseat tells of a person who has taken an open seat, or a bot's, during play. See [lobby.Doorkeeper].
+// The bot's car is left in the race, as nobody's.
 func (h *Heat) Reseat(seat int) error {
 	t := &h.state
-	if seat < 0 || seat >= len(t.Drivers) || t.Drivers[seat].Occupant != lobby.Open {
-		return check.First("raceset", check.Invalid("seat %d is not open", seat))
+	if seat < 0 || seat >= len(t.Drivers) || t.Drivers[seat].Occupant == lobby.Human {
+		return check.First("raceset", check.Invalid("seat %d is neither open nor a bot's", seat))
+	}
+	if car := t.Drivers[seat].Car; car != race.NoCar {
+		t.Grid[car] = lobby.NoSeat
 	}
 	t.Drivers[seat] = newDriver(lobby.Seat{Occupant: lobby.Human})
 	return nil
@@ -31,6 +35,7 @@ func (h *Heat) Hand(car, seat int) error {
 	if err != nil {
 		return check.First("raceset", err)
 	}
+	h.countDriving()
 	for len(t.Grid) < cars {
 		t.Grid = append(t.Grid, lobby.NoSeat)
 	}
@@ -38,6 +43,7 @@ func (h *Heat) Hand(car, seat int) error {
 		t.Drivers[before].Car, t.Drivers[before].Release = race.NoCar, 0
 	}
 	t.Grid[car], t.Drivers[seat].Car = seat, car
+	h.countFromHere()
 	h.giveCar(&t.Drivers[seat])
 	h.tell(lobby.Event{Kind: Handed, To: lobby.Everyone, Seat: seat})
 	return nil

@@ -26,6 +26,7 @@ type Heat struct {
 	race   *race.Race
 	events []race.Event
 	saved  []byte
+	view   race.View
 	// keptBytes is the size of the replays that the game keeps of its earlier races.
 	keptBytes int
 	amendable bool // see AllowAmendments
@@ -41,6 +42,9 @@ type heatState struct {
 	Pending []lobby.Event
 
 	Recording recording
+	Counting  counting `since:"3"`
+	// Converted is set if an earlier release began the game. See oldheat.go.
+	Converted bool `since:"3"`
 }
 
 type driver struct {
@@ -49,9 +53,11 @@ type driver struct {
 	Car         int
 	Back, Ready bool     // for a set's next race
 	Release     sim.Tick // the end of a countdown of its own
-	// Own and Covered count the ticks that it has raced with its player and without.
-	Own, Covered sim.Tick
+	// Own and Covered are how far it has got with its player and without.
+	Own, Covered lapParts
 	Done         bool // with this race
+	// Counted is how far round the race its car was when those were last added to.
+	Counted lapParts `since:"3"`
 
 	quiet sim.Tick `codec:"-"` // by which its rule commands so far are paid for
 }
@@ -72,7 +78,7 @@ func (d *driver) connected() bool { return d.Occupant == lobby.Human && d.Presen
 // Seat starts afresh with a game's seats, and no race.
 func (h *Heat) Seat(seats []lobby.Seat, authority Authority) {
 	h.endRecording()
-	*h = Heat{state: heatState{Authority: authority, Recording: h.state.Recording}}
+	*h = Heat{state: heatState{Authority: authority, Recording: h.state.Recording, Counting: everySession}}
 	for _, seat := range seats {
 		h.state.Drivers = append(h.state.Drivers, newDriver(seat))
 	}
@@ -92,6 +98,7 @@ func (h *Heat) Run(r *race.Race, grid []int) error {
 	if err := checkGrid(r, grid, len(t.Drivers)); err != nil {
 		return err
 	}
+	h.countDriving()
 	if r != h.race {
 		h.endRecording()
 		t.Recording.Ended = false
@@ -110,6 +117,7 @@ func (h *Heat) Run(r *race.Race, grid []int) error {
 			h.giveCar(&t.Drivers[seat])
 		}
 	}
+	h.beginCounting()
 	h.announce(Countdown)
 	return nil
 }
@@ -146,9 +154,24 @@ func (h *Heat) Car(seat int) int {
 // Authority says who simulates the players' cars.
 func (h *Heat) Authority() Authority { return h.state.Authority }
 
-// Earned reports whether a seat's player has driven at least as long as the AI has for them. See [lobby.Score].
-func (h *Heat) Earned(seat int) bool {
-	return seat >= 0 && seat < len(h.state.Drivers) && h.state.Drivers[seat].Own >= h.state.Drivers[seat].Covered
+// Conclude implements [lobby.Concluder]. A race that has had its winner runs on, as it would have
+// with somebody watching, for up to two minutes more. Any other race is cut short by [race.Race.End].
+func (h *Heat) Conclude() (decided bool) {
+	const longestRunIn = 2 * time.Minute
+	if !h.onTrack() {
+		return true
+	}
+	h.race.View(&h.view)
+	var sinceFlag time.Duration
+	for i := range h.view.Cars {
+		if car := &h.view.Cars[i]; car.Finished {
+			decided, sinceFlag = true, max(sinceFlag, h.view.Clock-car.LapStart)
+		}
+	}
+	if !decided || sinceFlag > longestRunIn {
+		_ = h.race.End() // the race is on
+	}
+	return decided
 }
 
 func (h *Heat) onTrack() bool { return h.race != nil && h.race.Phase() != race.Over }
@@ -194,6 +217,7 @@ func (h *Heat) SetPresence(seat int, p lobby.Presence) {
 	if seat < 0 || seat >= len(t.Drivers) || t.Drivers[seat].Occupant != lobby.Human {
 		return
 	}
+	h.countDriving()
 	d := &t.Drivers[seat]
 	switch {
 	case p != lobby.Connected:
@@ -261,32 +285,29 @@ func (h *Heat) step() error {
 	h.events = h.race.Step(h.events)
 	h.takeDuePiece()
 	if racing {
-		h.countDriving()
+		h.releaseLatecomers()
 	}
 	for i := seen; i < len(h.events); i++ {
 		switch e := &h.events[i]; {
 		case e.Kind == race.Green:
 			h.announce(Racing)
 		case e.Kind == race.Ended:
+			h.countDriving()
 			h.announce(Banner)
 		case e.Kind == race.Finished && e.Car < len(t.Grid) && t.Grid[e.Car] != lobby.NoSeat:
+			h.countDriving()
 			t.Drivers[t.Grid[e.Car]].Done = true
 		}
 	}
 	return h.race.Err()
 }
 
-func (h *Heat) countDriving() {
+// releaseLatecomers gives each player whose own countdown has ended their car.
+func (h *Heat) releaseLatecomers() {
 	t := &h.state
 	for i := range t.Drivers {
-		switch d := &t.Drivers[i]; {
-		case d.Occupant != lobby.Human || d.Done:
-		case d.Release == t.Tick:
+		if d := &t.Drivers[i]; d.Release == t.Tick {
 			h.giveCar(d)
-		case d.Presence == lobby.Connected:
-			d.Own++
-		case d.Presence != lobby.Reconnecting:
-			d.Covered++
 		}
 	}
 }

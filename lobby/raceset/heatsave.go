@@ -51,6 +51,7 @@ func (h *Heat) Restore(data []byte, parts race.Parts) error {
 			return err
 		}
 	}
+	next.upgradeDriving()
 	*h = next
 	return nil
 }
@@ -82,6 +83,7 @@ func (h *Heat) resumeRace(data []byte, newParts func() (race.Parts, error), star
 	if built {
 		err = h.restoreRace(data, parts)
 	}
+	h.upgradeDriving()
 	switch {
 	case err == nil || startAgain == nil:
 		return nil

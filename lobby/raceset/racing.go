@@ -2,7 +2,6 @@ package raceset
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"github.com/racekit-go/racekit/lobby"
@@ -115,12 +114,7 @@ func (s *Set) countReplays() {
 
 // SetPresence implements [lobby.Game].
 func (s *Set) SetPresence(seat int, p lobby.Presence) {
-	if !s.running() {
-		return
-	}
-	s.Heat.SetPresence(seat, p)
-	stays := func(d driver) bool { return d.Occupant == lobby.Human && d.Presence != lobby.Left }
-	if t := &s.state; t.Phase == Banner && t.Number == t.Terms.Races && !slices.ContainsFunc(s.drivers(), stays) {
-		s.conclude() // as the room is about to close
+	if s.running() {
+		s.Heat.SetPresence(seat, p)
 	}
 }

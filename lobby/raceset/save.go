@@ -50,6 +50,9 @@ func (s *Set) UnmarshalBinary(data []byte) error {
 	} else if err := next.rebuild(saved.Race); err != nil {
 		return err
 	}
+	if next.state.Phase == Final {
+		next.scores = next.score()
+	}
 	*s = *next
 	return nil
 }
@@ -61,12 +64,10 @@ func (s *Set) rebuild(savedRace []byte) error {
 		return codec.Corrupt(err)
 	}
 	s.countReplays()
-	if t.Phase == Final {
-		s.scores = s.score()
-	}
 	underWay := t.Phase <= Racing
 	if err := s.loadTracks(); err != nil {
-		if !underWay && t.Number == t.Terms.Races { // nothing more will be raced
+		if t.Phase == Final || !underWay && t.Number == t.Terms.Races { // nothing more will be raced
+			s.upgradeDriving()
 			return nil
 		}
 		return err

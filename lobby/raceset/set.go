@@ -148,7 +148,7 @@ func (s *Set) moveOn() error {
 	}
 	if t.Phase == Banner && now >= t.Until {
 		if t.Number == t.Terms.Races {
-			s.conclude()
+			s.finish()
 			return nil
 		}
 		t.Phase = Break // which is announced only if there is one
@@ -187,7 +187,16 @@ func (s *Set) enter(phase Phase) {
 	s.announce(phase)
 }
 
-func (s *Set) conclude() {
+// Conclude implements [lobby.Concluder]. A set is decided once a car has finished its last race.
+func (s *Set) Conclude() (decided bool) {
+	decided = s.Heat.Conclude() && s.state.Number == s.state.Terms.Races
+	if s.running() && !s.onTrack() {
+		s.finish()
+	}
+	return decided
+}
+
+func (s *Set) finish() {
 	s.scores = s.score()
 	s.enter(Final)
 }
@@ -195,13 +204,23 @@ func (s *Set) conclude() {
 func (s *Set) score() []lobby.Score {
 	scores := make([]lobby.Score, len(s.standings))
 	for i, line := range s.standings {
-		seat := s.seatOf(line.Name)
-		scores[i] = lobby.Score{Seat: seat, Points: line.Points, Time: line.Time, Earned: s.Earned(seat)}
+		score := lobby.Score{Seat: s.seatOf(line.Name), Points: line.Points, Time: line.Time}
+		laps := 0
+		for _, results := range s.state.Results {
+			for _, r := range results {
+				if r.Name == line.Name {
+					laps += r.Laps + r.PenaltyLaps
+					score.Estimated = score.Estimated || !r.Finished
+				}
+			}
+		}
+		score.Earned = (laps > 0 || s.Heat.state.Converted) && s.Earned(score.Seat)
+		scores[i] = score
 	}
 	return scores
 }
 
-// Scores implements [lobby.Game]. A result that the AI drove more than half of is not earned.
+// Scores implements [lobby.Game]. A result is not earned if it has no whole lap, or if the AI drove more than half of it.
 func (s *Set) Scores() []lobby.Score { return s.scores }
 
 // Report implements [lobby.Reporter]. There are replays if the config has KeepReplay and no PieceTime.

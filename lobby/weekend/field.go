@@ -21,7 +21,9 @@ const none = -1
 type seat struct {
 	Car   int // of the weekend's, which it may share
 	Admin bool
-	Left  bool // for good
+	Left  bool
+
+	Player string `since:"3"` // the id of its person
 }
 
 // car is an entry for the whole weekend.
@@ -33,7 +35,8 @@ type car struct {
 	Seat, Relief   int // who drives it, and who is to take over at the next stop
 	Grid           int // its place at the start of the session, from 1
 
-	Sectors sectorTimes `since:"3"`
+	Sectors   sectorTimes `since:"3"`
+	Withdrawn bool        `since:"3"` // a bot's, which has given way to a person
 }
 
 func (w *Weekend) enterField(field lobby.Field) {
@@ -57,7 +60,7 @@ func (w *Weekend) enterField(field lobby.Field) {
 // enterPlayer gives a person their team's car or a new one, and reports whether it is new.
 func (w *Weekend) enterPlayer(i int, p lobby.Player) bool {
 	s, team := &w.state, w.teamOf(p)
-	s.Seats[i] = seat{Car: w.carOfTeam(team), Admin: p.Role == Admin || p.Role == Official}
+	s.Seats[i] = seat{Car: w.carOfTeam(team), Admin: p.Role == Admin || p.Role == Official, Player: p.ID}
 	if p.Role == Official || s.Seats[i].Car != none {
 		return false
 	}
@@ -86,7 +89,15 @@ func (w *Weekend) enterCar(i int, c car) bool {
 	return true
 }
 
-func (w *Weekend) full() bool { return len(w.state.Cars) >= min(MaxCars, w.track.GridSize()) }
+func (w *Weekend) full() bool {
+	places := min(MaxCars, w.track.GridSize())
+	for _, c := range w.state.Cars {
+		if !c.Withdrawn {
+			places--
+		}
+	}
+	return places <= 0
+}
 
 func (w *Weekend) teamOf(p lobby.Player) string {
 	if w.config.Team == nil || p.Role == Official {
@@ -100,7 +111,7 @@ func (w *Weekend) carOfTeam(team string) int {
 }
 
 // Admits implements [lobby.Doorkeeper]. A new car may come while a practice or a qualifying is
-// on or still to come. An official, or a driver of a team that has a car, may come at any time.
+// on or still to come. An official, a driver of a team that has a car, or a player who has left, may come at any time.
 func (w *Weekend) Admits(p lobby.Player) bool {
 	s := &w.state
 	if s.Phase == Waiting || s.Phase == Over {
@@ -110,7 +121,8 @@ func (w *Weekend) Admits(p lobby.Player) bool {
 	if s.Phase == Break {
 		left = left[1:]
 	}
-	return p.Role == Official || w.carOfTeam(w.teamOf(p)) != none || !w.full() && left[0].Kind != Race
+	hasPlace := !w.full() || w.spareCar() != none
+	return p.Role == Official || w.hasSeat(p.ID) || w.carOfTeam(w.teamOf(p)) != none || hasPlace && left[0].Kind != Race
 }
 
 // Arrive implements [lobby.Usher].
@@ -119,6 +131,7 @@ func (w *Weekend) Arrive(i int, p lobby.Player) {
 	if s.Phase == Waiting || s.Phase == Over || w.Reseat(i) != nil {
 		return
 	}
+	w.makeWay(i, p)
 	if w.enterPlayer(i, p) && s.Phase == OnTrack && w.session().Kind != Race {
 		_ = w.sendOut(s.Seats[i].Car) // if a rule takes no late car, it waits for the next session
 	}
@@ -151,7 +164,7 @@ func (w *Weekend) sendOut(index int) error {
 	return w.Hand(len(s.Field)-1, c.Seat)
 }
 
-// leave notes that a player has gone for good, and has a teammate take their car over as if by [Swap].
+// leave notes that a player has gone, and has a teammate take their car over as if by [Swap].
 func (w *Weekend) leave(i int) {
 	s := &w.state
 	if i < 0 || i >= len(s.Seats) || s.Seats[i].Car == none {

@@ -98,7 +98,8 @@ func (w *Weekend) Scores() []lobby.Score {
 		total, index := w.total(line.Name), w.carNamed(line.Name)
 		for i, who := range s.Seats {
 			if who.Car == index {
-				total.Seat, total.Earned = i, w.Earned(i)
+				total.Seat, total.Earned = i, w.earned(i)
+				total.Estimated = w.estimated(line.Name)
 				scores = append(scores, total)
 			}
 		}

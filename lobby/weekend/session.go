@@ -47,7 +47,7 @@ func (w *Weekend) grid() (field []int) {
 			field = append(field, index)
 		}
 	}
-	return field
+	return slices.DeleteFunc(field, func(index int) bool { return s.Cars[index].Withdrawn })
 }
 
 func (w *Weekend) carNamed(name string) int {

@@ -151,6 +151,8 @@ func (w *Weekend) SetPresence(seat int, p lobby.Presence) {
 	if p == lobby.Left {
 		w.leave(seat)
 		w.awaitAll()
+	} else {
+		w.comeBack(seat)
 	}
 }
 

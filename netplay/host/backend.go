@@ -50,7 +50,7 @@ func (h *Host) Bar(ctx context.Context, room, player string) error {
 	return err
 }
 
-// CloseRoom ends a room at once. A game that is under way in it has no result.
+// CloseRoom ends a room at once. A game that is under way in it still gives its result.
 func (h *Host) CloseRoom(ctx context.Context, room string) error {
 	_, err := h.call(ctx, call{Kind: closeCall, Room: room})
 	return err

@@ -47,8 +47,7 @@ func (s *shard) admit(found *lobby.Room) (_ *room, opened bool, err error) {
 	}
 	var v lobby.View
 	if err := check.Try(func() { found.View(&v) }); err != nil { // a studio's start rule has a say in it
-		found.Close()
-		found.Advance(0, nil)
+		s.lobby.Remove(found)
 		return nil, false, err
 	}
 	r := &room{Session: session.New(s.lobby, found), shard: s, id: v.ID, code: v.Code, pool: pool{v.Mode, v.Bracket}, quick: v.Kind == lobby.Quick}
@@ -205,8 +204,7 @@ func (s *shard) offer(ctx context.Context, r *room, take func(checkpoint []byte)
 func (s *shard) forget(r *room) {
 	r.Dismiss(wire.ErrUnavailable)
 	r.owned = false
-	r.Room().Close()
-	r.Room().Advance(0, nil)
+	s.lobby.Remove(r.Room())
 	s.drop(r)
 }
 

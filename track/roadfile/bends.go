@@ -13,19 +13,46 @@ const (
 	aimRadius = 9
 	// stretch is the share by which a step may be longer or shorter than the rest.
 	stretch = 0.02
-	// maxNudges bounds the work on one road. A hairpin takes a few hundred.
+	// maxNudges bounds the work of one fit. A hairpin takes a few hundred.
 	maxNudges = 2_000_000
+	mostFits  = 3
 )
 
-// openBends eases every bend that a car could not take. It treats the line as a chain of
-// links one step long, whose joints bend only so far, so the road keeps its length.
+// openBends eases every bend that a car could not take, in a line whose points are one step apart.
 func (l *line) openBends(step float64) error {
 	before := slices.Clone(l.points)
-	queue, queued := make([]int, len(l.points)), make([]bool, len(l.points))
 	tight := make([]bool, len(l.points))
+	for i := range tight {
+		tight[i] = math.Abs(l.turn(i)) > step/minRadius
+	}
+	// On a road that is mostly bends, the links' stretch adds up. Links of another length then make up for it.
+	for range mostFits {
+		if err := l.relax(step); err != nil {
+			return err
+		}
+		if l.keepsLength(l.length()) {
+			break
+		}
+		step = float64(step * l.measured / l.length())
+	}
+	bends, furthest := 0, 0.0
+	for i, p := range l.points {
+		furthest = max(furthest, p.Pos.Sub(before[i].Pos).Len())
+		if tight[i] && !slices.Contains(tight[max(i-4, 0):i], true) {
+			bends++
+		}
+	}
+	if bends > 0 {
+		l.report("Opened %s to a radius of %d m, moving the road by up to %.1f m.", count(bends, "tight bend"), minRadius, roundUp(furthest))
+	}
+	return nil
+}
+
+// relax treats the line as a chain of links one step long, whose joints bend only so far, so the road keeps its length.
+func (l *line) relax(step float64) error {
+	queue, queued := make([]int, len(l.points)), make([]bool, len(l.points))
 	for i := range queue {
 		queue[i], queued[i] = i, true
-		tight[i] = math.Abs(l.turn(i)) > step/minRadius
 	}
 	for nudges := 0; len(queue) > 0; nudges++ {
 		i := queue[0]
@@ -39,16 +66,6 @@ func (l *line) openBends(step float64) error {
 				queue, queued[j] = append(queue, j), true
 			}
 		}
-	}
-	bends, furthest := 0, 0.0
-	for i, p := range l.points {
-		furthest = max(furthest, p.Pos.Sub(before[i].Pos).Len())
-		if tight[i] && !slices.Contains(tight[max(i-4, 0):i], true) {
-			bends++
-		}
-	}
-	if bends > 0 {
-		l.report("Opened %s to a radius of %d m, moving the road by up to %.1f m.", count(bends, "tight bend"), minRadius, roundUp(furthest))
 	}
 	return nil
 }

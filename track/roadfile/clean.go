@@ -5,6 +5,7 @@ import (
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
 	"github.com/racekit-go/racekit/track/internal/survey"
 )
 
@@ -17,6 +18,7 @@ const (
 	bunchPasses  = 4 // a wide bunch becomes a few points, which are then a bunch themselves
 
 	doublingBack = 0.6 * math.Pi // radians of turn at one point
+	fewPoints    = 12            // below which a sketch may well be all corners
 )
 
 // dropStrays removes each lone fix that lies far off a road which carries straight on.
@@ -33,10 +35,14 @@ func (l *line) dropStrays() {
 			kept = append(kept, p)
 		}
 	}
+	rest := line{points: survey.Thin(kept, distinct)}
+	if len(l.points) < fewPoints && rest.length() < track.MinLength*(1+2*lengthTolerance) {
+		return // without those corners the sketch would be no road
+	}
 	if strays := len(l.points) - len(kept); strays > 0 {
 		l.report("Left out %s that lay far off the road.", count(strays, "point"))
 	}
-	l.points = survey.Thin(kept, distinct)
+	l.points = rest.points
 }
 
 // mergeBunches puts one point in place of each cloud of them.
@@ -116,7 +122,6 @@ func centreOf(points []point) (centre point, spread float64) {
 
 // checkOrder refuses points that are a scatter and not a line.
 func (l *line) checkOrder() error {
-	const fewest = 12 // below which a sketch may well be all corners
 	if len(l.points) == 1 {
 		return undecided(ErrScale, "all the points are in one place (degrees need a header that names lat and lon)")
 	}
@@ -126,7 +131,7 @@ func (l *line) checkOrder() error {
 			sharp++
 		}
 	}
-	if len(l.points) >= fewest && 2*sharp > len(l.points) {
+	if len(l.points) >= fewPoints && 2*sharp > len(l.points) {
 		return check.Invalid("the line doubles back at %d of its %d points, as a list of cones or places would; "+
 			"want a road's centre line, in driving order", sharp, len(l.points))
 	}

@@ -76,14 +76,27 @@ func (l *line) denoise(noise float64) {
 			curvatures[i] = min(leastCurvature+2*math.Abs(angleBetween(in, out))/max(in.Len()+out.Len(), distinct), firstCurvature)
 		}
 	}
+	smooth := line{points: slices.Clone(l.points), closed: l.closed}
 	furthest := 0.0
 	for i := range l.points {
 		furthest = max(furthest, positions[i+margin].Sub(l.points[i].Pos).Len())
-		l.points[i].Pos = positions[i+margin]
+		smooth.points[i].Pos = positions[i+margin]
 	}
+	if smooth.length() < l.length()*(1-l.mostFromNoise()) {
+		return // the wiggles were bends
+	}
+	l.points = smooth.points
 	if furthest > quiet {
 		l.report("Smoothed a scatter of about %.1f m, moving points by up to %.1f m.", roundUp(noise), roundUp(furthest))
 	}
+}
+
+// mostFromNoise returns the greatest share of the line's length that scatter could account for.
+// On average, scatter adds the square of its ratio to the step.
+func (l *line) mostFromNoise() float64 {
+	const least = 0.02
+	ratio := loudest * float64(l.steps()) / l.length()
+	return max(float64(2*ratio*ratio), least)
 }
 
 // smoothSpline is Whittaker's smoother for uneven steps. It minimises the sum of the squared

@@ -64,7 +64,7 @@ func (l *line) mend(source route, options Options) (*track.Track, error) {
 	}
 	l.smoothHeights()
 	t, err := track.New(l.layout())
-	if err == nil && !l.isLengthOf(t) {
+	if err == nil && !l.keepsLength(t.Length()) {
 		return nil, undecided(ErrScale, "no road that a car can drive is within 3%% of the line's %.0f m", l.measured)
 	}
 	return t, err
@@ -100,7 +100,7 @@ func (l *line) asDesigned() *track.Track {
 			return nil
 		}
 	}
-	if !l.isLengthOf(t) {
+	if !l.keepsLength(t.Length()) {
 		// A few points round a lap are the handles of a curve, as they are to track.New, and not a survey of one.
 		if !l.closed || len(l.points) > sketchPoints {
 			return nil
@@ -113,8 +113,9 @@ func (l *line) asDesigned() *track.Track {
 // sketchPoints is the most that a lap typed by hand is taken to have.
 const sketchPoints = 24
 
-func (l *line) isLengthOf(t *track.Track) bool {
-	return math.Abs(t.Length()/l.measured-1) <= lengthTolerance
+// keepsLength reports whether a road of so many metres is near enough to the file's line in length.
+func (l *line) keepsLength(metres float64) bool {
+	return math.Abs(metres/l.measured-1) <= lengthTolerance
 }
 
 func (l *line) layout() track.Layout {

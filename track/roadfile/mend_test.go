@@ -176,14 +176,36 @@ func TestAnySparseLineBecomesADrivableRoadOfItsLength(t *testing.T) {
 			step := sim.Direction(heading).Scale(rapid.Float64Range(30, 120).Draw(t, "step"))
 			fixes = append(fixes, fix{fixes[len(fixes)-1].Add(step), rapid.Float64Range(0, 30).Draw(t, "height")})
 		}
-		road, err := roadfile.Read(strings.NewReader(gpx(fixes)), roadfile.Options{Shape: roadfile.Open})
-		require.NoError(t, err)
-		require.InEpsilon(t, road.Measured, road.Track.Length(), 0.03)
-		if !strings.Contains(strings.Join(road.Changes, ""), "far off") {
-			require.InEpsilon(t, lengthOf(fixes), road.Track.Length(), 0.031)
-		}
-		for _, s := range road.Track.Sections() {
-			require.Less(t, math.Abs(s.Curvature), 1/7.8)
-		}
+		requireDrivableAtItsLength(t, fixes)
 	})
+}
+
+func TestShortLinesThatAreAllHairpinsKeepTheirLength(t *testing.T) {
+	const back = math.Pi
+	for name, legs := range map[string][]struct{ turn, metres float64 }{
+		"opening the bends stretches it": {{1, 30}, {back, 30}, {1, 30}, {0.25, 30}, {1, 30}, {back, 30}, {back, 30}, {back, 32}, {0.5, 30}},
+		"its bends look like scatter":    {{1, 30}, {back, 30}, {1, 30}, {-1.56, 31.4}, {back, 30}},
+		"a corner looks like a stray":    {{0, 30}, {0, 30}, {back, 30}, {back, 30}, {back, 30}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			fixes, heading := []fix{{}}, 0.0
+			for _, leg := range legs {
+				heading += leg.turn
+				fixes = append(fixes, fix{fixes[len(fixes)-1].Add(sim.Direction(heading).Scale(leg.metres)), 1})
+			}
+			requireDrivableAtItsLength(t, fixes)
+		})
+	}
+}
+
+func requireDrivableAtItsLength(t require.TestingT, fixes []fix) {
+	road, err := roadfile.Read(strings.NewReader(gpx(fixes)), roadfile.Options{Shape: roadfile.Open})
+	require.NoError(t, err)
+	require.InEpsilon(t, road.Measured, road.Track.Length(), 0.03)
+	if !strings.Contains(strings.Join(road.Changes, ""), "far off") {
+		require.InEpsilon(t, lengthOf(fixes), road.Track.Length(), 0.031)
+	}
+	for _, s := range road.Track.Sections() {
+		require.Less(t, math.Abs(s.Curvature), 1/7.8)
+	}
 }

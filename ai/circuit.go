@@ -81,7 +81,7 @@ func (d *Circuit) Drive(c race.Cockpit) physics.Input {
 	} else {
 		bend, demand = d.keepToPath(c, &body)
 	}
-	reversing := s.Recovery.reversing(c.Tick(), math.Abs(speed) < pinnedCar && !s.Intent.Waiting)
+	reversing := s.Recovery.reversing(c, math.Abs(speed) < pinnedCar && !s.Intent.Waiting)
 	if reversing {
 		return physics.Input{Steer: physics.Axis(float64(bend * c.Spec().TurnRadius * reverseLock)), Throttle: -physics.Full / 2}
 	}

@@ -16,6 +16,7 @@ import (
 const (
 	pitCall     = 350 // within which a stop is decided on,
 	pitHandover = 130 // and from which the car makes for the lane
+	leastWindow = 30  // between the two, on a lap too short for them
 )
 
 const (
@@ -50,7 +51,7 @@ func NewCrew(driver race.Driver) (race.Driver, error) {
 
 // Drive implements [race.Driver].
 func (d *crew) Drive(c race.Cockpit) physics.Input {
-	pits, stewards := ruleOf[*rules.Pits](c), ruleOf[*rules.Stewards](c)
+	pits := ruleOf[*rules.Pits](c)
 	if pits == nil {
 		return d.driver.Drive(c)
 	}
@@ -62,13 +63,14 @@ func (d *crew) Drive(c race.Cockpit) physics.Input {
 	if along < -t.Length()/4 && s.Entered { // a short lap's exit is nearer its next entry than its last
 		along += t.Length()
 	}
+	call := min(pitCall, float64(t.Length()/2))
+	handover := min(pitHandover, call-leastWindow)
 	switch {
 	case s.Pitting && (along > length+track.PitTaper || along < -2*pitCall):
 		*s = crewState{Driver: s.Driver}
-	case !s.Pitting && (visit.In || along > -min(pitCall, float64(t.Length()/2)) && along < -pitHandover):
-		penalty := stewards != nil && stewards.Record(c.Number()).DriveThroughs > 0 && !finishesWithin(c, length-along)
-		s.Stopping = pits.Due(c) && !penalty
-		s.Pitting = s.Stopping || penalty || visit.In
+	case !s.Pitting && (visit.In || along > -call && along < -handover):
+		stop, driveThrough := callIn(c, along)
+		s.Stopping, s.Pitting = stop, stop || driveThrough || visit.In
 	}
 	if !s.Pitting {
 		return d.driver.Drive(c)
@@ -84,16 +86,40 @@ func (d *crew) Drive(c race.Cockpit) physics.Input {
 	if toBox := rules.Box(t, c.Number()) - along; s.Stopping && !visit.Served && toBox > -2 {
 		speed = min(speed, approachSpeed(0, float64(braking*0.8), toBox-1))
 	}
-	if along < -pitHandover {
+	if along < -handover {
 		return d.ease(c, speed)
 	}
 	return d.steer(c, along, speed)
 }
 
-// finishesWithin reports whether a race of laps ends for the car within a distance.
-func finishesWithin(c race.Cockpit, metres float64) bool {
-	config := c.Config()
-	return config.Duration == 0 && c.Distance()+metres > float64(config.Laps)*c.Track().Length()
+// callIn decides what a car is to do on this pass of the pits, from so many metres past their entry.
+// A stop comes before a drive-through, unless the penalty cannot wait for the next pass.
+func callIn(c race.Cockpit, along float64) (stop, driveThrough bool) {
+	_, length := c.Track().Pit()
+	toExit := length - along
+	toNextExit := toExit + c.Track().Length()
+	stop = serviceIsDue(c, toNextExit) && c.ToGo() > rules.Box(c.Track(), c.Number())-along
+	stewards := ruleOf[*rules.Stewards](c)
+	if stewards == nil {
+		return stop, false
+	}
+	record := stewards.Record(c.Number())
+	if record.DriveThroughs == 0 || c.ToGo() < toExit {
+		return stop, false
+	}
+	canWait := record.Deadline > c.Distance()+min(toNextExit, c.ToGo())
+	stop = stop && canWait
+	return stop, !stop
+}
+
+// serviceIsDue reports whether any rule wants the car to stop now, when its next chance is so many metres on.
+func serviceIsDue(c race.Cockpit, next float64) bool {
+	for _, rule := range c.Rules() {
+		if service, ok := rule.(rules.Service); ok && service.Due(c, next) {
+			return true
+		}
+	}
+	return false
 }
 
 func ruleOf[R race.Rule](c race.Cockpit) (found R) {

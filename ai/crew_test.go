@@ -16,7 +16,20 @@ import (
 	"github.com/racekit-go/racekit/track"
 )
 
-func crewed(t *testing.T, road *track.Track, cars, laps int, all ...race.Rule) *race.Race {
+func overLaps(laps int) race.Config {
+	config := race.DefaultConfig()
+	config.Laps = laps
+	config.FinishWindow, config.TimeLimit = 0, time.Hour
+	return config
+}
+
+func overTime(d time.Duration) race.Config {
+	config := overLaps(0)
+	config.Duration = d
+	return config
+}
+
+func crewed(t *testing.T, road *track.Track, cars int, config race.Config, all ...race.Rule) *race.Race {
 	road, err := road.WithPit()
 	require.NoError(t, err)
 	var line *ai.Line
@@ -34,8 +47,6 @@ func crewed(t *testing.T, road *track.Track, cars, laps int, all ...race.Rule) *
 		require.NoError(t, err)
 		parts.Entries = append(parts.Entries, race.Entry{Name: fmt.Sprint(i), Vehicle: car})
 	}
-	config := race.DefaultConfig()
-	config.Laps, config.FinishWindow, config.TimeLimit = laps, 0, time.Hour
 	r, err := parts.New(config)
 	require.NoError(t, err)
 	return r
@@ -63,7 +74,7 @@ func TestCrewsMakeTheirStopsCleanlyOnAnyCircuit(t *testing.T) {
 		require.NoError(t, err)
 		stewards := rules.DefaultStewardConfig()
 		stewards.Stops = 1
-		r := crewed(t, road, 3, 4, rules.NewPits(rules.DefaultPitConfig()), rules.NewStewards(stewards))
+		r := crewed(t, road, 3, overLaps(4), rules.NewPits(rules.DefaultPitConfig()), rules.NewStewards(stewards))
 		require.NoError(t, r.Command("stewards", race.NoCar, "penalize 1 drive-through"))
 		require.NoError(t, r.Command("stewards", race.NoCar, "penalize 2 stop-go"))
 		seen := pitTally(r)
@@ -78,7 +89,7 @@ func TestCrewsStopForFuelAndTyresInTime(t *testing.T) {
 	fuel := rules.FuelConfig{Tank: 20, Start: 20, Thirst: 4, Flow: 4}
 	tyres := rules.TyreConfig{Change: time.Second, Compounds: []rules.Compound{{Name: "soft", Grip: 1, Worn: 0.85, Life: 2500}}}
 	for _, service := range []race.Rule{rules.NewFuel(fuel), rules.NewTyres(tyres)} {
-		seen := pitTally(crewed(t, road, 3, 12, rules.NewPits(rules.DefaultPitConfig()), service))
+		seen := pitTally(crewed(t, road, 3, overLaps(12), rules.NewPits(rules.DefaultPitConfig()), service))
 		assert.Equal(t, []int{3, 0, 0}, []int{seen["finished"], seen[rules.OutOfFuel], seen["respawned"]}, "%v", seen)
 		assert.InDelta(t, 7.5, seen[rules.PitStop], 4.5, "%v", seen)
 	}

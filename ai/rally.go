@@ -64,7 +64,7 @@ func (d *Rally) Drive(c race.Cockpit) physics.Input {
 	if to.X < 0 {
 		lock = math.Copysign(2, lock)
 	}
-	reversing := s.Recovery.reversing(c.Tick(), math.Abs(speed) <= pinnedTruck)
+	reversing := s.Recovery.reversing(c, math.Abs(speed) <= pinnedTruck)
 	if reversing {
 		return physics.Input{Steer: physics.Axis(math.Copysign(1, -lock)), Throttle: -physics.Full}
 	}

@@ -1,6 +1,10 @@
 package ai
 
-import "github.com/racekit-go/racekit/sim"
+import (
+	"github.com/racekit-go/racekit/race"
+	"github.com/racekit-go/racekit/race/rules"
+	"github.com/racekit-go/racekit/sim"
+)
 
 const (
 	// Below these speeds, in m/s, a vehicle may be pinned. A slow car pulling away uphill is not.
@@ -18,8 +22,9 @@ type recovery struct {
 }
 
 // reversing reports whether the driver should be in reverse at this tick.
-func (r *recovery) reversing(tick sim.Tick, slow bool) bool {
-	if tick < r.Until || tick != r.Driven+1 || !slow {
+func (r *recovery) reversing(c race.Cockpit, slow bool) bool {
+	tick := c.Tick()
+	if tick < r.Until || tick != r.Driven+1 || !slow || underRedFlag(c) {
 		r.Moving = tick
 	}
 	r.Driven = tick
@@ -27,4 +32,10 @@ func (r *recovery) reversing(tick sim.Tick, slow bool) bool {
 		r.Until = tick + reverseTicks
 	}
 	return tick < r.Until
+}
+
+// underRedFlag reports whether the stewards are holding every car, so that one which stands still is not pinned.
+func underRedFlag(c race.Cockpit) bool {
+	stewards := ruleOf[*rules.Stewards](c)
+	return stewards != nil && stewards.Flag() == rules.Red
 }

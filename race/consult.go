@@ -91,7 +91,9 @@ func (t *Tower) consult(call func(Rule, *Tower) error, events []Event, first int
 // states are tried once a second and at the end, and not at every tick.
 func (t *Tower) afterStep(events []Event, first int) []Event {
 	r := t.race
+	t.stepped = true
 	events = t.consult(callAfter, events, first)
+	t.stepped = false
 	if r.state.Tick%sim.TickRate != 0 && !r.isOver() {
 		return events
 	}

@@ -29,6 +29,15 @@ func (c Car) Running() bool { return c.car.Running() }
 // Input returns what its driver chose for this step, or between steps for the last.
 func (c Car) Input() physics.Input { return c.race.inputs[c.car.Number] }
 
+// Applied returns the input that the car took this step with, after every rule's Drive and Limit.
+// That is known only in the After of a rule that is not secret. Anywhere else it is the same as Input.
+func (c Car) Applied() physics.Input {
+	if !c.race.tower.stepped {
+		return c.Input()
+	}
+	return c.race.orders[c.car.Number].Input
+}
+
 // Pressed returns those of the input's Buttons that were up in the step before.
 func (c Car) Pressed() uint16 { return c.race.inputs[c.car.Number].Buttons &^ c.car.Ruling.Held }
 

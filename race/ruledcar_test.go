@@ -86,9 +86,24 @@ func TestTheLowestLimitHoldsForOneStep(t *testing.T) {
 	for range 120 {
 		top = max(top, g.tick().Body.Vel.Len())
 	}
-	assert.InDelta(t, 10, top, 1e-9)
+	assert.InDelta(t, 9.95, top, 0.05, "it settles just under the limit")
 	g.before = nil
 	assert.Greater(t, g.tick().Body.Vel.Len(), 10.0)
+}
+
+func TestALimiterHoldsASteadyThrottle(t *testing.T) {
+	g := newScripted(t, 1)
+	g.input(flatOut)
+	g.keep(func(c race.Car) {
+		assert.Equal(t, c.Input(), c.Applied(), "before the step")
+		c.Limit(10)
+	})
+	g.run(2 * time.Second)
+	var throttles []int8
+	g.after = func(tower *race.Tower) { throttles = append(throttles, tower.Cars()[0].Applied().Throttle) }
+	g.run(time.Second / 4)
+	assert.Positive(t, slices.Min(throttles))
+	assert.Less(t, slices.Max(throttles), int8(physics.Full/4))
 }
 
 func TestACarOverItsLimitSlowsAsOnFullBrakes(t *testing.T) {

@@ -73,6 +73,9 @@ func (t *Tower) moveCars(events []Event, first int) []Event {
 	}
 	for i, c := range r.cars {
 		c.amendOrders(&r.orders[i])
+		if r.switches.EasedLimiter {
+			c.easeThrottle(&r.orders[i].Input)
+		}
 	}
 	r.hits = r.world.Step(r.orders, r.spots, r.hits[:0])
 	for i, c := range r.cars {
@@ -103,6 +106,17 @@ func (c *car) amendOrders(o *world.Orders) {
 		o.Input.Throttle = 0 // Nitro is left, since letting it go would make a new press of one that is held
 		next.Limit = max(next.Limit, speed-float64(c.spec.Braking*sim.Dt))
 	}
+}
+
+// easeThrottle closes the throttle as the car nears its limit, so that the engine does only the work of holding it there.
+func (c *car) easeThrottle(in *physics.Input) {
+	const band = 0.4 // m/s under the limit, over which it closes
+	next := &c.Ruling.Next
+	if !next.Limited || next.Limit == 0 || float64(in.Throttle)*c.body.Speed() < 0 { // against the car's motion it is a brake
+		return
+	}
+	most := physics.Axis(max(next.Limit-c.body.Vel.Len(), 0) / min(band, next.Limit))
+	in.Throttle = min(max(in.Throttle, -most), most)
 }
 
 // walkingPace is a limit, in m/s, under which a car cannot be expected to make progress.

@@ -158,7 +158,7 @@ func TestPinnedRules(t *testing.T) {
 	}
 	for rulesVersion, want := range map[int]struct{ race, checkpoint string }{
 		version.Two:   {"fb1355b107e852b9", "459c924a9a9cfe49"},
-		version.Three: {"fb1355b107e852b9", "2ebc575d08418180"},
+		version.Three: {"ab3272794674c2ca", "5f719d50e2af06de"},
 	} {
 		config := sprint(3)
 		config.Version = rulesVersion

@@ -19,6 +19,7 @@ type Tower struct {
 	order   []int
 	events  []Event
 	calling bool
+	stepped bool // the call is an After, and the race's orders are those of the step just taken
 	secret  bool // is the rule that is being called
 	misuse  error
 }

@@ -24,6 +24,12 @@ type Switches struct {
 	HitsAlongTrails bool
 	// DeedsKept has the stewards note the lap of each stop and each penalty served, for a race that is cut short.
 	DeedsKept bool
+	// EasedLimiter closes the throttle as a car nears a rule's limit, and not only once it is there.
+	EasedLimiter bool
+	// FuelByWork burns fuel for the throttle that reached the engine, and fuels a car by what it burns when racing.
+	FuelByWork bool
+	// CautionsStopClocks stops the clocks of checkpoints and eliminations under a full-course yellow or a red flag.
+	CautionsStopClocks bool
 }
 
 // SwitchesOf returns those of a version of the rules. Zero is the newest.
@@ -41,5 +47,8 @@ func SwitchesOf(rules int) Switches {
 		OwnerReserve:          two,
 		HitsAlongTrails:       two,
 		DeedsKept:             three,
+		EasedLimiter:          three,
+		FuelByWork:            three,
+		CautionsStopClocks:    three,
 	}
 }

@@ -26,7 +26,8 @@ type Gate struct {
 }
 
 // Checkpoints gives each car a clock that runs down, as in an arcade. Gates add to it, and a car
-// whose time runs out is retired. A restarted race starts every clock afresh. Its kind is "checkpoints".
+// whose time runs out is retired. The clocks stand still under a full-course yellow or a red flag,
+// and a restarted race starts them afresh. Its kind is "checkpoints".
 type Checkpoints struct {
 	Base[checkpointsSettings, checkpointsState]
 }
@@ -104,13 +105,15 @@ func (c *Checkpoints) Before(t *race.Tower) {
 
 // After implements [race.Rule].
 func (c *Checkpoints) After(t *race.Tower) {
-	gates := c.Settings.Gates
+	gates, stopped := c.Settings.Gates, clocksAreStopped(t)
 	for number, car := range t.Cars() {
 		if !car.Running() {
 			continue
 		}
 		r := &c.State.Runners[number]
-		r.Left--
+		if !stopped {
+			r.Left--
+		}
 		for car.Distance() >= float64(float64(r.Lap)*t.Track().Length())+gates[r.Gate].Distance {
 			r.Left += sim.Ticks(gates[r.Gate].Bonus)
 			r.Gate++

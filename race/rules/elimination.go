@@ -26,7 +26,7 @@ type eliminationState struct {
 // With an interval of zero it retires a car for each lap, as soon as every other car has completed that lap.
 //
 // The results are in the order of elimination. If a car goes the race's distance first, the rest race on to the flag.
-// The rule's kind is "elimination".
+// Time under a full-course yellow or a red flag does not count towards an interval. The rule's kind is "elimination".
 func NewElimination(every time.Duration) Based {
 	e := &elimination{}
 	e.Kind, e.Settings = "elimination", every
@@ -52,6 +52,9 @@ func (e *elimination) Before(t *race.Tower) {
 
 // After implements [race.Rule].
 func (e *elimination) After(t *race.Tower) {
+	if e.Settings > 0 && clocksAreStopped(t) {
+		e.State.Due += t.Tick().Duration() - (t.Tick() - 1).Duration()
+	}
 	last, lastButOne, running := backOfField(t)
 	switch {
 	case e.State.Won:

@@ -3,6 +3,7 @@ package rules
 import (
 	"math"
 
+	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/race"
 )
 
@@ -20,6 +21,22 @@ func ruleOf[R race.Rule](car race.Cockpit) (found R) {
 		}
 	}
 	return found
+}
+
+// switches returns how the car's race behaves, by its version of the rules.
+func switches(car race.Cockpit) version.Switches { return version.SwitchesOf(car.Config().Version) }
+
+// courseFlag returns the flag that is out on the whole course, which is green in a race without stewards.
+func courseFlag(t *race.Tower) Flag {
+	if stewards := ruleOf[*Stewards](t.Cars()[0].Cockpit); stewards != nil {
+		return stewards.Flag()
+	}
+	return Green
+}
+
+// clocksAreStopped reports whether the cars are forbidden to race, so that no rule's clock may run against them.
+func clocksAreStopped(t *race.Tower) bool {
+	return courseFlag(t) != Green && switches(t.Cars()[0].Cockpit).CautionsStopClocks
 }
 
 // sameField reports whether a saved state is for as many cars as a rule's own, which is nil before Start.

@@ -32,10 +32,11 @@ const (
 	loadLoss    = 0.15
 	fuelMargin  = 1.1 // times what a car should need
 	reserve     = 400 // m more that it is fuelled for, as a straight burns far more than the mean
+	rollsOn     = 100 // m past the pit lane's exit that a car would reach even with a dry tank
 	knownThirst = 300 // m after which a car's use of fuel is known
 )
 
-// Fuel is burnt by the throttle, and runs out. Its mass takes away from a car's acceleration and
+// Fuel is burnt by the engine's work, and runs out. Its mass takes away from a car's acceleration and
 // grip, though not from its weight in a collision. Its kind is "fuel".
 //
 // At a stop a car gets enough to finish. A player can instead send the kg to fill the tank to, such as "60", or "auto".
@@ -43,7 +44,7 @@ type Fuel struct{ Base[FuelConfig, []tank] }
 
 type tank struct {
 	Left         float64 // kg
-	Used, Driven float64 // kg and m, in all
+	Used, Driven float64 // kg and m, while it was free to race
 	Order        float64 // kg to fill to, if Ordered
 	Ordered      bool
 	Speed        float64 // m/s before this step
@@ -75,8 +76,7 @@ func (f *Fuel) Welcome(*race.Tower) { f.State = append(f.State, tank{Left: f.Set
 
 // Before implements [race.Rule].
 func (f *Fuel) Before(t *race.Tower) {
-	stewards := ruleOf[*Stewards](t.Cars()[0].Cockpit)
-	enginesOff := stewards != nil && stewards.Flag() == Red
+	flag := courseFlag(t)
 	for i, car := range t.Cars() {
 		k := &f.State[i]
 		in := car.Input()
@@ -89,18 +89,23 @@ func (f *Fuel) Before(t *race.Tower) {
 		if k.Left == 0 {
 			in.Throttle, in.Nitro = 0, false
 			car.Drive(in)
-			continue
+		} else if !switches(car.Cockpit).FuelByWork && flag != Red {
+			f.burn(t, car, in, true)
 		}
-		if enginesOff {
-			continue
-		}
-		burnt := min(float64(output(car.Spec(), in, k.Speed)*f.Settings.Thirst*(sim.Dt/3.6e6)), k.Left)
-		k.Left -= burnt
+	}
+}
+
+// burn takes the fuel for one step from a car's tank. A typical step counts towards what the car is expected to need.
+func (f *Fuel) burn(t *race.Tower, car race.Car, in physics.Input, typical bool) {
+	k := &f.State[car.Number()]
+	burnt := min(float64(output(car.Spec(), in, k.Speed)*f.Settings.Thirst*(sim.Dt/3.6e6)), k.Left)
+	k.Left -= burnt
+	if typical {
 		k.Used += burnt
 		k.Driven += float64(max(k.Speed, 0) * sim.Dt)
-		if k.Left == 0 {
-			t.Tell(i, OutOfFuel, "")
-		}
+	}
+	if k.Left == 0 {
+		t.Tell(car.Number(), OutOfFuel, "")
 	}
 }
 
@@ -113,15 +118,25 @@ func output(spec *physics.Spec, in physics.Input, speed float64) float64 {
 
 // After implements [race.Rule]. The engine's force has had to move the fuel too, so the car gives back that share of the speed that it gained.
 func (f *Fuel) After(t *race.Tower) {
+	flag := courseFlag(t)
 	for i, car := range t.Cars() {
+		if !car.Running() {
+			continue
+		}
 		k := &f.State[i]
+		in := car.Input()
+		if switches(car.Cockpit).FuelByWork {
+			in = car.Applied()
+			if k.Left > 0 && flag != Red {
+				f.burn(t, car, in, flag == Green || k.Driven < knownThirst)
+			}
+		}
 		body := car.Body()
 		spec := car.Spec()
 		switch gained := min(body.Speed()-k.Speed, float64(spec.Traction*sim.Dt)); {
-		case !car.Running():
 		case k.Left == 0 && body.Vel.Len() < standing/2:
 			car.Retire()
-		case gained > 0 && car.Input().Throttle > 0:
+		case gained > 0 && in.Throttle > 0:
 			car.Push(body.Facing.Scale(-gained*k.Left/(spec.Mass+k.Left)), 0)
 		}
 	}
@@ -135,14 +150,27 @@ func (k *tank) need(metres float64) float64 {
 // Due implements [Service].
 func (f *Fuel) Due(car race.Cockpit, next float64) bool {
 	k := atOrZero(f.State, car.Number())
-	toFinish := k.need(metresLeft(car)+reserve/2) / fuelMargin // with the flag in reach, the whole margin is not worth a stop
-	return k.Left < min(k.need(next), toFinish)
+	toGo, toExit := car.ToGo(), next-car.Track().Length()
+	toFinish := k.need(toGo+reserve/2) / fuelMargin // with the flag in reach, the whole margin is not worth a stop
+	return toGo > toExit+rollsOn && k.Left < min(k.need(next), toFinish)
+}
+
+// fuelledFor returns the most metres that a car may yet have to race. Fuel for a lap too many costs far less than another stop.
+func fuelledFor(car race.Cockpit) float64 {
+	config, lap := car.Config(), car.Track().Length()
+	switch {
+	case config.Duration == 0:
+		return float64(float64(config.Laps)*lap) - car.Distance()
+	case switches(car).FuelByWork:
+		return car.ToGo() + lap
+	}
+	return float64(meanSpeed(car)*max(config.Duration-car.Clock(), 0).Seconds()) + lap
 }
 
 // Serve implements [Service].
 func (f *Fuel) Serve(_ *race.Tower, car race.Car) time.Duration {
 	k := &f.State[car.Number()]
-	level := k.need(metresLeft(car.Cockpit) + reserve)
+	level := k.need(fuelledFor(car.Cockpit) + reserve)
 	if k.Ordered {
 		level = k.Order
 	}

@@ -85,12 +85,7 @@ func atOrZero[T any](items []T, i int) (item T) {
 	return item
 }
 
-// metresLeft estimates how far a car has yet to race, in metres. For a timed race it errs on the long side.
-func metresLeft(car race.Cockpit) float64 {
-	config, lap := car.Config(), car.Track().Length()
-	if config.Duration == 0 {
-		return float64(float64(config.Laps)*lap) - car.Distance()
-	}
-	pace := max(car.Distance(), 1) / max(car.Clock().Seconds(), 1)
-	return float64(pace*max(config.Duration-car.Clock(), 0).Seconds()) + lap
+// meanSpeed returns a car's m/s over the race so far.
+func meanSpeed(car race.Cockpit) float64 {
+	return max(car.Distance(), 1) / max(car.Clock().Seconds(), 1)
 }

@@ -83,16 +83,11 @@ func Box(t *track.Track, car int) float64 {
 	return boxMargin + float64(float64(max(car, 0)%boxes)*boxSpacing)
 }
 
-// Due reports whether any [Service] wants a car that is coming up to the lane to stop in it.
-func (p *Pits) Due(car race.Cockpit) bool {
-	pit, length := car.Track().Pit()
-	next := math.Abs(car.Track().Gap(car.Spot().Distance, pit.Entry)) + car.Track().Length() + length
-	for _, rule := range car.Rules() {
-		if service, ok := rule.(Service); ok && service.Due(car, next) {
-			return true
-		}
-	}
-	return false
+// secondsLost estimates what a stop costs, before any work.
+func (p *Pits) secondsLost(t *track.Track) float64 {
+	const inAndOut = 10 // s, to slow down and to get back up to speed
+	_, length := t.Pit()
+	return inAndOut + length/p.Settings.Limit + p.Settings.Stop.Seconds()
 }
 
 // Start implements [race.Rule].

@@ -203,7 +203,7 @@ func (s *Stewards) charge(car race.Car) {
 
 // Due implements [Service]. Mandatory stops are spread through the race, and over the field.
 func (s *Stewards) Due(car race.Cockpit, next float64) bool {
-	left, made := metresLeft(car), s.stops(car)
+	left, made := car.ToGo(), s.stops(car)
 	if r := atOrZero(s.State.Cars, car.Number()); (r.StopGos > 0 || r.Later.Called) && left > next/2 {
 		return true
 	}

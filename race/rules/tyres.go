@@ -115,10 +115,15 @@ func (y *Tyres) After(t *race.Tower) {
 	}
 }
 
-// Due implements [Service]. A set that is about to wear out is changed, unless the race is nearly over.
+// Due implements [Service]. A set that is about to wear out is changed, if a new one would make up for the stop by the finish.
 func (y *Tyres) Due(car race.Cockpit, next float64) bool {
-	s := atOrZero(y.State, car.Number())
-	return s.Wear > worthChanging && s.Wear*(s.Driven+next) > s.Driven && metresLeft(car) > 2*next
+	s, pits := atOrZero(y.State, car.Number()), ruleOf[*Pits](car)
+	if pits == nil || s.Wear <= worthChanging || s.Wear*(s.Driven+next) <= s.Driven {
+		return false
+	}
+	c := &y.Settings.Compounds[s.Compound]
+	slower := math.Sqrt(c.Grip/c.Worn) - 1 // speed in a bend goes with the root of the grip
+	return slower*car.ToGo()/meanSpeed(car) > pits.secondsLost(car.Track())+y.Settings.Change.Seconds()
 }
 
 // Serve implements [Service].

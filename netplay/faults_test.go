@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/vmihailenco/msgpack/v5"
 
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/netplay"
@@ -90,7 +91,7 @@ func TestARoomThatCannotBeSavedIsReportedAndItsResultIsRanked(t *testing.T) {
 			r.send(wire.Request{Command: &wire.Command{Kind: wire.CommandStart}})
 			r.await(func(m *wire.Message) bool {
 				if m.Frame != nil {
-					r.send(wire.Request{Drive: &wire.Drive{}})
+					r.send(wire.Request{Drive: &wireform.Drive{}})
 				}
 				return m.State != nil && m.State.Phase == "finished"
 			})
@@ -250,16 +251,16 @@ func TestTheNewestInputCountsHoweverManyCameBefore(t *testing.T) {
 			r.send(wire.Request{Command: &wire.Command{Kind: wire.CommandStart}})
 			r.await(func(m *wire.Message) bool { return m.Course != nil })
 			for number := range int64(150) {
-				r.send(wire.Request{Drive: &wire.Drive{Course: 1, Inputs: []wire.Input{{Number: number + 1, Tick: firstTick, Throttle: 127}}}})
+				r.send(wire.Request{Drive: &wireform.Drive{Course: 1, Inputs: []wireform.Input{{Number: number + 1, Tick: firstTick, Throttle: 127}}}})
 			}
-			r.send(wire.Request{Drive: &wire.Drive{Course: 1, Inputs: []wire.Input{{Number: 151, Brake: 127}}}})
+			r.send(wire.Request{Drive: &wireform.Drive{Course: 1, Inputs: []wireform.Input{{Number: 151, Brake: 127}}}})
 			states := 0
 			last := r.await(func(m *wire.Message) bool {
 				if m.State != nil {
 					states++
 				}
 				if m.Frame != nil {
-					r.send(wire.Request{Drive: &wire.Drive{}})
+					r.send(wire.Request{Drive: &wireform.Drive{}})
 				}
 				return m.Frame != nil && m.Frame.Tick == 900
 			})

@@ -14,12 +14,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/netplay"
 	"github.com/racekit-go/racekit/netplay/client"
 	"github.com/racekit-go/racekit/netplay/host"
-	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/netplay/ws"
 	"github.com/racekit-go/racekit/physics"
@@ -76,7 +76,7 @@ func TestABadClientGetsAReasonAndItsRoomCarriesOn(t *testing.T) {
 			"silent":    func(raw) {},
 			"flood": func(r raw) {
 				for range 400 {
-					r.send(wire.Request{Drive: &wire.Drive{}})
+					r.send(wire.Request{Drive: &wireform.Drive{}})
 				}
 			},
 		}
@@ -102,13 +102,13 @@ func TestAClientThatStopsReadingDelaysNobodyAndIsDropped(t *testing.T) {
 		good, deaf := w.join("good", quick("rally")), w.raw(t, "deaf", quick("rally"))
 		good.do(wire.CommandStart)
 		for range 15 { // only frames pile up, and they replace each other
-			deaf.send(wire.Request{Drive: &wire.Drive{}})
+			deaf.send(wire.Request{Drive: &wireform.Drive{}})
 			w.play(time.Second, good)
 		}
 		assert.InDelta(t, 12.3, good.view.Race.Clock.Seconds(), 0.3)
 		assert.Equal(t, 2, w.host.Counters().Connections)
 		for range 300 {
-			deaf.send(wire.Request{Ping: &wire.Ping{}})
+			deaf.send(wire.Request{Ping: &wireform.Ping{}})
 			w.play(0, good)
 		}
 		assert.Equal(t, 1, w.host.Counters().Connections)
@@ -121,7 +121,7 @@ func TestInputsAreSafeToLoseOrRepeatAndTheOrderIsRationed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newWorld(t, 1, nil).raw(t, "a", quick("rally"))
 		r.send(wire.Request{Command: &wire.Command{Kind: wire.CommandStart}})
-		inputs := []wire.Input{{Number: 1, Throttle: 127}, {Number: 4, Throttle: 127, Nitro: true}, {Number: 5, Throttle: 127}}
+		inputs := []wireform.Input{{Number: 1, Throttle: 127}, {Number: 4, Throttle: 127, Nitro: true}, {Number: 5, Throttle: 127}}
 		frames, orders := 0, 0
 		last := r.await(func(m *wire.Message) bool {
 			if m.Order != nil {
@@ -131,13 +131,13 @@ func TestInputsAreSafeToLoseOrRepeatAndTheOrderIsRationed(t *testing.T) {
 				return false
 			}
 			frames++
-			r.send(wire.Request{Drive: &wire.Drive{Course: m.Frame.Course, Inputs: inputs}})
+			r.send(wire.Request{Drive: &wireform.Drive{Course: m.Frame.Course, Inputs: inputs}})
 			return m.Frame.Tick == 780
 		})
 		assert.Equal(t, 2, last.Frame.Cars[0].Nitro)
 		assert.Equal(t, 200, frames)
 		assert.LessOrEqual(t, orders, 41)
-		r.send(wire.Request{Drive: &wire.Drive{Inputs: []wire.Input{{Brake: -1}}}})
+		r.send(wire.Request{Drive: &wireform.Drive{Inputs: []wireform.Input{{Brake: -1}}}})
 		assert.Equal(t, "invalid", r.refusal().Code)
 	})
 }
@@ -279,7 +279,7 @@ func TestWebSocketsCheckOriginsAndGiveReasons(t *testing.T) {
 // FuzzServe sends a seated client's room anything at all.
 func FuzzServe(f *testing.F) {
 	for _, r := range []wire.Request{
-		{Drive: &wire.Drive{Course: 1, Inputs: []wire.Input{{Number: 1, Tick: 9, Steer: 5}}}}, {Press: &wireform.Press{Staging: 1, At: 5, Action: 2}},
+		{Drive: &wireform.Drive{Course: 1, Inputs: []wireform.Input{{Number: 1, Tick: 9, Steer: 5}}}}, {Press: &wireform.Press{Staging: 1, At: 5, Action: 2}},
 		{Report: &wireform.Report{Course: 1, Handover: 2, Tick: 183, Shoves: []wireform.Shove{{Car: 1, VX: 5}}}},
 		{Command: &wire.Command{Kind: wire.CommandBoard, Mode: "rally", Day: "2026-12-25"}}, {Command: &wire.Command{Kind: wire.CommandName, Name: "a"}},
 	} {

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/racekit-go/racekit/drag"
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/dragmatch"
 	"github.com/racekit-go/racekit/lobby/raceset"
@@ -164,7 +165,7 @@ func TestLagCostsADragRacerNothingAndSilenceBringsABotInHalfASecond(t *testing.T
 		start := time.Now()
 		silent.await(func(m *wire.Message) bool { return m.Event != nil && m.Event.Kind == "drag covered" })
 		assert.InDelta(t, 450, time.Since(start).Milliseconds(), 50)
-		silent.send(wire.Request{Ping: &wire.Ping{}})
+		silent.send(wire.Request{Ping: &wireform.Ping{}})
 		silent.await(func(m *wire.Message) bool { return m.Event != nil && m.Event.Kind == "drag returned" })
 	})
 }

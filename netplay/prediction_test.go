@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/client"
-	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/netsim"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/physics"
@@ -31,7 +31,7 @@ func mixedRoom(t *testing.T, w *world, mode string, answer func(plain raw, m *wi
 			assert.NoError(t, m.Decode(data))
 			answer(plain, &m)
 			if m.Pong == nil {
-				plain.send(wire.Request{Ping: &wire.Ping{}})
+				plain.send(wire.Request{Ping: &wireform.Ping{}})
 			}
 		}
 	}()
@@ -45,7 +45,7 @@ func TestAPlainClientRacesAPredictingOne(t *testing.T) {
 		p := mixedRoom(t, w, "rally", func(plain raw, m *wire.Message) {
 			if f := m.Frame; f != nil {
 				frames <- f
-				plain.send(wire.Request{Drive: &wire.Drive{Course: f.Course, Inputs: []wire.Input{{Number: f.Tick + 1, Throttle: physics.Full}}}})
+				plain.send(wire.Request{Drive: &wireform.Drive{Course: f.Course, Inputs: []wireform.Input{{Number: f.Tick + 1, Throttle: physics.Full}}}})
 			}
 		})
 		w.until(func() bool { return p.view.Race.Clock > time.Second }, p)
@@ -111,7 +111,7 @@ func TestAHostCountsAMismatchAndSendsTheState(t *testing.T) {
 		course := r.await(func(m *wire.Message) bool { return m.Course != nil }).Course.ID
 		for mismatches := range int64(3) {
 			asked := time.Now()
-			r.send(wire.Request{Follow: &wire.Follow{Course: course, Mismatch: mismatches > 0}})
+			r.send(wire.Request{Follow: &wireform.Follow{Course: course, Mismatch: mismatches > 0}})
 			r.await(func(m *wire.Message) bool { return m.Frame != nil && m.Frame.State != nil })
 			assert.Equal(t, mismatches, w.host.Counters().Mismatches)
 			assert.InDelta(t, 0.5*float64(min(mismatches, 1)), time.Since(asked).Seconds(), 0.06, "twice a second at most")

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/racekit-go/racekit/contrib/nakama"
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/netplay/wire"
 )
@@ -82,7 +83,7 @@ func (c *client) write(opCode int64, bytes []byte) {
 
 func (c *client) ping(times int) {
 	for range times {
-		c.send(wire.Request{Ping: &wire.Ping{}})
+		c.send(wire.Request{Ping: &wireform.Ping{}})
 	}
 }
 

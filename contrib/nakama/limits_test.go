@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/racekit-go/racekit/contrib/nakama"
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/session"
 	"github.com/racekit-go/racekit/netplay/wire"
 )
@@ -193,7 +194,7 @@ func TestTheServersOwnDelayIsHeldAgainstNobody(t *testing.T) {
 			m.tick(stall)
 			for range 3 { // the requests of the delay
 				for range 120 {
-					bob.send(wire.Request{Drive: &wire.Drive{}})
+					bob.send(wire.Request{Drive: &wireform.Drive{}})
 				}
 				m.tick(time.Second / 60)
 			}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/racekit-go/racekit/contrib/nakama"
 	"github.com/racekit-go/racekit/drag"
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/dragmatch"
 	"github.com/racekit-go/racekit/lobby/raceset"
@@ -51,7 +52,7 @@ func TestAWholeSetWithAReconnectGoesOnTheLeaderboard(t *testing.T) {
 		ann, bob := m.join("ann", map[string]string{"name": "Ann"}), m.join("bob", nil)
 		assert.JSONEq(t, `{"mode":"rally","kind":"quick","joinable":true}`, m.label)
 		m.play(ann.racing(1), ann, bob)
-		ann.send(wire.Request{Drive: &wire.Drive{Course: ann.course.ID, Inputs: []wire.Input{{Number: 1, Throttle: 127}}}})
+		ann.send(wire.Request{Drive: &wireform.Drive{Course: ann.course.ID, Inputs: []wireform.Input{{Number: 1, Throttle: 127}}}})
 		m.play(func() bool { return ann.latest.Frame.Cars[ann.seat].Distance > 10 }, ann, bob)
 		_, refusal := m.attempt("cy", nil)
 		assert.Contains(t, refusal, "started")

@@ -182,7 +182,7 @@ func (p *player) handle(ctx context.Context, r *wire.Request) error {
 		}
 		return nil
 	case r.Ping != nil && p.client.Session() == nil:
-		p.client.Send(r.Ping.Pong())
+		p.client.Send(r.Pong())
 		return nil
 	case r.Command != nil && r.Command.Kind == wire.CommandLoadout && s.Room().Phase() == lobby.Waiting: // or else the room refuses it
 		if err := p.vetLoadout(ctx, &r.Command.Loadout); err != nil {

@@ -22,6 +22,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/racekit-go/racekit/contrib/prometheus"
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/netplay"
 	"github.com/racekit-go/racekit/netplay/client"
@@ -201,8 +202,8 @@ func TestWhatAClientSaysIsCountedWithinBounds(t *testing.T) {
 		var answers []string
 		for _, r := range []wire.Request{
 			{Hello: &wire.Hello{Version: wire.Version}},
-			{Ping: &wire.Ping{Sent: 1, Trip: math.MaxInt32, Rollbacks: math.MaxInt32, Redone: math.MaxInt32}},
-			{Ping: &wire.Ping{Sent: 2, Trip: -1, Rollbacks: -1, Redone: 5}},
+			{Ping: &wireform.Ping{Sent: 1, Trip: math.MaxInt32, Rollbacks: math.MaxInt32, Redone: math.MaxInt32}},
+			{Ping: &wireform.Ping{Sent: 2, Trip: -1, Rollbacks: -1, Redone: 5}},
 			{Join: &wire.Join{Way: wire.JoinQuick, Mode: "no such mode"}},
 		} {
 			data, err := r.Append(nil, wire.JSON)
@@ -212,7 +213,7 @@ func TestWhatAClientSaysIsCountedWithinBounds(t *testing.T) {
 			answers = append(answers, string(answer))
 		}
 		assert.JSONEq(t, `{"pong":{"sent":1}}`, answers[1])
-		data, err := (&wire.Request{Follow: &wire.Follow{Mismatch: true}}).Append(nil, wire.JSON)
+		data, err := (&wire.Request{Follow: &wireform.Follow{Mismatch: true}}).Append(nil, wire.JSON)
 		require.NoError(t, errors.Join(err, conn.Write(data)))
 		synctest.Wait()
 		for name, want := range map[string]float64{

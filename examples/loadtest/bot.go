@@ -7,6 +7,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/vmihailenco/msgpack/v5"
+
 	"github.com/racekit-go/racekit/netplay"
 	"github.com/racekit-go/racekit/netplay/wire"
 )
@@ -40,6 +42,21 @@ func (b *bot) send(r *wire.Request) (err error) {
 	if err != nil {
 		return err
 	}
+	return b.conn.Write(b.out)
+}
+
+// The places in a request of the parts that are a replica's to send. A bot has no replica, and writes them by docs/protocol.md.
+const drivePart, followPart = 0, 10
+
+// sendPart sends a request of one part, whose fields are given in order.
+func (b *bot) sendPart(place int, fields ...any) error {
+	out := bytes.NewBuffer(b.out[:0])
+	encoder := msgpack.NewEncoder(out)
+	encoder.UseCompactInts(true)
+	if err := encoder.Encode(append(make([]any, place), fields)); err != nil {
+		return err
+	}
+	b.out = out.Bytes()
 	return b.conn.Write(b.out)
 }
 
@@ -87,7 +104,7 @@ func (b *bot) handle(m *wire.Message, data []byte) (err error) {
 		b.controls = shared.(*controls)
 	case m.Course != nil:
 		b.green = m.Course.Green
-		return b.send(&wire.Request{Follow: &wire.Follow{Course: m.Course.ID}})
+		return b.sendPart(followPart, m.Course.ID)
 	case m.Frame != nil && m.Frame.Steps != nil:
 		if b.number%100 == 90 {
 			frame := bytes.Clone(data)
@@ -107,7 +124,6 @@ func (b *bot) drive(course int, tick int64) error {
 	b.frames.Add(1)
 	b.sent.Add(1)
 	in := b.controls.get(b.seat)
-	return b.send(&wire.Request{Drive: &wire.Drive{Course: course, Inputs: []wire.Input{
-		{Number: b.number, Tick: tick + lead, Steer: in.Steer, Throttle: in.Throttle, Nitro: in.Nitro},
-	}}})
+	input := []any{b.number, tick + lead, in.Steer, in.Throttle, in.Brake, in.Handbrake, in.Nitro}
+	return b.sendPart(drivePart, course, []any{input})
 }

@@ -31,6 +31,9 @@ var mayImport = map[string][]string{
 
 var coreFolders = []string{"sim", "track", "physics", "scoring", "race", "ai", "drag", "lobby", "resume"}
 
+// wireForms is part of netplay. It is in internal so that the clients in contrib can import it too.
+const wireForms = "internal/wireform"
+
 func topOf(folder string) string {
 	top, _, _ := strings.Cut(folder, "/")
 	return top
@@ -39,7 +42,7 @@ func topOf(folder string) string {
 // isCore reports whether the package in a folder must be pure and deterministic.
 func isCore(folder string) bool {
 	return !slices.Contains([]string{"netplay", "contrib", "examples"}, topOf(folder)) &&
-		!within(folder, "internal/guard") && folder != "internal/hang" && folder != "internal/manual" &&
+		!within(folder, "internal/guard") && folder != "internal/hang" && folder != "internal/manual" && folder != wireForms &&
 		!strings.HasSuffix(folder, "test") && !strings.HasSuffix(folder, "store")
 }
 
@@ -55,6 +58,8 @@ func allowed(from, to string) bool {
 	case from == "lobby" && topOf(to) == "lobby": // the lobby knows no game
 		return false
 	case from != "lobby" && topOf(from) == "lobby": // a game composes what it likes
+		return slices.Contains(coreFolders, topOf(to))
+	case from == wireForms:
 		return slices.Contains(coreFolders, topOf(to))
 	}
 	return topOf(from) == topOf(to) || slices.Contains(mayImport[topOf(from)], topOf(to))

@@ -13,7 +13,7 @@
 // arm64 and js/wasm. The headers guard reads every module for an if, switch or
 // for whose header changes an outer variable or has a call as a statement.
 //
-// The core is every package except netplay, contrib, examples, this one, and
+// The core is every package except netplay, contrib, examples, internal/wireform, this one, and
 // those whose names end in "test" or "store".
 //
 // The first three are tested on the modules in testdata, one with planted violations

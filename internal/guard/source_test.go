@@ -90,7 +90,7 @@ func TestImportsFollowTheLayers(t *testing.T) {
 	for _, edge := range []string{
 		"scoring sim", "race scoring", "sim internal/codec", "internal/check sim",
 		"scoring/boltstore scoring", "race/racetest physics", "resume/dirstore resume",
-		"lobby/rally ai", "lobby/rally lobby", "netplay/host lobby/rally", "netplay/host netplay/wire",
+		"lobby/rally ai", "internal/wireform race", "contrib/js internal/wireform", "lobby/rally lobby", "netplay/host lobby/rally", "netplay/host netplay/wire",
 		"examples/server netplay/host", "examples/server scoring/boltstore", "examples/race examples/internal/svg",
 	} {
 		from, to, _ := strings.Cut(edge, " ")
@@ -98,7 +98,7 @@ func TestImportsFollowTheLayers(t *testing.T) {
 	}
 	for _, edge := range []string{
 		" sim", "sim track", "track physics", "race ai", "ai scoring", "drag race", "internal/codec race",
-		"lobby race", "lobby lobby/rally", "lobby/rally netplay/wire", "race/racetest ai",
+		"lobby race", "race internal/wireform", "internal/wireform netplay/wire", "lobby lobby/rally", "lobby/rally netplay/wire", "race/racetest ai",
 		"race race/racetest", "scoring scoring/boltstore", "netplay/host examples/internal/svg", "netplay contrib/nats",
 	} {
 		from, to, _ := strings.Cut(edge, " ")

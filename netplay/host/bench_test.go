@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/netplay"
 	"github.com/racekit-go/racekit/netplay/wire"
@@ -80,7 +81,7 @@ func steer(conn netplay.Conn, number int, seated func()) {
 	}
 	send(wire.Request{Hello: &wire.Hello{Version: wire.Version, Player: fmt.Sprint(number), Predict: true}})
 	send(wire.Request{Join: &wire.Join{Way: wire.JoinQuick, Mode: "rally"}})
-	input := wire.Input{Throttle: 127}
+	input := wireform.Input{Throttle: 127}
 	for {
 		data, err := conn.Read()
 		var m wire.Message
@@ -91,11 +92,11 @@ func steer(conn netplay.Conn, number int, seated func()) {
 		case m.Seated != nil:
 			seated()
 		case m.Course != nil:
-			send(wire.Request{Follow: &wire.Follow{Course: m.Course.ID}})
+			send(wire.Request{Follow: &wireform.Follow{Course: m.Course.ID}})
 		case m.Frame != nil:
 			input.Number++
 			input.Steer = int8((input.Number*7+int64(number)*31)%200 - 100)
-			send(wire.Request{Drive: &wire.Drive{Course: m.Frame.Course, Inputs: []wire.Input{input}}})
+			send(wire.Request{Drive: &wireform.Drive{Course: m.Frame.Course, Inputs: []wireform.Input{input}}})
 		}
 	}
 }

@@ -5,9 +5,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/racekit-go/racekit/internal/units"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/raceset"
-	"github.com/racekit-go/racekit/netplay/internal/units"
 	"github.com/racekit-go/racekit/netplay/wire"
 )
 

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/wire"
 )
 
@@ -63,7 +64,7 @@ type tally struct {
 }
 
 // hear counts what a client says of itself in a ping.
-func (t *tally) hear(p *wire.Ping) {
+func (t *tally) hear(p *wireform.Ping) {
 	if p.Trip > 0 {
 		trip := min(time.Duration(p.Trip)*time.Millisecond, longestTrip)
 		t.roundTrips[min(int(trip/RoundTripStep), len(t.roundTrips)-1)].Add(1)

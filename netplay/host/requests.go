@@ -83,7 +83,7 @@ func (p *peer) take(client *session.Client, r *wire.Request) (now, later questio
 	case s != nil:
 		err = s.Handle(client, r)
 	case r.Ping != nil:
-		p.reply(r.Ping.Pong())
+		p.reply(r.Pong())
 	case r.Command != nil:
 		err = lobby.ErrStale
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/racekit-go/racekit/netplay/internal/wireform"
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/racekit-go/racekit/netplay/wire"
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/sim"
 )
@@ -50,7 +50,7 @@ type inputs struct {
 	recent [history]physics.Input
 
 	number   int64
-	unacked  []wire.Input // the changes
+	unacked  []wireform.Input // the changes
 	sentTick sim.Tick
 }
 
@@ -88,8 +88,8 @@ func (q *inputs) at(tick sim.Tick) physics.Input { return q.recent[(tick+history
 func (q *inputs) add(in physics.Input) {
 	if q.number == 0 || in != q.at(q.tick-1) {
 		q.number++
-		q.unacked = slices.Delete(q.unacked, 0, max(len(q.unacked)+1-wire.MaxInputs, 0))
-		q.unacked = append(q.unacked, wire.Input{
+		q.unacked = slices.Delete(q.unacked, 0, max(len(q.unacked)+1-wireform.MaxInputs, 0))
+		q.unacked = append(q.unacked, wireform.Input{
 			Number: q.number, Tick: int64(q.tick), Steer: in.Steer, Throttle: in.Throttle, Brake: in.Brake, Handbrake: in.Handbrake, Nitro: in.Nitro, Buttons: in.Buttons,
 		})
 	}
@@ -98,11 +98,11 @@ func (q *inputs) add(in physics.Input) {
 }
 
 func (q *inputs) acknowledge(number int64) {
-	q.unacked = slices.DeleteFunc(q.unacked, func(in wire.Input) bool { return in.Number <= number })
+	q.unacked = slices.DeleteFunc(q.unacked, func(in wireform.Input) bool { return in.Number <= number })
 }
 
 // due returns those to send now, if any, valid until the next is added. On a path that can lose them, they are sent until they are acknowledged.
-func (q *inputs) due(lossy bool) []wire.Input {
+func (q *inputs) due(lossy bool) []wireform.Input {
 	if len(q.unacked) == 0 || q.tick < q.sentTick+sendTicks {
 		return nil
 	}

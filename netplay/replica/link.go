@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/netplay"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/sim"
@@ -56,9 +57,9 @@ type link struct {
 	datagrams           bool
 	heard, sent, pinged time.Duration
 	welcomed, worked    bool
-	asking              bool      // for a seat
-	redirected          bool      // to this URL
-	report              wire.Ping // what the next ping is to tell the server
+	asking              bool          // for a seat
+	redirected          bool          // to this URL
+	report              wireform.Ping // what the next ping is to tell the server
 }
 
 // dialer decides where and when to connect next.
@@ -178,7 +179,7 @@ func (r *Replica) keepAlive() {
 	if l.phase == open && (playing && r.now-l.sent >= keepAlive || r.now-l.pinged >= pingInterval || r.trips.count == 0 && l.pinged == 0) {
 		l.pinged = max(r.now, 1)
 		ping := l.report
-		ping.Sent, l.report = r.now.Milliseconds(), wire.Ping{}
+		ping.Sent, l.report = r.now.Milliseconds(), wireform.Ping{}
 		_ = r.send(&wire.Request{Ping: &ping})
 	}
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/racekit-go/racekit/drag"
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/lobby/dragmatch"
-	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/replica"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/race"
@@ -61,7 +61,7 @@ func TestABurstOfLossCostsOneStateAndNoPress(t *testing.T) {
 		ann.fate = onTime
 		g.play(2 * time.Second)
 		assert.Less(t, slices.Max(ann.misses(time.Second)), 0.2)
-		assert.Equal(t, []wire.Follow{{Course: 1}, {Course: 1}}, ann.follows)
+		assert.Equal(t, []wireform.Follow{{Course: 1}, {Course: 1}}, ann.follows)
 		assert.Len(t, ofKinds(g.happened, race.Ruled), 1)
 		assert.Equal(t, []int{1, 0}, []int{ann.dials, ann.view.Mismatches})
 	}
@@ -189,7 +189,7 @@ func TestPingsThatALossHasHeldUpDoNotCountWhereInputsGoAsDatagrams(t *testing.T)
 		r.Advance(0)
 		r.Opened(0, "", datagrams)
 		for _, trip := range []int64{200, 500, 400, 300, 200, 500, 400, 200} {
-			r.Receive(time.Second, must((&wire.Message{Pong: &wire.Ping{Sent: 1000 - trip}}).Append(nil, wire.Msgpack)))
+			r.Receive(time.Second, must((&wire.Message{Pong: &wireform.Ping{Sent: 1000 - trip}}).Append(nil, wire.Msgpack)))
 		}
 		var v replica.View
 		r.View(&v)

@@ -1,7 +1,7 @@
 package replica
 
 import (
-	"github.com/racekit-go/racekit/netplay/internal/wireform"
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"

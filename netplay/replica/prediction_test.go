@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/netplay/replica"
 	"github.com/racekit-go/racekit/netplay/wire"
@@ -127,7 +128,7 @@ func TestAMismatchHealsWithinASecondWithNoJumpAndIsCounted(t *testing.T) {
 		assert.Less(t, slices.Max(ann.misses(500*ms)), 0.15)
 		assert.Less(t, ann.jump, 0.45)
 		assert.Equal(t, round, ann.view.Mismatches)
-		assert.Equal(t, wire.Follow{Course: 1, Mismatch: true}, ann.follows[round])
+		assert.Equal(t, wireform.Follow{Course: 1, Mismatch: true}, ann.follows[round])
 		assert.True(t, ann.view.Predicted)
 	}
 }
@@ -187,7 +188,7 @@ func TestAClientWithOtherCodeFallsBackToFrames(t *testing.T) {
 		assert.Less(t, ann.jump, 8.0, "the rival goes back by a third of a second, and not to where the last frame had it")
 		assert.Less(t, ann.misses(2 * time.Second)[0], 0.1, "its own car is still predicted")
 		assert.Equal(t, 4, ann.view.Mismatches)
-		assert.Equal(t, wire.Follow{Course: 1, Mismatch: true, Stop: true}, ann.follows[len(ann.follows)-1])
+		assert.Equal(t, wireform.Follow{Course: 1, Mismatch: true, Stop: true}, ann.follows[len(ann.follows)-1])
 		assert.Equal(t, ofKinds(g.happened, race.Ruled), ofKinds(ann.events, race.Ruled))
 		assert.Nil(t, ann.Rules())
 		assert.True(t, bob.view.Predicted && bob.view.Mismatches == 0)

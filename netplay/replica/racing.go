@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/internal/physicsdata"
-	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
@@ -199,7 +199,7 @@ func (r *racing) advance() {
 		r.predict(ticksIn(arrived+usual) + sendTicks + 1)
 		inputs := r.inputs.due(r.replica.link.datagrams)
 		if inputs != nil {
-			_ = r.replica.send(&wire.Request{Drive: &wire.Drive{Course: r.course.ID, Inputs: inputs}})
+			_ = r.replica.send(&wire.Request{Drive: &wireform.Drive{Course: r.course.ID, Inputs: inputs}})
 		}
 	}
 }

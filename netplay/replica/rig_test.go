@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/netplay"
@@ -109,7 +110,7 @@ type player struct {
 	view     replica.View
 	events   []race.Event
 	received [][]byte
-	follows  []wire.Follow
+	follows  []wireform.Follow
 	dials    int
 	jump     float64 // the most, in m, that a car has been drawn from where its own motion would have taken it
 }

@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
-	"github.com/racekit-go/racekit/netplay/internal/wireform"
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/replica/internal/follower"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/physics"
@@ -65,11 +65,11 @@ func newRollback(r *racing, setup race.Setup) (_ *rollback, err error) {
 		return nil, err
 	}
 	r.news.told = make([]told, 0, maxTold)
-	b.ask(wire.Follow{})
+	b.ask(wireform.Follow{})
 	return b, nil
 }
 
-func (b *rollback) ask(follow wire.Follow) {
+func (b *rollback) ask(follow wireform.Follow) {
 	if b.stopped {
 		return
 	}
@@ -135,14 +135,14 @@ func (b *rollback) fail() {
 	b.matching, b.failed = false, replica.now
 	b.failures++
 	replica.mismatches++
-	b.ask(wire.Follow{Mismatch: true, Stop: b.failures >= mostFailures})
+	b.ask(wireform.Follow{Mismatch: true, Stop: b.failures >= mostFailures})
 }
 
 // catchUp rolls back, if more is known than the prediction was made from, and predicts up to the latest input again.
 func (b *rollback) catchUp() {
 	now, lacking := b.racing.replica.now, b.serial < b.newest
 	if b.asking && now > b.asked+askTime || !b.asking && lacking && now > b.wholeAt+gapTime {
-		b.ask(wire.Follow{})
+		b.ask(wireform.Follow{})
 	}
 	if !b.stale {
 		return

@@ -3,11 +3,11 @@ package session
 import (
 	"slices"
 
+	"github.com/racekit-go/racekit/internal/units"
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/netplay/internal/physicsdata"
-	"github.com/racekit-go/racekit/netplay/internal/units"
-	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/sim"
 )

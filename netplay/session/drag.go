@@ -2,9 +2,9 @@ package session
 
 import (
 	"github.com/racekit-go/racekit/drag"
+	"github.com/racekit-go/racekit/internal/units"
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/lobby"
-	"github.com/racekit-go/racekit/netplay/internal/units"
-	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/wire"
 )
 

@@ -3,9 +3,9 @@ package session
 import (
 	"slices"
 
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/netplay"
-	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/sim"
 )
@@ -32,7 +32,7 @@ type stepFeed struct {
 	serial int64
 }
 
-func (s *Session) follow(c *Client, r *wire.Follow) {
+func (s *Session) follow(c *Client, r *wireform.Follow) {
 	f := s.races
 	// Only a player is shown the present.
 	if f.race == nil || r.Course != f.course || c.watching != nil || f.game.Authority() != raceset.Server {

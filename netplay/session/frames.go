@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/racekit-go/racekit/internal/codec"
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/internal/physicsdata"
-	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/race"
 )

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/lobby/raceset"
-	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/sim"
 )
@@ -69,13 +69,13 @@ func (q *inputs) take(now sim.Tick) (in physics.Input, changed bool) {
 	return in, changed
 }
 
-func controls(in *wire.Input) physics.Input {
+func controls(in *wireform.Input) physics.Input {
 	return physics.Input{Steer: in.Steer, Throttle: in.Throttle, Brake: in.Brake, Handbrake: in.Handbrake, Nitro: in.Nitro, Buttons: in.Buttons}
 }
 
-func (s *Session) queueInputs(c *Client, d *wire.Drive) error {
-	if len(d.Inputs) > wire.MaxInputs {
-		return check.Range("the number of inputs", len(d.Inputs), 0, wire.MaxInputs)
+func (s *Session) queueInputs(c *Client, d *wireform.Drive) error {
+	if len(d.Inputs) > wireform.MaxInputs {
+		return check.Range("the number of inputs", len(d.Inputs), 0, wireform.MaxInputs)
 	}
 	for i := range d.Inputs {
 		if err := controls(&d.Inputs[i]).Validate(); err != nil {

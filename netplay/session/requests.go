@@ -7,10 +7,10 @@ import (
 
 	"github.com/racekit-go/racekit/drag"
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/dragmatch"
 	"github.com/racekit-go/racekit/lobby/raceset"
-	"github.com/racekit-go/racekit/netplay/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
@@ -76,7 +76,7 @@ func (s *Session) Heard(c *Client) {
 func (s *Session) dispatch(c *Client, r *wire.Request) error {
 	switch {
 	case r.Ping != nil:
-		c.Send(r.Ping.Pong())
+		c.Send(r.Pong())
 	case r.Drive != nil && s.races != nil:
 		return s.queueInputs(c, r.Drive)
 	case r.Report != nil && s.races != nil:

@@ -14,6 +14,7 @@ import (
 
 	"github.com/racekit-go/racekit/drag"
 	"github.com/racekit-go/racekit/internal/alloctest"
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/dragmatch"
 	"github.com/racekit-go/racekit/lobby/raceset"
@@ -75,7 +76,7 @@ func fullRoom(tb testing.TB) func() {
 		}
 		s.Attach(&clients[i], ticket)
 	}
-	sent := wire.Request{Drive: &wire.Drive{Course: 1, Inputs: []wire.Input{{Steer: 40, Throttle: 127}}}}
+	sent := wire.Request{Drive: &wireform.Drive{Course: 1, Inputs: []wireform.Input{{Steer: 40, Throttle: 127}}}}
 	var data []byte
 	var received wire.Request
 	var events []lobby.Event

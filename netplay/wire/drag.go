@@ -1,6 +1,6 @@
 package wire
 
-import "github.com/racekit-go/racekit/netplay/internal/wireform"
+import "github.com/racekit-go/racekit/internal/wireform"
 
 // Match is the state of a drag match.
 type Match struct {

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/vmihailenco/msgpack/v5"
 
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/sim"
 )
@@ -34,7 +35,7 @@ func TestAReaderIgnoresFieldsThatItDoesNotKnow(t *testing.T) {
 	} {
 		var r wire.Request
 		require.NoError(t, r.Decode(data))
-		assert.Equal(t, wire.Request{Drive: &wire.Drive{Course: 4, Inputs: []wire.Input{{Number: 1, Steer: -20}, {Number: 2}}}}, r)
+		assert.Equal(t, wire.Request{Drive: &wireform.Drive{Course: 4, Inputs: []wireform.Input{{Number: 1, Steer: -20}, {Number: 2}}}}, r)
 	}
 	for _, data := range [][]byte{
 		pack(t, grown(nil, nil, nil, nil, grown("lap", 3))),

@@ -1,13 +1,13 @@
 package wire
 
-import "github.com/racekit-go/racekit/netplay/internal/wireform"
+import "github.com/racekit-go/racekit/internal/wireform"
 
 // Message is what a server sends. One part is set.
 type Message struct {
 	Frame   *wireform.Frame   `json:"frame,omitempty"`
 	Strip   *Strip            `json:"strip,omitempty"`
 	Order   *wireform.Order   `json:"order,omitempty"`
-	Pong    *Ping             `json:"pong,omitempty"`
+	Pong    *wireform.Ping    `json:"pong,omitempty"`
 	Event   *Event            `json:"event,omitempty"`
 	Shove   *wireform.Shove   `json:"shove,omitempty"`
 	State   *State            `json:"state,omitempty"`

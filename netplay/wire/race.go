@@ -1,6 +1,6 @@
 package wire
 
-import "github.com/racekit-go/racekit/netplay/internal/wireform"
+import "github.com/racekit-go/racekit/internal/wireform"
 
 // Set is the state of a set of races.
 type Set struct {

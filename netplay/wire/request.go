@@ -1,12 +1,12 @@
 package wire
 
-import "github.com/racekit-go/racekit/netplay/internal/wireform"
+import "github.com/racekit-go/racekit/internal/wireform"
 
 // Request is what a client sends. Exactly one part is set.
 type Request struct {
-	Drive   *Drive           `json:"drive,omitempty"`
+	Drive   *wireform.Drive  `json:"drive,omitempty"`
 	Report  *wireform.Report `json:"report,omitempty"`
-	Ping    *Ping            `json:"ping,omitempty"`
+	Ping    *wireform.Ping   `json:"ping,omitempty"`
 	Press   *wireform.Press  `json:"press,omitempty"`
 	Hello   *Hello           `json:"hello,omitempty"`
 	Join    *Join            `json:"join,omitempty"`
@@ -14,9 +14,17 @@ type Request struct {
 	// Custom is for a studio's own game.
 	Custom []byte `json:"custom,omitempty"`
 	// Say is a message for the game, such as chat or an emote.
-	Say    string  `json:"say,omitempty"`
-	Rule   *Rule   `json:"rule,omitempty"`
-	Follow *Follow `json:"follow,omitempty"`
+	Say    string           `json:"say,omitempty"`
+	Rule   *Rule            `json:"rule,omitempty"`
+	Follow *wireform.Follow `json:"follow,omitempty"`
+}
+
+// Pong returns the answer to a request that is a ping, or nil for any other.
+func (r *Request) Pong() *Message {
+	if r.Ping == nil {
+		return nil
+	}
+	return &Message{Pong: &wireform.Ping{Sent: r.Ping.Sent}}
 }
 
 // Hello is the first request. The server answers in its encoding from then on.
@@ -70,14 +78,6 @@ type Rule struct {
 	Data string `json:"data"`
 }
 
-// Follow is for a racekit client that runs the race itself. It asks for the race's state, and for
-// everybody's inputs from then on. The server sends a client the state twice a second at most.
-type Follow struct {
-	Course   int  `json:"course"`
-	Mismatch bool `json:"mismatch"` // the client's race has gone otherwise than the server's
-	Stop     bool `json:"stop"`     // go back to frames of cars
-}
-
 // CommandKind says what a [Command] is.
 type CommandKind string
 
@@ -110,38 +110,4 @@ type Command struct {
 	Day  string      `json:"day"` // as 2026-12-25
 
 	Loadout Loadout `json:"loadout,omitzero"`
-}
-
-// Ping has its Sent sent straight back. It also shows that the client is still there, and says for the host's metrics how it is doing.
-type Ping struct {
-	Sent int64 `json:"sent"` // on any clock of the client's
-	// Trip is the latest round trip that has been measured since the last ping, in ms from 1, or 0 for none.
-	Trip int32 `json:"trip,omitempty"`
-	// Rollbacks is how often the client has predicted its race anew since the last ping, and Redone is how many ticks that took back.
-	Rollbacks int32 `json:"rollbacks,omitempty"`
-	Redone    int32 `json:"redone,omitempty"`
-}
-
-// Pong returns the answer to a ping.
-func (p *Ping) Pong() *Message { return &Message{Pong: &Ping{Sent: p.Sent}} }
-
-// MaxInputs is the most in one [Drive].
-const MaxInputs = 32
-
-// Drive carries a car's latest inputs, the oldest first. Repeat some in case one is lost.
-type Drive struct {
-	Course int     `json:"course"`
-	Inputs []Input `json:"inputs"`
-}
-
-// Input is the controls, which hold until the next. One whose Number is not above the last's is ignored.
-type Input struct {
-	Number    int64  `json:"number"` // from 1, in each course and connection
-	Tick      int64  `json:"tick"`   // of the race, from which it applies; 0 for at once
-	Steer     int8   `json:"steer"`
-	Throttle  int8   `json:"throttle"`
-	Brake     int8   `json:"brake"`
-	Handbrake int8   `json:"handbrake"`
-	Nitro     bool   `json:"nitro"`
-	Buttons   uint16 `json:"buttons,omitempty"`
 }

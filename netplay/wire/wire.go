@@ -1,8 +1,8 @@
 // Package wire is racekit's network protocol: a [Request] from a client and a [Message]
 // from a server, in one schema with two encodings. docs/protocol.md is the reference.
 //
-// A game needs only the types that are declared here. The parts that package replica turns into
-// its view, such as frames and sections, have internal types, whose fields can still be read.
+// A game needs only the types that are declared here. The parts that package replica writes, or turns
+// into its view, such as inputs and frames, have internal types, whose fields can still be read.
 //
 // The protocol grows by addition. A new field or part goes last in its struct, with the tag
 // omitempty or omitzero, and a reader ignores those that it does not know.

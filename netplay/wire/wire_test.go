@@ -9,13 +9,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/sim"
 )
 
 func Example() {
-	ping := wire.Request{Ping: &wire.Ping{Sent: 1000}}
+	ping := wire.Request{Ping: &wireform.Ping{Sent: 1000}}
 	text, _ := ping.Append(nil, wire.JSON)
 	packed, _ := ping.Append(nil, wire.Msgpack)
 	fmt.Printf("%s\n% x\n", text, packed)

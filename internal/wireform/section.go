@@ -1,7 +1,7 @@
 package wireform
 
 import (
-	"github.com/racekit-go/racekit/netplay/internal/units"
+	"github.com/racekit-go/racekit/internal/units"
 	"github.com/racekit-go/racekit/track"
 )
 

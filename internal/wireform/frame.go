@@ -8,7 +8,7 @@ type Frame struct {
 	TimeLeft int64 `json:"time_left"` // for unfinished cars, or 0 while that is not published
 	Own      *Own  `json:"own,omitempty"`
 
-	// A client that has sent a wire.Follow gets these in place of Cars. Serial numbers the last of the Steps,
+	// A client that has sent a [Follow] gets these in place of Cars. Serial numbers the last of the Steps,
 	// and any before that are repeats. State, if it is there, is the race after them.
 	Steps  [][]byte `json:"steps,omitempty"`
 	Serial int64    `json:"serial,omitempty"`

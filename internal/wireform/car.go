@@ -3,7 +3,7 @@ package wireform
 import (
 	"math"
 
-	"github.com/racekit-go/racekit/netplay/internal/units"
+	"github.com/racekit-go/racekit/internal/units"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/track"

@@ -59,7 +59,7 @@ func (r *Race) FallBackOn(stopped *Race) error {
 	if err := check.First("race", check.That(stopped != nil, "the stopped Race is nil")); err != nil {
 		return err
 	}
-	were := stopped.sheet.Countback()
+	were := stopped.sheet.Countback(stopped.state.Phase == Over)
 	outcomes := make([]progress.Outcome, len(r.cars))
 	for number, c := range r.cars {
 		was := slices.IndexFunc(were, func(other *progress.Car) bool { return other.Name == c.Name })

@@ -11,6 +11,7 @@ import (
 func weekendMode(laps int) lobby.Mode {
 	config := weekend.DefaultConfig()
 	config.Break = 15 * time.Second
+	config.Review = 0 // this server has no stewards
 	config.Sessions = []weekend.Session{
 		{Kind: weekend.Practice, Duration: time.Minute},
 		{Kind: weekend.Qualifying, Duration: 90 * time.Second, Ghosts: true},
@@ -32,20 +33,21 @@ func weekendMode(laps int) lobby.Mode {
 // hostedWeekend lets a room's host move on to the next session, as this server has no logins to name an admin by.
 type hostedWeekend struct{ *weekend.Weekend }
 
-type hostsNext struct{}
+// hostsCommand is an admin's command that the room takes only from its host.
+type hostsCommand struct{ weekend.Command }
 
-func (hostsNext) HostOnly() bool { return true }
+func (hostsCommand) HostOnly() bool { return true }
 
 func (w hostedWeekend) Decode(data []byte) (lobby.Command, error) {
-	if weekend.Command(data) == weekend.Next {
-		return hostsNext{}, nil
+	if c := weekend.Command(data); c != weekend.Swap && c != weekend.RedFlag {
+		return hostsCommand{c}, nil
 	}
 	return w.Weekend.Decode(data)
 }
 
 func (w hostedWeekend) Apply(seat int, c lobby.Command) error {
-	if _, next := c.(hostsNext); next {
-		return w.Weekend.Apply(lobby.NoSeat, weekend.Next)
+	if hosts, ok := c.(hostsCommand); ok {
+		return w.Weekend.Apply(lobby.NoSeat, hosts.Command)
 	}
 	return w.Weekend.Apply(seat, c)
 }

@@ -33,6 +33,8 @@ func run(app *cli.App) error {
 	seed := app.Uint64("seed", 0, "the `number` that decides the generated circuit and the drivers' skills")
 	crash := app.Duration("crash", 0, "at this `time` into the race, lose the server and carry on from a checkpoint")
 	redFlag := app.Duration("red-flag", 0, "at this `time` into the race, stop it and restart it")
+	end := app.Duration("end", 0, "at this `time` into the race, cut it short")
+	reversed := app.Int("reversed", 0, "reverse the grid for this `number` of the quickest in each class")
 	svg := app.String("svg", "", "draw the circuit and its pit lane in this `file`")
 	asJSON := app.Bool("json", false, "print JSON")
 	if err := app.Parse(about); err != nil {
@@ -41,8 +43,10 @@ func run(app *cli.App) error {
 	switch {
 	case *length < time.Minute || *length > 24*time.Hour:
 		return cli.Usagef("-duration is %v; it must be from 1m to 24h", *length)
-	case min(*crash, *redFlag) < 0 || max(*crash, *redFlag) >= *length:
-		return cli.Usagef("-crash and -red-flag must be within the race's %v", *length)
+	case min(*crash, *redFlag, *end) < 0 || max(*crash, *redFlag, *end) >= *length:
+		return cli.Usagef("-crash, -red-flag and -end must be within the race's %v", *length)
+	case *reversed < 0 || *reversed > weekend.MaxCars:
+		return cli.Usagef("-reversed is %d; it must be from 0 to %d", *reversed, weekend.MaxCars)
 	}
 	road, err := source.Load(*svg, track.DefaultCircuits(), *seed)
 	if err != nil {
@@ -62,7 +66,7 @@ func run(app *cli.App) error {
 		}
 	}
 
-	mode := weekend.Mode("weekend", config(circuit, *length))
+	mode := weekend.Mode("weekend", config(circuit, *length, *reversed))
 	mode.Seats, mode.MinSeats = *cars+1, *cars+1 // bots, and an official
 	s, err := open(mode, *seed)
 	if err != nil {
@@ -80,6 +84,9 @@ func run(app *cli.App) error {
 		case racing && *redFlag > 0 && clock >= *redFlag:
 			*redFlag = 0
 			err = s.room.Do(s.official, weekend.RedFlag)
+		case (racing || tower.Phase == weekend.Stopped) && *end > 0 && clock >= *end:
+			*end = 0
+			err = s.room.Do(s.official, weekend.End(tower.Number))
 		}
 		if err != nil {
 			return err
@@ -97,7 +104,7 @@ func run(app *cli.App) error {
 	return nil
 }
 
-func config(circuit *track.Track, length time.Duration) weekend.Config {
+func config(circuit *track.Track, length time.Duration, reversed int) weekend.Config {
 	c := weekend.DefaultConfig()
 	c.Tracks, c.Stoppage = raceset.Supplied(circuit), 30*time.Second
 	const slowSpeed = 25 // m/s, as the first lap has no time and a second must begin before the end
@@ -105,7 +112,7 @@ func config(circuit *track.Track, length time.Duration) weekend.Config {
 	c.Sessions = []weekend.Session{
 		{Kind: weekend.Practice, Duration: short},
 		{Kind: weekend.Qualifying, Duration: short, Ghosts: true},
-		{Kind: weekend.Race, Duration: length, Rolling: true, Stops: 1},
+		{Kind: weekend.Race, Duration: length, Rolling: true, Stops: 1, Reversed: reversed},
 	}
 	c.Choices = []raceset.Choice{choice("racer", "Prototype", physics.RacerCar()), choice("sports", "GT", physics.SportsCar())}
 	c.NewRules = func(*track.Track, weekend.Session) ([]race.Rule, error) {

@@ -26,6 +26,16 @@ func TestARedFlagIsPublished(t *testing.T) {
 	assert.Contains(t, program.Output(t, "-cars", "2", "-duration", "2m", "-red-flag", "1m"), "flagged: red")
 }
 
+func TestAStoppedRaceFromAReversedGridIsEnded(t *testing.T) {
+	r := clitest.JSON[report](t, program, "-cars", "4", "-duration", "4m", "-reversed", "2", "-red-flag", "100s", "-end", "110s")
+	for _, car := range r.Sessions[2].Results {
+		qualifier := r.Sessions[1].Results[car.Grid-1]
+		assert.Equal(t, []any{true, car.Class}, []any{car.Finished, qualifier.Class})
+		assert.NotEqual(t, car.Name, qualifier.Name)
+		assert.LessOrEqual(t, car.Laps, 3)
+	}
+}
+
 func TestMistakes(t *testing.T) {
 	program.Refuses(t, map[string][]string{
 		"within the race": {"-crash", "1h"}, "-cars is 0": {"-cars", "0"}, "-duration is 1s": {"-duration", "1s"}, "missing.csv": {"-track", "missing.csv"},

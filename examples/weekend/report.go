@@ -97,6 +97,10 @@ func outcome(l weekend.Line) string {
 	switch {
 	case l.Status == scoring.Disqualified:
 		return "DSQ"
+	case l.Status == scoring.DidNotStart:
+		return "DNS"
+	case l.Status == scoring.NotClassified:
+		return "NC"
 	case l.Status != scoring.Finished:
 		return "DNF"
 	case l.Place == 1:

@@ -143,19 +143,18 @@ func (r recorder) tables() {
 }
 
 // The live tower of stopped.room is not stored, but worked out. Version 2 ranked the cars by their last crossings of the
-// line, which only AcidBurn had made. A tower is now the race's own classification, as if the race ended at once: by
-// distance, and then with the time penalties. CrashOverride is last on the road, but is less than 5 s behind the leader and
-// alone has no penalty, so it is first. Only the places differ. Every car's laps, best lap, stops and penalties are the same.
+// line, which only AcidBurn had made. A tower now goes by where the cars are on the road, where Ann is ahead of Bo.
+// Only the places differ. Every car's laps, best lap, stops and penalties are the same.
 const (
 	towerAtTheLine = `race 1 AcidBurn 1 28.69249867s 0 5s 0
 race 2 Bo 0 0s 0 30s 1
 race 3 Ann 0 0s 0 40s 1
 race 4 CrashOverride 0 0s 0 0s 0
 `
-	towerAsTheRaceStands = `race 1 CrashOverride 0 0s 0 0s 0
-race 2 AcidBurn 1 28.69249867s 0 5s 0
+	towerAsTheRaceStands = `race 1 AcidBurn 1 28.69249867s 0 5s 0
+race 2 Ann 0 0s 0 40s 1
 race 3 Bo 0 0s 0 30s 1
-race 4 Ann 0 0s 0 40s 1
+race 4 CrashOverride 0 0s 0 0s 0
 `
 )
 

@@ -19,16 +19,15 @@ type Command string
 
 // The commands.
 const (
-	// Next is an admin's. It ends the session by [race.Race.End], cuts a break short, or restarts a stopped race.
+	// Next is an admin's. It does whichever of [End], [Restart] and [Confirm] moves the weekend on, and under
+	// a red flag that is Restart. Within half a second of any of those it is taken for a repeat, and does nothing.
 	Next Command = "next"
 	// RedFlag is an admin's. It stops a race, to be restarted from the leader's last crossing of the line.
 	RedFlag Command = "red flag"
-	// Swap asks for the team's car at its next pit stop, or for the next session if that comes first.
+	// Swap asks for the team's car at its next pit stop, or for the next session if that comes first. If the AI is driving, it comes in.
 	// From the driver who has the car, it calls the swap off.
 	Swap Command = "swap"
 )
-
-const stewards = "stewards"
 
 // HostOnly implements [lobby.Command].
 func (Command) HostOnly() bool { return false }
@@ -50,35 +49,18 @@ func (w *Weekend) Apply(seat int, c lobby.Command) error {
 	switch {
 	case own == Swap:
 		return w.swap(seat)
-	case isOwn && own != Next && own != RedFlag:
-		return check.First("weekend", check.Invalid("%.40q is not one of its commands", own))
 	case !isOwn && (!isRule || ruling.Kind != stewards):
 		return w.Heat.Apply(seat, c)
 	case seat != lobby.NoSeat && !s.Seats[seat].Admin:
 		return fmt.Errorf("weekend: %w", ErrNotAdmin)
-	case own == Next:
-		s.Hurried = true
-		return nil
-	case own == RedFlag:
-		return w.stop()
+	case isOwn:
+		return w.control(own)
 	}
 	return w.instruct(ruling)
 }
 
 func (w *Weekend) outOfTurn(c lobby.Command) error {
 	return fmt.Errorf("weekend: %T while it is %v: %w", c, w.state.Phase, sim.ErrPhase)
-}
-
-// instruct passes an admin's command to the stewards. A red flag is the weekend's to show and take in.
-func (w *Weekend) instruct(c raceset.RuleCommand) error {
-	isFlag := c.Data == "yellow" || c.Data == "green"
-	switch {
-	case c.Data == "red":
-		return w.stop()
-	case w.state.Phase == Break || w.state.Phase == Stopped && isFlag:
-		return w.outOfTurn(c)
-	}
-	return w.Heat.Apply(lobby.NoSeat, c)
 }
 
 func (w *Weekend) swap(seat int) error {
@@ -98,6 +80,25 @@ func (w *Weekend) swap(seat int) error {
 	}
 	if w.Race().Phase() == race.Countdown || w.pits().Visit(number).Held > 0 {
 		return w.relieve(number)
+	}
+	return nil
+}
+
+// callIn has the pit crew of each car that a teammate is waiting for make a stop, and calls it off if nobody is any longer.
+func (w *Weekend) callIn() error {
+	for number, index := range w.state.Field {
+		c := &w.state.Cars[index]
+		wanted, verb := c.Relief != lobby.NoSeat, "call"
+		if wanted == c.Called {
+			continue
+		}
+		if !wanted {
+			verb = "uncall"
+		}
+		c.Called = wanted
+		if err := w.Race().Command(stewards, race.NoCar, fmt.Sprint(verb, " ", number)); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -46,6 +46,9 @@ type Session struct {
 	Rolling  bool // a race starts after a formation lap
 	Stops    int  // that every car must make in a race
 	Ghosts   bool // cars drive through each other
+	// Reversed, if it is above zero, takes a race's grid from the latest race or qualifying, with so many
+	// at the front of each class in reverse order. 1 keeps the order as it was, and [MaxCars] reverses all of it.
+	Reversed int `since:"3"`
 }
 
 // Config is the rules of a weekend.
@@ -70,8 +73,11 @@ type Config struct {
 	// Points scores each race, for the room's scores.
 	Points scoring.System
 
-	// Break is the time between sessions, and Stoppage how long a red flag stands. An admin can cut either short.
-	Break, Stoppage time.Duration
+	// Break is the time between sessions, and Review the time after the last. A session's result
+	// takes rulings until that time is over. An admin can cut either short.
+	Break, Review time.Duration
+	// Stoppage is how long a red flag stands, unless an admin restarts or ends the race.
+	Stoppage time.Duration
 	// PieceTime, if it is set, records every session, and hands the recording over in pieces of this length: see [lobby.Piece].
 	PieceTime time.Duration
 	// Garage and Rulebook are seldom needed: see [raceset.Config].
@@ -88,7 +94,7 @@ func DefaultConfig() Config {
 		Tracks:   set.Tracks, Choices: []raceset.Choice{{Name: "racer", New: set.NewVehicle}},
 		Race: set.Race, Pits: rules.DefaultPitConfig(), Stewards: rules.DefaultStewardConfig(),
 		NewDriver: set.NewDriver, Points: scoring.Table{25, 18, 15, 12, 10, 8, 6, 4, 2, 1},
-		Break: 30 * time.Second, Stoppage: 5 * time.Minute,
+		Break: 30 * time.Second, Review: time.Minute, Stoppage: 5 * time.Minute,
 	}
 }
 
@@ -100,11 +106,13 @@ func (c Config) Validate() error {
 		check.That(c.Race.Interval == 0, "its Race has an Interval"),
 		check.Range("PieceTime", c.PieceTime, 0, time.Hour),
 		check.Range("Break", c.Break, 0, time.Hour),
+		check.Range("Review", c.Review, 0, 24*time.Hour),
 		check.Range("Stoppage", c.Stoppage, 0, 24*time.Hour),
 	), c.set().Validate())
 }
 
 func validateSessions(sessions []Session) error {
+	isRanked := func(s Session) bool { return s.Kind != Practice }
 	err := check.First("weekend: Config", check.Range("the number of Sessions", len(sessions), 1, maxSessions))
 	for i, s := range sessions {
 		err = cmp.Or(err, check.First(fmt.Sprintf("weekend: Sessions[%d]", i),
@@ -112,6 +120,8 @@ func validateSessions(sessions []Session) error {
 			check.Range("Laps", s.Laps, 0, race.MaxLaps),
 			check.Range("Duration", s.Duration, 0, race.MaxDuration-time.Hour),
 			check.Range("Stops", s.Stops, 0, 50),
+			check.Range("Reversed", s.Reversed, 0, MaxCars),
+			check.That(s.Reversed == 0 || s.Kind == Race && slices.ContainsFunc(sessions[:i], isRanked), "only a race after a qualifying or a race can be Reversed"),
 			check.That((s.Laps > 0) != (s.Duration > 0), "it needs either Laps or a Duration"),
 			check.That(s.Kind == Race || s.Laps == 0 && s.Stops == 0 && !s.Rolling, "only a race has Laps, Stops or a Rolling start"),
 		))

@@ -4,7 +4,8 @@
 // Players drive by the commands of package raceset, and may join by code until the last qualifying is over.
 //
 // An admin is a player whose Role is [Admin] or [Official], or your own server by lobby.Room.Direct.
-// An admin sends [Next] and [RedFlag], and a raceset.RuleCommand for the "stewards" to penalise, pardon or show a yellow.
+// An admin sends [End], [RedFlag], [Restart] and [Confirm], and a raceset.RuleCommand for the "stewards" to give a ruling
+// or show a yellow. A session's result takes rulings until the break after it ends.
 //
 // [Weekend.View] is the session as it stands, and [Weekend.Results] those that are over, with every ruling.
 package weekend

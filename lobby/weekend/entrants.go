@@ -115,6 +115,7 @@ func (w *Weekend) estimated(name string) bool {
 // Conclude implements [lobby.Concluder]. It waits out no break. Each session that is left is
 // ended as it begins, so the result still has a classification for every one.
 func (w *Weekend) Conclude() (decided bool) {
-	w.state.Wait = 0
-	return w.Heat.Conclude()
+	s := &w.state
+	s.Wait, s.Ending = 0, true
+	return w.Heat.Conclude() && s.Phase != Stopped
 }

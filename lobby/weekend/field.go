@@ -37,6 +37,10 @@ type car struct {
 
 	Sectors   sectorTimes `since:"3"`
 	Withdrawn bool        `since:"3"` // a bot's, which has given way to a person
+	Trail     trail       `since:"3"`
+	Called    bool        `since:"3"` // into the pits, for its Relief
+	// GridPenalty is how many places it dropped for this session, and NextGridPenalty how many it will for the next race.
+	GridPenalty, NextGridPenalty int `since:"3"`
 }
 
 func (w *Weekend) enterField(field lobby.Field) {
@@ -121,8 +125,8 @@ func (w *Weekend) Admits(p lobby.Player) bool {
 	if s.Phase == Break {
 		left = left[1:]
 	}
-	hasPlace := !w.full() || w.spareCar() != none
-	return p.Role == Official || w.hasSeat(p.ID) || w.carOfTeam(w.teamOf(p)) != none || hasPlace && left[0].Kind != Race
+	hasPlace := len(left) > 0 && left[0].Kind != Race && (!w.full() || w.spareCar() != none)
+	return p.Role == Official || w.hasSeat(p.ID) || w.carOfTeam(w.teamOf(p)) != none || hasPlace
 }
 
 // Arrive implements [lobby.Usher].

@@ -21,6 +21,7 @@ func TestWhateverIsDoneAWeekendEndsWithSoundResults(t *testing.T) {
 	road, err := track.Tiles{MinLength: 400, MaxLength: 600, Width: 16}.Generate(1)
 	require.NoError(t, err)
 	base.Tracks, base.Stoppage, base.Race.FinishWindow = raceset.Supplied(road), 3*time.Second, 5*time.Second
+	base.PieceTime = time.Minute
 	sessions := rapid.SampledFrom([]weekend.Session{
 		{Kind: weekend.Qualifying, Duration: 10 * time.Second}, {Kind: weekend.Race, Laps: 2, Stops: 1},
 		{Kind: weekend.Race, Laps: 1, Rolling: true}, {Kind: weekend.Race, Duration: 40 * time.Second},
@@ -28,6 +29,7 @@ func TestWhateverIsDoneAWeekendEndsWithSoundResults(t *testing.T) {
 	orders := rapid.SampledFrom([]lobby.Command{
 		weekend.Next, weekend.RedFlag, weekend.RedFlag, weekend.Swap, raceset.Respawn{}, stewards("yellow"), stewards("green"),
 		stewards("penalize 0 disqualify"), stewards("penalize 1 stop-go"), stewards("penalize 0 5s"), stewards("pardon 1 all"),
+		weekend.End(1), weekend.End(2), weekend.Restart(1), weekend.Confirm(1), stewards("delete 0 1"), stewards("grid 0 1"),
 	})
 	rapid.Check(t, func(r *rapid.T) {
 		config := base
@@ -61,5 +63,6 @@ func TestWhateverIsDoneAWeekendEndsWithSoundResults(t *testing.T) {
 			assert.NoError(r, err)
 		}
 		assert.NotEmpty(r, e.room.Results()[0].Scores)
+		e.finishAsReplayed()
 	})
 }

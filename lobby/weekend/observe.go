@@ -37,7 +37,7 @@ func (w *Weekend) observe(events []race.Event) error {
 			}
 		}
 	}
-	if s.Phase == Stopped || w.session().Kind != Race {
+	if s.Phase == Stopped || w.session().Kind != Race || w.Race().Phase() == race.Over {
 		return nil
 	}
 	record, err := w.recorder.Observe(w.Race(), events)
@@ -45,6 +45,17 @@ func (w *Weekend) observe(events []race.Event) error {
 		s.Record, err = record.AppendBinary(s.Record[:0])
 	}
 	return err
+}
+
+// sample does what is due a few times a second while the cars are racing.
+func (w *Weekend) sample() error {
+	if r := w.Race(); w.state.Phase != OnTrack || r.Phase() != race.Racing || r.Tick()%sampleTicks != 0 {
+		return nil
+	}
+	if w.session().Kind == Race {
+		w.markCars()
+	}
+	return w.callIn()
 }
 
 // resuming reports whether a step ended a formation lap, whose record would hold the gaps of the queue and not of the race.
@@ -60,11 +71,15 @@ func (w *Weekend) followCar(e *race.Event) error {
 	case e.Kind == race.Split:
 		sectors.Splits = append(sectors.Splits, e.LapTime)
 	case e.Kind == race.LapDone:
-		isOutLap := w.session().Kind != Race && e.Lap == 1
-		sectors.endLap(e.LapTime, e.LapTime > 0 && !e.Void && !isOutLap)
+		lapTime := e.LapTime
+		if w.session().Kind != Race && e.Lap == 1 { // an out lap
+			lapTime = 0
+		}
+		sectors.endLap(e.Lap, lapTime, e.Void)
 	case e.Kind == race.Finished && w.session().Kind == Race:
 		s.Flagged = true
 	case e.Kind == race.Ruled && e.Name == rules.PitStop:
+		s.Cars[s.Field[e.Car]].Called = false
 		return w.relieve(e.Car)
 	}
 	return nil

@@ -3,6 +3,7 @@ package weekend
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/race/rules"
@@ -22,8 +23,20 @@ func (w *Weekend) stop() error {
 	if err := w.Race().Command(stewards, race.NoCar, rules.Red.String()); err != nil {
 		return err
 	}
+	s.Repeat = 0
 	w.enter(Stopped, w.config.Stoppage)
 	return nil
+}
+
+// holdStopped ends a stopped race before it can end by itself, which would classify the cars by where they stand.
+// That is when a car has rolled over the finish line, or the clock is about to reach the time limit. The race can still be restarted.
+func (w *Weekend) holdStopped(events []race.Event) {
+	r := w.Race()
+	r.View(&w.view)
+	finished := slices.ContainsFunc(events, func(e race.Event) bool { return e.Kind == race.Finished })
+	if finished || w.view.Clock+2*sim.TickTime >= r.Config().TimeLimit {
+		_ = r.End() // refused once the race is over
+	}
 }
 
 // restart resumes a stopped race from its last record, or from its start if no lap was completed.
@@ -63,5 +76,9 @@ func (w *Weekend) raceFromRecord(parts race.Parts, config race.Config) (*race.Ra
 	for _, name := range restart.Missing() { // the heat covers for whoever is away
 		_ = restart.Arrive(name) // it is in the race
 	}
-	return restart.Start()
+	r, err := restart.Start()
+	if err != nil {
+		return nil, err
+	}
+	return r, r.FallBackOn(w.Race())
 }

@@ -18,7 +18,7 @@ type Result struct {
 	Session
 	Lines   []Line // the leader's first
 	Rulings []Ruling
-	// Raced is the same classification as the session's race, and so its replay, gives it.
+	// Raced is the classification as the session's race, and so its replay, gives it. Once the session is over, it is that of Lines.
 	Raced []scoring.Result `since:"3"`
 }
 
@@ -30,6 +30,8 @@ type Line struct {
 	Grid      int // its place at the start, from 1
 	Penalties int // how many it has been given, less those pardoned
 	Owed      int // drive-throughs and stop-gos that it has yet to serve
+
+	GridPenalty int `since:"3"` // the places that it was to drop on this session's grid
 }
 
 // Ruling is something that the stewards or an admin decided.
@@ -40,7 +42,7 @@ type Ruling struct {
 	What string        // such as "5s: track limits", or "red"
 }
 
-// Results returns those of the sessions that are over. They must be left as they are.
+// Results returns those of the sessions that are over. During a [Break], a ruling can still replace the last. They must be left as they are.
 func (w *Weekend) Results() []Result { return slices.Clip(w.state.Results) }
 
 // result returns the current session's classification as it stands. It is the race's own, with what the pits and the stewards know.
@@ -57,9 +59,9 @@ func (w *Weekend) result() Result {
 		c, number := &s.Cars[index], slices.Index(s.Field, index)
 		record, visit := judges.Record(number), pits.Visit(number)
 		standing.Stops, standing.InPit = visit.Stops, visit.In
-		standing.BestSectors = append([]time.Duration(nil), c.Sectors.Best...)
+		standing.BestSectors = c.Sectors.best(standing.Laps + standing.Penalty.Laps)
 		result.Lines = append(result.Lines, Line{
-			Standing: standing, Car: number, Seat: c.Seat, Grid: c.Grid,
+			Standing: standing, Car: number, Seat: c.Seat, Grid: c.Grid, GridPenalty: c.GridPenalty,
 			Penalties: penalties(s.Rulings, standing.Name), Owed: record.DriveThroughs + record.StopGos,
 		})
 	}
@@ -135,7 +137,7 @@ func (w *Weekend) score(result Result) {
 		}
 	}
 	for _, r := range round.Results {
-		if !r.Disqualified {
+		if status := r.Status(); status != scoring.Disqualified && status != scoring.NotClassified && status != scoring.DidNotStart {
 			s.Points = append(s.Points, award{r.Name, w.config.Points.Points(r, round), r.Time})
 		}
 	}

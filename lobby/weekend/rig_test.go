@@ -1,6 +1,7 @@
 package weekend_test
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"testing"
 	"time"
@@ -125,6 +126,10 @@ func (e *event) replays() (all []*race.Replay) {
 
 func stewards(data string) raceset.RuleCommand {
 	return raceset.RuleCommand{Kind: "stewards", Data: data}
+}
+
+func penalize(car weekend.Line, penalty string) raceset.RuleCommand {
+	return stewards(fmt.Sprint("penalize ", car.Car, " ", penalty))
 }
 
 func lineOf(t testing.TB, r weekend.Result, name string) weekend.Line {

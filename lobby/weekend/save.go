@@ -74,10 +74,11 @@ func (w *Weekend) resume(heat []byte) error {
 	if err := w.Resume(heat, parts, startAgain); err != nil {
 		return err
 	}
+	w.AllowAmendments()
 	switch {
 	case w.Race() != nil:
 		return codec.Corrupt(w.checkRace())
-	case s.Phase == Break:
+	case s.Phase == Break && !w.inLastSession():
 		return w.loadTodaysTrack()
 	}
 	return nil
@@ -115,13 +116,15 @@ func (s *state) validate() error {
 		validateSessions(s.Sessions),
 		check.Range("the phase", uint8(s.Phase), 0, uint8(Over)),
 		check.Range("the session", s.Number, 0, len(s.Sessions)-1),
-		check.That(len(s.Results) == done && (s.Phase == Over) == (done == len(s.Sessions)), "the results are not of the sessions so far"),
+		check.That(len(s.Results) == done, "the results are not of the sessions so far"),
+		check.Range("the number of final points", s.FinalPoints, 0, len(s.Points)),
 	)
 	for _, who := range s.Seats {
 		err = cmp.Or(err, check.Range("a seat's car", who.Car, none, len(s.Cars)-1))
 	}
 	for _, c := range s.Cars {
 		err = cmp.Or(err, check.Range("a car's seat", c.Seat, 0, len(s.Seats)-1), check.Range("a car's next driver", c.Relief, lobby.NoSeat, len(s.Seats)-1))
+		err = cmp.Or(err, check.Range("a grid penalty", max(c.GridPenalty, c.NextGridPenalty), 0, MaxCars))
 	}
 	for _, index := range s.Field {
 		err = cmp.Or(err, check.Range("a car in the race", index, 0, len(s.Cars)-1))

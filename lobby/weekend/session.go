@@ -32,24 +32,6 @@ func (w *Weekend) raceConfig() race.Config {
 	return config
 }
 
-// grid returns the cars in the order of the latest qualifying, with any that missed it behind.
-func (w *Weekend) grid() (field []int) {
-	s := &w.state
-	for _, result := range slices.Backward(s.Results) {
-		if result.Kind == Qualifying && field == nil {
-			for _, line := range result.Lines {
-				field = append(field, w.carNamed(line.Name))
-			}
-		}
-	}
-	for index := range s.Cars {
-		if !slices.Contains(field, index) {
-			field = append(field, index)
-		}
-	}
-	return slices.DeleteFunc(field, func(index int) bool { return s.Cars[index].Withdrawn })
-}
-
 func (w *Weekend) carNamed(name string) int {
 	return slices.IndexFunc(w.state.Cars, func(c car) bool { return c.Name == name })
 }
@@ -97,6 +79,7 @@ func (w *Weekend) run(r *race.Race) error {
 		}
 		seats[number] = c.Seat
 		c.Sectors.Splits = nil // of a lap that a red flag interrupted
+		c.Trail, c.Called = nil, false
 	}
 	s.Flagged = false
 	w.events = w.events[:0]
@@ -117,30 +100,68 @@ func (w *Weekend) awaitAll() {
 	}
 }
 
-// close keeps the classification of a session whose race is over.
+// close gives a session whose race is over its result, which takes rulings until the break ends.
 func (w *Weekend) close() {
 	s := &w.state
+	s.Provisional, s.FinalPoints = true, len(s.Points)
+	s.Record = nil
+	for i := range s.Cars {
+		s.Cars[i].Trail = nil
+	}
+	w.classify()
+	switch {
+	case !w.inLastSession():
+		w.enter(Break, w.config.Break)
+	case w.config.Review > 0:
+		w.enter(Break, w.config.Review)
+	default:
+		w.finish()
+	}
+}
+
+// classify adds the current session's result and points to those of the sessions before it.
+func (w *Weekend) classify() {
 	result := w.result()
-	s.Results = append(s.Results, result)
+	w.state.Results = append(w.state.Results, result)
 	if result.Kind == Race {
 		w.score(result)
 	}
-	s.Record, s.Rulings = nil, nil
-	if s.Number == len(s.Sessions)-1 {
-		w.enter(Over, 0)
-	} else {
-		w.enter(Break, w.config.Break)
+}
+
+func (w *Weekend) inLastSession() bool { return w.state.Number == len(w.state.Sessions)-1 }
+
+// finish makes the latest result final, and ends the weekend.
+func (w *Weekend) finish() {
+	w.state.Provisional, w.state.Rulings = false, nil
+	w.enter(Over, 0)
+}
+
+// beginNext makes the latest result final, and begins the session after it.
+func (w *Weekend) beginNext() error {
+	s := &w.state
+	s.Provisional = false
+	s.Number++
+	for i := range s.Cars {
+		c := &s.Cars[i]
+		c.GridPenalty = 0
+		if w.session().Kind == Race {
+			c.GridPenalty, c.NextGridPenalty = c.NextGridPenalty, 0
+		}
 	}
+	return w.begin()
 }
 
 // next moves on from the phase that the weekend is in. A race that is still on ends at its next step.
 func (w *Weekend) next() error {
+	s := &w.state
 	switch {
-	case w.state.Phase == Stopped:
+	case s.Phase == Stopped && !s.Ending:
 		return w.restart()
-	case w.state.Phase == Break:
-		w.state.Number++
-		return w.begin()
+	case s.Phase == Break && w.inLastSession():
+		w.finish()
+		return nil
+	case s.Phase == Break:
+		return w.beginNext()
 	case w.Race().Phase() == race.Over:
 		w.close()
 		return nil

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/race/rules"
 	"github.com/racekit-go/racekit/scoring"
 )
@@ -12,6 +13,7 @@ import (
 const shownRulings = 5
 
 // View is the timing tower: the session that is on, or the last while there is none.
+// While a race is under way, its Lines go by where the cars are on the road.
 type View struct {
 	Result
 	Phase            Phase
@@ -29,6 +31,9 @@ func (w *Weekend) View() View {
 		t.Sessions, t.Session = len(w.config.Sessions), w.config.Sessions[0]
 	case OnTrack, Stopped:
 		t.Result, t.Flag = w.result(), find[*rules.Stewards](w.Race()).Flag()
+		if t.Kind == Race && w.Race().Phase() != race.Over {
+			w.goLive(t.Lines)
+		}
 	default:
 		t.Result = s.Results[s.Number]
 	}
@@ -73,24 +78,27 @@ type sheet struct {
 }
 
 type sheetLine struct {
-	Name       string `json:"name"`
-	Class      string `json:"class,omitzero"`
-	ClassPlace int    `json:"class_place,omitzero"`
-	Car        int    `json:"car"`
-	Seat       int    `json:"seat"`
-	Grid       int    `json:"grid"`
-	Status     string `json:"status,omitzero"`
-	Laps       int    `json:"laps,omitzero"`
-	Time       int64  `json:"time,omitzero"`
-	Last       int64  `json:"last,omitzero"`
-	Best       int64  `json:"best,omitzero"`
-	Gap        int64  `json:"gap,omitzero"`
-	LapsDown   int    `json:"laps_down,omitzero"`
-	Interval   int64  `json:"interval,omitzero"`
-	Stops      int    `json:"stops,omitzero"`
-	InPit      bool   `json:"in_pit,omitzero"`
-	Penalty    int64  `json:"penalty,omitzero"`
-	Owed       int    `json:"owed,omitzero"`
+	Name        string `json:"name"`
+	Class       string `json:"class,omitzero"`
+	ClassPlace  int    `json:"class_place,omitzero"`
+	Car         int    `json:"car"`
+	Seat        int    `json:"seat"`
+	Grid        int    `json:"grid"`
+	GridPenalty int    `json:"grid_penalty,omitzero"`
+	Status      string `json:"status,omitzero"`
+	Why         string `json:"why,omitzero"`
+	Laps        int    `json:"laps,omitzero"`
+	Time        int64  `json:"time,omitzero"`
+	Last        int64  `json:"last,omitzero"`
+	Best        int64  `json:"best,omitzero"`
+	BestNumber  int    `json:"best_number,omitzero"`
+	Gap         int64  `json:"gap,omitzero"`
+	LapsDown    int    `json:"laps_down,omitzero"`
+	Interval    int64  `json:"interval,omitzero"`
+	Stops       int    `json:"stops,omitzero"`
+	InPit       bool   `json:"in_pit,omitzero"`
+	Penalty     int64  `json:"penalty,omitzero"`
+	Owed        int    `json:"owed,omitzero"`
 }
 
 type sheetRuling struct {
@@ -104,8 +112,8 @@ func sheetOf(r Result) sheet {
 	s := sheet{Kind: r.Kind.String(), Laps: r.Laps, Duration: r.Duration.Milliseconds(), Stops: r.Stops}
 	for _, l := range r.Lines {
 		line := sheetLine{
-			Name: l.Name, Class: l.Class, Car: l.Car, Seat: l.Seat, Grid: l.Grid, Laps: l.Laps,
-			Last: l.LastLap.Milliseconds(), Best: l.BestLap.Milliseconds(),
+			Name: l.Name, Class: l.Class, Car: l.Car, Seat: l.Seat, Grid: l.Grid, GridPenalty: l.GridPenalty, Laps: l.Laps,
+			Last: l.LastLap.Milliseconds(), Best: l.BestLap.Milliseconds(), BestNumber: l.BestLapNumber,
 			Gap: l.Gap.Time.Milliseconds(), LapsDown: l.Gap.Laps, Interval: l.Interval.Time.Milliseconds(),
 			Stops: l.Stops, InPit: l.InPit, Penalty: l.Penalty.Time.Milliseconds(), Owed: l.Owed,
 		}
@@ -115,7 +123,7 @@ func sheetOf(r Result) sheet {
 		if l.Status != scoring.Running {
 			line.Status, line.Time = l.Status.String(), l.Time.Milliseconds()
 			if l.Status != scoring.Finished && l.Status != scoring.Disqualified {
-				line.Status = "stopped" // the protocol's word for every other end
+				line.Status, line.Why = "stopped", line.Status
 			}
 		}
 		s.Lines = append(s.Lines, line)

@@ -21,7 +21,7 @@ const (
 	Waiting Phase = iota // for the room to start
 	OnTrack
 	Stopped // by a red flag
-	Break   // after a session
+	Break   // after a session, whose result takes rulings until the break ends
 	Over
 )
 
@@ -44,6 +44,7 @@ type Weekend struct {
 	recorder      resume.Recorder
 	fresh, events []race.Event // of this step, and those that nobody has collected
 	tower         cachedTower
+	view          race.View // only for its memory
 }
 
 type state struct {
@@ -68,6 +69,13 @@ type state struct {
 	Results []Result
 	Points  []award
 	Pending []lobby.Event
+
+	Ending bool `since:"3"` // an admin has asked for the session's end, and not for its restart
+	// Repeat is what is left of the time in which a Next is a repeat.
+	Repeat time.Duration `since:"3"`
+	// Provisional is set while the last of the Results takes rulings. The first FinalPoints of the Points are then from earlier races.
+	Provisional bool `since:"3"`
+	FinalPoints int  `since:"3"`
 }
 
 // Start implements [lobby.Game].
@@ -78,6 +86,7 @@ func (w *Weekend) Start(field lobby.Field) error {
 	}
 	w.Seat(field.Seats, raceset.Server)
 	w.SetPieceTime(w.config.PieceTime)
+	w.AllowAmendments()
 	w.enterField(field)
 	if err := check.First("weekend", check.That(len(w.state.Cars) > 0, "nobody is to drive")); err != nil {
 		return err
@@ -125,7 +134,15 @@ func (w *Weekend) pass(elapsed time.Duration, stepped bool) error {
 	if err := w.observe(w.fresh); err != nil {
 		return err
 	}
+	if stepped && s.Phase == Stopped {
+		w.holdStopped(w.fresh)
+	} else if stepped {
+		if err := w.sample(); err != nil {
+			return err
+		}
+	}
 	s.Wait = max(s.Wait-elapsed, 0)
+	s.Repeat = max(s.Repeat-elapsed, 0)
 	// An admin's word waits for a step of the race, which tells of any ruling made just before it.
 	raceIsOver := w.Race() == nil || w.Race().Phase() == race.Over
 	hurried := s.Hurried && (stepped || raceIsOver)
@@ -140,9 +157,14 @@ func (w *Weekend) pass(elapsed time.Duration, stepped bool) error {
 func (w *Weekend) enter(phase Phase, wait time.Duration) {
 	s := &w.state
 	s.Phase, s.Wait = phase, wait
-	s.Hurried = false
+	s.Hurried, s.Ending = false, false
+	w.changed()
+}
+
+// changed has clients sent the tower again.
+func (w *Weekend) changed() {
 	w.tower = cachedTower{}
-	s.Pending = append(s.Pending, lobby.Event{Kind: lobby.Changed, To: lobby.Everyone, Seat: lobby.NoSeat})
+	w.state.Pending = append(w.state.Pending, lobby.Event{Kind: lobby.Changed, To: lobby.Everyone, Seat: lobby.NoSeat})
 }
 
 // SetPresence implements [lobby.Game].

@@ -132,7 +132,7 @@ func TestPracticeCanBeJoinedLateAndARaceCannot(t *testing.T) {
 
 func TestOnlyAnAdminGivesOrders(t *testing.T) {
 	e := start(t, short(t, practice, laps(3)), 3, ann, steward) // Ann is the host
-	for _, c := range []lobby.Command{weekend.Next, weekend.RedFlag, stewards("penalize 1 5s"), stewards("yellow")} {
+	for _, c := range []lobby.Command{weekend.Next, weekend.End(1), weekend.RedFlag, stewards("grid 1 3"), stewards("penalize 1 5s"), stewards("yellow")} {
 		assert.ErrorIs(t, e.room.Do(e.tickets[0], c), weekend.ErrNotAdmin)
 	}
 	admin := func(c lobby.Command) error { return e.room.Do(e.tickets[1], c) }
@@ -143,7 +143,7 @@ func TestOnlyAnAdminGivesOrders(t *testing.T) {
 
 	require.NoError(t, admin(stewards("penalize 0 disqualify too loud")))
 	require.NoError(t, admin(weekend.Next))
-	e.run(100 * time.Millisecond)
+	e.run(time.Second)
 	assert.Equal(t, weekend.Break, e.game().View().Phase)
 	assert.Equal(t, []string{"Ann penalized disqualify: too loud"}, rulings(e.game().Results()[0]))
 	assert.ErrorIs(t, admin(stewards("yellow")), sim.ErrPhase)
@@ -283,6 +283,7 @@ func TestABadConfigNamesItsCause(t *testing.T) {
 		"the number of Sessions":    func(c *weekend.Config) { c.Sessions = nil },
 		"either Laps or a Duration": func(c *weekend.Config) { c.Sessions[2].Duration = time.Hour },
 		"only a race":               func(c *weekend.Config) { c.Sessions[0].Rolling = true },
+		"can be Reversed":           func(c *weekend.Config) { c.Sessions[1].Kind, c.Sessions[2].Reversed = weekend.Practice, 8 },
 		"no Choices":                func(c *weekend.Config) { c.Choices = nil },
 		"Countdown":                 func(c *weekend.Config) { c.Race.Countdown = -1 },
 	} {

@@ -103,8 +103,11 @@ func (c *Car) Outcome() Outcome {
 	return Outcome{Lap: c.Lap, Past: past, CountedAt: c.CountedAt, BestLap: c.BestLap, Finished: c.Finished}
 }
 
-// Countback returns copies of the cars as [Sheet.CutShort] would leave them.
-func (s *Sheet) Countback() []*Car {
+// Countback returns the cars as [Sheet.CutShort] would leave them. Those of a race that is over stand as they are.
+func (s *Sheet) Countback(over bool) []*Car {
+	if over {
+		return s.cars
+	}
 	trial := Sheet{Config: s.Config, State: s.State}
 	for _, c := range s.cars {
 		twin := *c

@@ -9,7 +9,7 @@ import { racing } from './racing.js';
 
 /**
  * @typedef {{
- *   name: string, car: number, seat: number, grid: number, status?: string, laps?: number, time?: number, best?: number,
+ *   name: string, car: number, seat: number, grid: number, status?: string, why?: string, laps?: number, time?: number, best?: number,
  *   gap?: number, laps_down?: number, in_pit?: boolean, penalty?: number, owed?: number,
  * }} Line
  * @typedef {{
@@ -42,7 +42,7 @@ function follow(room) {
 function figure({ kind }, line, index) {
   if (line.status === 'disqualified') return 'DSQ';
   if (kind !== 'race') return line.best ? clock(line.best) : '–';
-  if (line.status === 'stopped') return 'DNF';
+  if (line.status === 'stopped') return line.why === 'did not start' ? 'DNS' : line.why === 'not classified' ? 'NC' : 'DNF';
   if (index === 0) return line.time ? clock(line.time) : 'Leader';
   return line.laps_down ? `+${count(line.laps_down, 'lap')}` : line.gap ? `+${(line.gap / 1000).toFixed(3)}` : '–';
 }
@@ -85,11 +85,14 @@ function classification(game, room) {
     own: line.seat === room.seat,
     cells: [i + 1, [driver(room.state.seats[line.seat]), remarks(line)], raced ? line.grid : line.laps ?? 0, figure(tower, line, i)],
   }));
-  const note = over ? 'The weekend is over.' : tower.phase === 'stopped' ? `Red flag. The race restarts in ${seconds} s.` : `The next session is in ${seconds} s.`;
+  const stopped = tower.phase === 'stopped', last = tower.number === tower.sessions;
+  const due = stopped ? 'Red flag. The race restarts' : last ? 'The result is final' : 'The next session is';
+  const note = over ? 'The weekend is over.' : `${due} in ${seconds} s.`;
+  const goOn = () => game.command(`${stopped ? 'restart' : 'confirm'} ${tower.number}`);
   return panel(over ? 'final' : 'classification', `${titles[tower.kind]} results`, note,
     table(['', 'Driver', raced ? 'Grid' : 'Laps', raced ? 'Time' : 'Best lap'], lines),
     tower.rulings?.map(ruling => row(faint(ruled(ruling)))),
-    over ? onwards(game, room) : room.hosting && h('div', { className: 'row actions' }, button('go-on', 'Start it now', () => game.command('next'), primary)));
+    over ? onwards(game, room) : room.hosting && h('div', { className: 'row actions' }, button('go-on', last && !stopped ? 'Confirm it now' : 'Start it now', goOn, primary)));
 }
 
 /** @type {Mode} */
@@ -108,7 +111,7 @@ export const weekend = {
 
   tools(game, room) {
     const tower = towerOf(room);
-    return room.hosting && tower?.phase === 'on track' && tower.kind !== 'race' && tool('next', `End ${tower.kind}`, () => game.command('next'));
+    return room.hosting && tower?.phase === 'on track' && tower.kind !== 'race' && tool('next', `End ${tower.kind}`, () => game.command(`end ${tower.number}`));
   },
 
   news(event, room) {

@@ -123,16 +123,14 @@ func burnOut(r *race.Race, fuel *rules.Fuel) []float64 {
 }
 
 func TestCrewsDoNotCountOnAYellowToLast(t *testing.T) {
-	for _, start := range []float64{1.5, 1.6, 1.7, 1.8, 1.9} {
-		fuel := fuelOf(start)
-		r := crewed(t, shortCircuit(t, 3), 1, overLaps(12), newPits(), fuel, newStewards(0))
-		driveLaps(r, 1)
-		order(t, r, "yellow")
-		driveLaps(r, 7)
-		order(t, r, "green")
-		seen := pitTally(r)
-		assert.Equal(t, []int{1, 0}, []int{seen["finished"], seen[rules.OutOfFuel]}, "from %v kg: %v", start, seen)
-	}
+	r := crewed(t, shortCircuit(t, 3), 1, overLaps(16), newPits(), fuelOf(1.5), newStewards(0))
+	driveLaps(r, 1)
+	order(t, r, "yellow")
+	driveLaps(r, 7)
+	require.Equal(t, 1, r.Rules()[0].(*rules.Pits).Visit(0).Stops, "the car has been fuelled under the yellow")
+	order(t, r, "green")
+	seen := pitTally(r)
+	assert.Equal(t, []int{1, 0, 0}, []int{seen["finished"], seen[rules.PitStop], seen[rules.OutOfFuel]}, "%v", seen)
 }
 
 func TestFuelComesBeforeAPenaltyThatCanWait(t *testing.T) {

@@ -31,8 +31,10 @@ type Standing struct {
 }
 
 // Standings returns the table, leader first.
-func (m *Match) Standings() []Standing {
-	table := make([]Standing, len(m.state.Seats))
+func (m *Match) Standings() []Standing { return m.standingsIn(make([]Standing, len(m.lanes))) }
+
+// standingsIn fills a table that has a line for each lane.
+func (m *Match) standingsIn(table []Standing) []Standing {
 	for i, seat := range m.state.Seats {
 		table[i] = Standing{Lane: i, Name: seat.Name, Out: seat.Out}
 	}

@@ -19,11 +19,10 @@ type View struct {
 
 // LaneView is one lane in a [View]. Until the run is scored, a late press can still change it.
 type LaneView struct {
-	Name             string
-	Human, Away, Out bool
-	Points           int
-	Dash             Dash
-	Presses          []Press // as placed, for a client's own [Lane]
+	Standing
+	Human, Away bool
+	Dash        Dash
+	Presses     []Press // as placed, for a client's own [Lane]
 }
 
 // View fills v, reusing its slices.
@@ -42,8 +41,11 @@ func (m *Match) View(v *View) {
 	for i, lane := range m.lanes {
 		seat := &s.Seats[i]
 		v.Lanes[i] = LaneView{
-			Name: seat.Name, Human: seat.Human, Away: seat.Away, Out: seat.Out, Points: pointsOf(s.Runs, i),
-			Dash: lane.Dash(), Presses: append(v.Lanes[i].Presses[:0], lane.presses...),
+			Human: seat.Human, Away: seat.Away, Dash: lane.Dash(), Presses: append(v.Lanes[i].Presses[:0], lane.presses...),
 		}
+	}
+	var table [MaxLanes]Standing
+	for _, line := range m.standingsIn(table[:len(m.lanes)]) {
+		v.Lanes[line.Lane].Standing = line
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/racekit-go/racekit/drag"
 	"github.com/racekit-go/racekit/lobby/dragmatch"
 	"github.com/racekit-go/racekit/netplay/host"
-	"github.com/racekit-go/racekit/netplay/wire"
 )
 
 func TestALeaguesDragOptionsReachTheClientsOwnLane(t *testing.T) {
@@ -30,15 +29,19 @@ func TestALeaguesDragOptionsReachTheClientsOwnLane(t *testing.T) {
 		own := p.view.Dash
 		assert.True(t, own.Foul)
 		assert.Greater(t, own.Gear, drag.DefaultConfig().Car.Gears())
-		assert.NotZero(t, p.view.Strip.Lanes[0].Flags&wire.DashFoul)
+		assert.True(t, p.view.Match.Lanes[p.view.Lane].Dash.Foul)
 
 		w.until(func() bool { return p.at("paused") }, p)
 		match := p.view.State.Match
 		assert.Equal(t, []any{true, int32(400), 7}, []any{match.RedLight, match.ProTree, match.Gears})
-		slip := match.Lanes[0].Slip
-		assert.InDelta(t, -400+27, slip.Reaction, 27, "the ambers come with the next frame, and the player looks every 20 ms")
-		assert.Equal(t, early.Milliseconds(), slip.Reaction, "the slip has the moment that the player saw")
-		assert.Equal(t, [2]int{len(match.Lanes), 0}, [2]int{slip.Place, slip.Points})
-		assert.EqualValues(t, math.Round(own.Speed*100), slip.TrapSpeed, "the client's own lane had it right")
+		assert.Equal(t, config.Car, p.view.MatchConfig.Car)
+		lane := p.view.Match.Lanes[p.view.Lane]
+		assert.Equal(t, drag.Standing{Name: p.view.State.Seats[p.view.Seat].Name, Place: len(match.Lanes)}, lane.Standing)
+		assert.Equal(t, []any{drag.Paused, true, false}, []any{p.view.Match.Phase, lane.Human, lane.Away})
+		result := p.view.LastRun[0]
+		assert.InDelta(t, -400+27, result.Slip.Reaction.Milliseconds(), 27, "the ambers come with the next frame, and the player looks every 20 ms")
+		assert.Equal(t, early, result.Slip.Reaction, "the slip has the moment that the player saw")
+		assert.Equal(t, [2]int{len(match.Lanes), 0}, [2]int{result.Place, result.Points})
+		assert.Equal(t, math.Round(own.Speed*100)/100, result.Slip.TrapSpeed, "the client's own lane had it right")
 	})
 }

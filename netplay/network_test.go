@@ -218,7 +218,7 @@ func (p *player) act() {
 			in.Steer, in.Throttle = -in.Steer, -physics.Full
 		}
 		_ = p.Drive(in)
-	case v.Strip == nil || d.Done:
+	case v.MatchConfig == nil || d.Done:
 	case !d.Throttle && d.Ambers == 2:
 		_ = p.Press(drag.ThrottleDown, 0)
 	case d.ShiftLight:

@@ -63,7 +63,7 @@ func (p *player) points() (points []int) {
 		}
 		return points
 	}
-	for _, lane := range p.view.State.Match.Lanes {
+	for _, lane := range p.view.Match.Lanes {
 		points = append(points, lane.Points)
 	}
 	return points
@@ -154,9 +154,9 @@ func TestLagCostsADragRacerNothingAndSilenceBringsABotInHalfASecond(t *testing.T
 		w.until(func() bool { return p.view.Dash.Done }, p)
 		own := p.view.Dash
 		w.until(func() bool { return p.at("paused") }, p)
-		slip := p.view.State.Match.Lanes[0].Slip
-		assert.InDelta(t, 11_225, slip.ET, 40)
-		assert.EqualValues(t, math.Round(own.Speed*100), slip.TrapSpeed, "the client's own lane had it right")
+		slip := p.view.LastRun[0].Slip
+		assert.InDelta(t, 11_225, slip.ET.Milliseconds(), 40)
+		assert.Equal(t, math.Round(own.Speed*100)/100, slip.TrapSpeed, "the client's own lane had it right")
 		assert.False(t, slices.ContainsFunc(p.notices, func(m wire.Message) bool { return m.Event != nil && m.Event.Kind == "late" }))
 
 		w.set(weather{})
@@ -177,7 +177,7 @@ func TestARestartedHostCarriesOnAndRecordsTheResult(t *testing.T) {
 		w.until(func() bool {
 			return a.at("racing") && a.view.State.Set.Number == 2 && racer.view.Dash.Left && !racer.view.Dash.Done
 		}, a, racer)
-		points, staging, run := a.points(), racer.view.Strip.Staging, racer.view.State.Match.Run
+		points, staging, run := a.points(), racer.view.Match.Staging, racer.view.Match.Run
 		w.stop()
 		w.play(time.Minute, a, racer)
 		assert.Equal(t, client.Connecting, a.view.Link)
@@ -185,7 +185,7 @@ func TestARestartedHostCarriesOnAndRecordsTheResult(t *testing.T) {
 		w.play(2*time.Second, a, racer)
 		assert.True(t, a.at("racing"))
 		assert.Equal(t, points, a.points())
-		assert.Equal(t, [2]int{staging + 1, run}, [2]int{racer.view.Strip.Staging, racer.view.State.Match.Run})
+		assert.Equal(t, [2]int{staging + 1, run}, [2]int{racer.view.Match.Staging, racer.view.Match.Run})
 
 		w.until(func() bool { return a.at("finished") }, a)
 		require.NoError(t, a.Command(wire.Command{Kind: wire.CommandName, Name: "Zoë"}))
@@ -256,8 +256,8 @@ func TestTheChaseCameraEasesOnlyItsHeading(t *testing.T) {
 	camera.Follow(&car, 0)
 	car.Body.Pos.X = 100
 	eye, target := camera.Follow(&car, ms)
-	assert.Equal(t, [2]client.Point{{Pos: sim.Vec2{X: 93}, Height: 2.6}, {Pos: sim.Vec2{X: 104}, Height: 1}}, [2]client.Point{eye, target})
+	assert.Equal(t, [2]sim.Vec3{{X: 93, Z: 2.6}, {X: 104, Z: 1}}, [2]sim.Vec3{eye, target})
 	car.Body.Facing = sim.Direction(1)
 	eye, target = camera.Follow(&car, 250*ms)
-	assert.InDelta(t, 1-1/math.E, target.Pos.Sub(eye.Pos).Angle(), 1e-9)
+	assert.InDelta(t, 1-1/math.E, math.Atan2(target.Y-eye.Y, target.X-eye.X), 1e-9)
 }

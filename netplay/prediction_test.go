@@ -85,13 +85,13 @@ func TestAPlainClientSeesAnOwnersCarThatComesByDatagrams(t *testing.T) {
 
 func TestAPlainClientSharesADragMatchWithOneThatHasDatagrams(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		w, matches := newWorld(t, 1, nil), make(chan *wire.Match, 1000)
+		w, matches := newWorld(t, 1, nil), make(chan *wireform.Match, 1000)
 		p := mixedRoom(t, w, "drag", func(_ raw, m *wire.Message) {
 			if m.State != nil && m.State.Match != nil {
 				matches <- m.State.Match
 			}
 		})
-		w.until(func() bool { return p.view.Strip != nil && p.view.Strip.Staging == 2 }, p)
+		w.until(func() bool { return p.view.MatchConfig != nil && p.view.Match.Staging == 2 }, p)
 		for len(matches) > 1 {
 			<-matches
 		}

@@ -104,7 +104,7 @@ func TestASpectatorSeesADragMatch(t *testing.T) {
 		w := newWorld(t, 1, func(c *host.Config) { c.Lobby.Modes[3].Spectators = 1 })
 		a := w.join("a", quick("drag"))
 		fan := w.onlooker("fan", watching(a.view.State.Room))
-		w.until(func() bool { return fan.look().view.Strip != nil && fan.view.Strip.Lanes[0].Distance > 0 }, a)
+		w.until(func() bool { return fan.look().view.MatchConfig != nil && fan.view.Match.Lanes[0].Dash.Distance > 0 }, a)
 		w.until(func() bool { return fan.look().at("finished") }, a)
 		assert.Empty(t, fan.refusals())
 	})

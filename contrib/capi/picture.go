@@ -105,7 +105,7 @@ func rk_read_view(handle C.rk_client, view *C.rk_view, size C.int32_t) C.rk_stat
 			state_serial: p.state.number(), track_serial: p.track.number(),
 			countdown: seconds(v.Race.Countdown), clock: seconds(v.Race.Clock), time_left: seconds(v.Race.TimeLeft),
 			phase: C.int32_t(v.Race.Phase), tick: C.int32_t(v.Race.Tick), car: C.int32_t(v.Car),
-			predicted: flag(v.Predicted), mismatches: C.int32_t(v.Mismatches), notices: C.int32_t(len(p.notices)), dragging: flag(v.Strip != nil),
+			predicted: flag(v.Predicted), mismatches: C.int32_t(v.Mismatches), notices: C.int32_t(len(p.notices)), dragging: flag(v.MatchConfig != nil),
 		}
 		if v.State != nil {
 			out.seat = C.int32_t(v.Seat)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/heroiclabs/nakama-common/runtime"
 
+	"github.com/racekit-go/racekit/internal/sendqueue"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/netplay/host"
 	"github.com/racekit-go/racekit/netplay/session"
@@ -36,7 +37,7 @@ type player struct {
 	gate    session.Gate
 	flooded bool
 	client  session.Client
-	waiting session.Queue
+	waiting sendqueue.Queue[session.Stream]
 
 	reserved lobby.Ticket // until its join request, or until it is dismissed
 	holdSeat bool         // if the reservation ends unused
@@ -208,7 +209,7 @@ func (p *player) vetLoadout(ctx context.Context, loadout *wire.Loadout) error {
 // flush sends a tick's messages, and reports whether the match has finished with the player.
 func (p *player) flush(dispatcher runtime.MatchDispatcher) (done bool) {
 	if p.waiting.Len() > p.match.limits.MaxQueue {
-		p.waiting = session.Queue{}
+		p.waiting = sendqueue.Queue[session.Stream]{}
 		p.dismiss(wire.ErrSlow)
 	}
 	// The dispatcher fails only if the match has stopped.

@@ -1,8 +1,6 @@
 package wireform
 
 import (
-	"time"
-
 	"github.com/racekit-go/racekit/drag"
 )
 
@@ -21,7 +19,7 @@ func PressOf(staging int, p drag.Press) Press {
 
 // Drag returns the press without its staging.
 func (p Press) Drag() drag.Press {
-	return drag.Press{At: time.Duration(p.At) * time.Millisecond, Action: drag.Action(p.Action), Gear: p.Gear}
+	return drag.Press{At: millis(p.At), Action: drag.Action(p.Action), Gear: p.Gear}
 }
 
 // Dial is what a rev counter shows, in rpm, and how fast its needle moves on the line, in rpm a millisecond.

@@ -25,14 +25,6 @@ import (
 	"github.com/racekit-go/racekit/physics"
 )
 
-// Reasons that a call cannot reach the server.
-var (
-	// ErrOffline is a link that is down, and being mended.
-	ErrOffline = replica.ErrOffline
-	// ErrClosed is a client that has been closed, or turned away for good.
-	ErrClosed = replica.ErrClosed
-)
-
 // Config is a client's settings: those of its replica, and how to connect.
 type Config struct {
 	replica.Config
@@ -56,6 +48,7 @@ func (c Config) Validate() error {
 }
 
 // Client is one player's connection to a game. It is safe for concurrent use.
+// A call that cannot reach the server gives [replica.ErrOffline] or [replica.ErrClosed].
 type Client struct {
 	config  Config
 	epoch   time.Time

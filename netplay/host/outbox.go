@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/sendqueue"
 	"github.com/racekit-go/racekit/netplay"
 	"github.com/racekit-go/racekit/netplay/session"
 	"github.com/racekit-go/racekit/netplay/wire"
@@ -22,7 +23,7 @@ type outbox struct {
 	done      chan struct{} // closed with the outbox
 
 	mu       sync.Mutex
-	queue    session.Queue
+	queue    sendqueue.Queue[session.Stream]
 	encoding wire.Encoding
 	lossy    bool // the client takes frames as datagrams
 	closed   bool

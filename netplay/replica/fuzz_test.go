@@ -50,7 +50,7 @@ func exchanges(tb testing.TB) (all []exchange) {
 		scene.rig.join(wire.JoinCode, 0)
 		require.NoError(tb, p.Send(wire.Request{Command: &wire.Command{Kind: wire.CommandStart}}))
 		scene.rig.play(400 * ms)
-		require.True(tb, p.view.Track != nil || p.view.Strip != nil)
+		require.True(tb, p.view.Track != nil || p.view.MatchConfig != nil)
 		e.messages = p.received
 		all = append(all, e)
 	}

@@ -130,13 +130,13 @@ func TestALateDatagramOfTheRunBeforeDoesNotStageTheLaneAgain(t *testing.T) {
 				_ = p.Press(drag.Shift, 0)
 			}
 		}
-		if ann.view.Strip != nil {
-			require.GreaterOrEqual(t, ann.view.Strip.Staging, staging)
-			staging = ann.view.Strip.Staging
+		if ann.view.MatchConfig != nil {
+			require.GreaterOrEqual(t, ann.view.Match.Staging, staging)
+			staging = ann.view.Match.Staging
 		}
 		return staging == 2 && ann.view.Dash.Left
 	})
-	assert.Positive(t, ann.view.State.Match.Lanes[0].Slip.ET)
+	assert.Positive(t, ann.view.LastRun[0].Slip.ET)
 }
 
 func TestAServerThatSeatsAndRedirectsForEverIsNotDialledWithoutAPause(t *testing.T) {

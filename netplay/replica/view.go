@@ -50,9 +50,15 @@ type View struct {
 	// Correction is how far the server's last word moved the player's predicted car, in metres.
 	Correction float64
 
-	// Strip is nil outside a drag match. Dash is the player's own lane, ahead of it.
-	Strip *wire.Strip
-	Dash  drag.Dash
+	// MatchConfig is nil outside a drag match. Match is the server's latest word, with only what the protocol carries: it has
+	// no presses, a NitrousLeft says only that a shot is burning, and a Throttle only that the car has left.
+	MatchConfig *drag.Config
+	Match       drag.View
+	// Lane is the player's, or [drag.NoLane]. Dash is that lane in the present, ahead of Match.
+	Lane int
+	Dash drag.Dash
+	// LastRun is what each car did in the last run to be scored, without its presses, launch rpm or distance.
+	LastRun []drag.Result
 
 	Custom []byte // the view of a studio's own game
 
@@ -74,6 +80,7 @@ func (r *Replica) View(v *View) {
 	*v = View{
 		Err: cmp.Or(r.err, r.dialer.err, r.unplayable), State: r.state, Seat: r.seat, Car: race.NoCar, Custom: r.custom,
 		Race: race.View{Order: v.Race.Order[:0], Cars: v.Race.Cars[:0]}, Away: v.Away[:0], Mismatches: r.mismatches,
+		Match: drag.View{Lanes: v.Match.Lanes[:0]}, Lane: drag.NoLane, LastRun: v.LastRun[:0],
 	}
 	_, v.RoundTrip = r.trips.spread(r.link.datagrams)
 	switch {
@@ -92,7 +99,7 @@ func (r *Replica) View(v *View) {
 		r.race.view(v)
 		v.PredictErr = r.race.predictErr
 	}
-	if r.drag.strip != nil {
-		v.Strip, v.Dash = r.drag.strip, r.drag.dash(r.now)
+	if r.drag.strip != nil && r.state != nil && r.state.Match != nil {
+		r.drag.view(v, r.now)
 	}
 }

@@ -11,19 +11,19 @@ import (
 type Client struct {
 	Outlet   Outlet
 	Encoding wire.Encoding
-	Predict  bool
 	// Datagrams says that the Outlet may lose or reorder the stream of [Frames], and the client its inputs.
 	Datagrams bool
 
-	session *Session
-	ticket  lobby.Ticket
-	heard   sim.Tick
-	unheard int  // calls of Advance since then
-	quiet   bool // dropped for its silence
-	course  int  // the last that it was sent
-	inputs  inputs
-	follow  following
-	custom  []byte // the last view of a CustomGame that it was sent
+	predicts bool // as its hello said
+	session  *Session
+	ticket   lobby.Ticket
+	heard    sim.Tick
+	unheard  int  // calls of Advance since then
+	quiet    bool // dropped for its silence
+	course   int  // the last that it was sent
+	inputs   inputs
+	follow   following
+	custom   []byte // the last view of a CustomGame that it was sent
 	// watching is nil for a player.
 	watching *spectator
 }
@@ -36,7 +36,7 @@ func (c *Client) Ticket() lobby.Ticket { return c.ticket }
 
 // Greet answers a hello that a [Gate] has admitted.
 func (c *Client) Greet(hello *wire.Hello, modes []string) {
-	c.Predict = hello.Predict
+	c.predicts = hello.Predict
 	c.Send(&wire.Message{Welcome: &wireform.Welcome{Version: wire.Version, Modes: modes}})
 }
 
@@ -51,6 +51,6 @@ func (c *Client) enter(s *Session, t lobby.Ticket) {
 	if c.session != nil {
 		c.session.Detach(c)
 	}
-	*c = Client{Outlet: c.Outlet, Encoding: c.Encoding, Predict: c.Predict, Datagrams: c.Datagrams, session: s, ticket: t, heard: s.tick}
+	*c = Client{Outlet: c.Outlet, Encoding: c.Encoding, predicts: c.predicts, Datagrams: c.Datagrams, session: s, ticket: t, heard: s.tick}
 	s.clients, s.changed = append(s.clients, c), true
 }

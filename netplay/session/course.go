@@ -63,7 +63,7 @@ func (s *Session) sendCourse(events []lobby.Event) {
 
 // courseFor returns the kept course in a client's form, which it encodes for the first such client.
 func (s *Session) courseFor(c *Client) []byte {
-	f, form := s.races, courseForm{c.Encoding, c.Predict}
+	f, form := s.races, courseForm{c.Encoding, c.predicts}
 	if f.kept.encoded[form] == nil {
 		course := s.describe()
 		if form.physics {

@@ -19,6 +19,12 @@ func (l *heldLog) dropBefore(serial int64) {
 	l.messages, l.first = l.messages[passed:], serial
 }
 
+// queued is an encoded message.
+type queued struct {
+	data   []byte
+	stream Stream
+}
+
 type heldMessage struct {
 	queued
 	sent sim.Tick

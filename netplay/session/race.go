@@ -110,7 +110,7 @@ func (s *Session) sendOrder(wanted func(*Client) bool) {
 	if slices.Max(order.BestLaps) == 0 {
 		order.LastLaps, order.BestLaps = nil, nil
 	}
-	s.sendWhere(Orders, &wire.Message{Order: order}, wanted)
+	s.sendWhere(orders, &wire.Message{Order: order}, wanted)
 }
 
 func (s *Session) sendRuled(e *race.Event) {

@@ -30,16 +30,17 @@ const (
 	quietTurns = 3
 )
 
-// Stream says which unsent message a newer one may replace.
+// Stream says which unsent message a newer one may replace: any other of its own stream, unless that is [Reliable].
+// An [Outlet] that queues messages can do so to keep a slow client up to date.
 type Stream uint8
 
-// The streams.
+// The streams. There are others, which need only be told apart.
 const (
 	Reliable Stream = iota // nothing replaces it
-	Frames
-	Orders
-	States
-	Views // of a [CustomGame]
+	Frames                 // may go as datagrams
+	orders
+	states
+	views // of a [CustomGame]
 )
 
 // Outlet takes one client's messages. Its methods must not wait, or call the session.

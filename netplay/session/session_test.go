@@ -14,6 +14,7 @@ import (
 
 	"github.com/racekit-go/racekit/drag"
 	"github.com/racekit-go/racekit/internal/alloctest"
+	"github.com/racekit-go/racekit/internal/sendqueue"
 	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/dragmatch"
@@ -24,7 +25,9 @@ import (
 )
 
 // outlet stands for a connection of your own server.
-type outlet struct{ session.Queue }
+type outlet struct {
+	sendqueue.Queue[session.Stream]
+}
 
 func (o *outlet) Send(data []byte, s session.Stream) { o.Add(data, s) }
 func (o *outlet) Detached(error)                     {}

@@ -82,11 +82,12 @@ func TestDelayedSpectatorsShareWhatIsHeldBack(t *testing.T) {
 	for name, c := range map[string]struct {
 		mode   lobby.Mode
 		client session.Client
+		hello  wire.Hello
 		apart  sim.Tick
 	}{
 		"together":       {mode: rallyMode()},
 		"one a tick":     {mode: rallyMode(), apart: 1},
-		"predicting":     {mode: rallyMode(), apart: 1, client: session.Client{Predict: true}},
+		"predicting":     {mode: rallyMode(), apart: 1, hello: wire.Hello{Predict: true}},
 		"with datagrams": {mode: rallyMode(), client: session.Client{Datagrams: true}},
 		"a custom view":  {mode: commentedMode()},
 	} {
@@ -96,6 +97,7 @@ func TestDelayedSpectatorsShareWhatIsHeldBack(t *testing.T) {
 				for range crowd {
 					client := c.client
 					client.Outlet = drain{}
+					client.Greet(&c.hello, nil)
 					require.NoError(t, r.Watch(&client, ""))
 					r.play(c.apart)
 				}

@@ -34,7 +34,7 @@ func (s *Session) sendState() {
 	if s.match != nil {
 		state.Match = s.matchState()
 	}
-	s.send(lobby.Everyone, States, &wire.Message{State: state})
+	s.send(lobby.Everyone, states, &wire.Message{State: state})
 }
 
 func (s *Session) setState() *wire.Set {

@@ -19,7 +19,7 @@ func (s *Session) sendViews(repeat bool) {
 	var public []byte
 	if s.Spectators() > 0 {
 		public = game.AppendView(nil, lobby.NoSeat)
-		s.sendWhere(Views, &wire.Message{Custom: public}, func(c *Client) bool { return c.watching != nil && owed(c, public) })
+		s.sendWhere(views, &wire.Message{Custom: public}, func(c *Client) bool { return c.watching != nil && owed(c, public) })
 	}
 	for _, c := range s.clients {
 		if c.watching != nil {
@@ -28,7 +28,7 @@ func (s *Session) sendViews(repeat bool) {
 		}
 		view := game.AppendView(nil, c.ticket.Seat)
 		if owed(c, view) {
-			s.sendTo(c, Views, &wire.Message{Custom: view})
+			s.sendTo(c, views, &wire.Message{Custom: view})
 		}
 		c.custom = view
 	}

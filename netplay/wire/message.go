@@ -5,7 +5,7 @@ import "github.com/racekit-go/racekit/internal/wireform"
 // Message is what a server sends. One part is set.
 type Message struct {
 	Frame   *wireform.Frame   `json:"frame,omitempty"`
-	Strip   *Strip            `json:"strip,omitempty"`
+	Strip   *wireform.Strip   `json:"strip,omitempty"`
 	Order   *wireform.Order   `json:"order,omitempty"`
 	Pong    *wireform.Ping    `json:"pong,omitempty"`
 	Event   *Event            `json:"event,omitempty"`
@@ -45,7 +45,8 @@ type State struct {
 	Day      string `json:"day"`
 	Seats    []Seat `json:"seats"`
 	Set      *Set   `json:"set,omitempty"`
-	Match    *Match `json:"match,omitempty"`
+	// Match is in the protocol's form. A client's view has it in that of package drag.
+	Match *wireform.Match `json:"match,omitempty"`
 
 	Spectators int `json:"spectators,omitempty"`
 	// NewHostIn is how long a host who is away has left before another player takes over.

@@ -49,14 +49,14 @@ func ReadSetup(b []byte, road *track.Track) (race.Setup, error) {
 	return setup, setup.Validate()
 }
 
-// ReadLane builds a lane from a wire.Match's Physics, which is a [drag.Config]. It takes newer rules as [ReadSetup] does.
-func ReadLane(b []byte) (*drag.Lane, error) {
-	var config drag.Config
+// ReadDrag reads the Physics of a drag match, which is a [drag.Config] without its Tree. It takes newer rules as [ReadSetup] does.
+func ReadDrag(b []byte) (*drag.Config, error) {
+	config := new(drag.Config)
 	if err := config.UnmarshalBinary(b); err != nil {
 		return nil, err
 	}
 	config.Version = min(config.Version, version.Newest)
-	return drag.NewLane(config)
+	return config, nil
 }
 
 // Own is the exact state of the player's vehicle, which a frame carries as msgpack.

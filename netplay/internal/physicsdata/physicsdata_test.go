@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/vmihailenco/msgpack/v5"
 
+	"github.com/racekit-go/racekit/drag"
 	"github.com/racekit-go/racekit/internal/codec"
 	"github.com/racekit-go/racekit/netplay/internal/physicsdata"
 	"github.com/racekit-go/racekit/netplay/wire"
@@ -67,7 +68,9 @@ func TestAClientPredictsFromWhatAReleasedServerSends(t *testing.T) {
 					require.NoError(t, own.UnmarshalBinary(sent.State))
 					predicted = true
 				case m.State != nil && m.State.Match != nil && m.State.Match.Phase != "waiting":
-					_, err = physicsdata.ReadLane(m.State.Match.Physics)
+					config, err := physicsdata.ReadDrag(m.State.Match.Physics)
+					require.NoError(t, err)
+					_, err = drag.NewLane(*config)
 					require.NoError(t, err)
 					predicted = true
 				}

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/drag"
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/replica"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/physics"
@@ -100,7 +101,7 @@ type View struct {
 	Away       []bool
 	Correction float64
 	Mismatches int
-	Strip      *wire.Strip
+	Strip      *wireform.Strip
 	Dash       *drag.Dash
 	Custom     []byte
 

@@ -15,6 +15,7 @@ import (
 	"github.com/racekit-go/racekit/contrib/js"
 	"github.com/racekit-go/racekit/contrib/js/internal/bridge"
 	"github.com/racekit-go/racekit/contrib/js/internal/value"
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
@@ -23,7 +24,7 @@ import (
 // renamed has the JavaScript names that differ from Go's.
 var renamed = map[string]string{
 	"race.View": "Race", "race.CarView": "Car", "race.Event": "RaceEvent",
-	"wire.Event": "RoomEvent", "wire.Error": "Refusal", "wire.Set": "RaceSet", "wire.Dash": "StripLane",
+	"wire.Event": "RoomEvent", "wire.Error": "Refusal", "wire.Set": "RaceSet", "wireform.Dash": "StripLane",
 }
 
 // forTheReplica are the keys that mean nothing to a game.
@@ -64,7 +65,7 @@ func sent(t *testing.T, of reflect.Type) []string {
 }
 
 func TestTheModulesDeclareEveryFieldThatTheyAreGiven(t *testing.T) {
-	types, seen := declared(t), map[reflect.Type]bool{reflect.TypeOf(wire.Strip{}.Presses).Elem(): true}
+	types, seen := declared(t), map[reflect.Type]bool{reflect.TypeOf(wireform.Strip{}.Presses).Elem(): true}
 	types["View"] = slices.DeleteFunc(types["View"], func(key string) bool { return key == "state" || key == "course" }) // which come apart from it
 	var check func(of reflect.Type)
 	check = func(of reflect.Type) {

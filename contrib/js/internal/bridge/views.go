@@ -3,6 +3,7 @@ package bridge
 import (
 	"time"
 
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/replica"
 	"github.com/racekit-go/racekit/netplay/wire"
 )
@@ -14,6 +15,7 @@ type views struct {
 	changed bool          // since the last reply
 
 	view   View
+	strip  wireform.Strip
 	state  *wire.State
 	course *wire.Course
 }
@@ -31,14 +33,15 @@ func (v *views) picture(now time.Duration) (*View, *Shared) {
 	l := &v.latest
 	v.view = View{
 		Link: l.Link, RoundTrip: l.RoundTrip, Error: errorOf(l.Err), StateAge: now - v.stated, Seat: l.Seat, Car: l.Car, Token: l.Token,
-		Predicted: l.Predicted, Ahead: l.Ahead, Away: l.Away, Correction: l.Correction, Mismatches: l.Mismatches, Strip: l.Strip, Custom: l.Custom,
+		Predicted: l.Predicted, Ahead: l.Ahead, Away: l.Away, Correction: l.Correction, Mismatches: l.Mismatches, Custom: l.Custom,
 		PredictError: errorOf(l.PredictErr),
 	}
 	if l.Track != nil {
 		v.view.Race = &l.Race
 	}
-	if l.Strip != nil {
-		v.view.Dash = &l.Dash
+	if l.MatchConfig != nil {
+		v.strip = wireform.StripOf(&l.Match)
+		v.view.Strip, v.view.Dash = &v.strip, &l.Dash
 	}
 	if l.State == v.state && l.Course == v.course {
 		return &v.view, nil

@@ -138,6 +138,7 @@ func TestOtherCarsMoveSmoothlyAndAnOwnersCarRaces(t *testing.T) {
 			w.play(0, p)
 			require.Less(t, p.view.Race.Cars[3].Body.Pos.Sub(before.Pos.AddScaled(before.Vel, 0.02)).Len(), 0.7)
 			require.Equal(t, race.Remote, p.view.Race.Cars[0].Control)
+			require.Equal(t, p.view.Race.Cars[3].Body.Pos, p.view.Race.Cars[3].Pose.Pos.Plan())
 		}
 		w.until(func() bool { return p.at("banner") }, p)
 		w.play(time.Second, p)

@@ -11,11 +11,13 @@ import (
 	"github.com/racekit-go/racekit/sim"
 )
 
-// Ghost is one car's path through a replay, to draw in another race. It touches nothing.
+// Ghost is one car's poses through a race, to draw in another. It touches nothing, and has none of the car's inputs.
 type Ghost struct {
-	from   time.Duration // the race time of the first body
-	bodies []physics.Body
-	trace  Trace
+	from  time.Duration // the race time of the first pose
+	ticks sim.Tick      // from the first pose to the last
+	step  sim.Tick      // between two poses, but for the last two, which may be closer
+	poses []sim.Pose
+	trace Trace
 }
 
 // Ghost plays the replay through, and keeps one car's path from its start.
@@ -25,7 +27,7 @@ func (p *Replay) Ghost(car int, garage Garage) (*Ghost, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, g := playback.player.race, &Ghost{}
+	r, g := playback.player.race, &Ghost{step: 1}
 	var events []Event
 	for len(r.cars) <= car { // it is entered late
 		if playback.Done() {
@@ -37,7 +39,7 @@ func (p *Replay) Ghost(car int, garage Garage) (*Ghost, error) {
 		}
 	}
 	g.from = r.clock()
-	g.bodies = []physics.Body{*r.cars[car].body}
+	g.poses = []sim.Pose{r.cars[car].pose()}
 	for !playback.Done() {
 		events, err = playback.Step(events[:0])
 		if err != nil {
@@ -47,23 +49,52 @@ func (p *Replay) Ghost(car int, garage Garage) (*Ghost, error) {
 		g.trace.add(c.Distance(), c.Elapsed(r.clock()))
 		g.from = max(g.from, r.state.Base)
 		if r.clock() <= g.from+c.Start {
-			g.bodies = g.bodies[:0]
+			g.poses = g.poses[:0]
 		}
-		g.bodies = append(g.bodies, *r.cars[car].body)
+		g.poses = append(g.poses, c.pose())
 	}
-	g.bodies = slices.Clip(g.bodies)
+	g.poses = slices.Clip(g.poses)
+	g.ticks = sim.Tick(len(g.poses) - 1)
 	return g, nil
 }
 
 // Trace returns when the car reached each distance, for live gaps to it.
 func (g *Ghost) Trace() *Trace { return &g.trace }
 
-// At returns the car at a race time of its own, between ticks too. Before its start and after the end it stays where it was.
-func (g *Ghost) At(clock time.Duration) physics.Body {
-	if len(g.bodies) == 0 {
-		return physics.Body{Facing: sim.Vec2{X: 1}}
-	}
-	place := sim.Clamp(float64((clock-g.from).Seconds()*sim.TickRate), 0, float64(len(g.bodies)-1))
-	i := int(place)
-	return g.bodies[i].Lerp(g.bodies[min(i+1, len(g.bodies)-1)], place-float64(i))
+// Pose returns the car at a race time of its own, between ticks too. Before its start and after the end it stays where it was.
+func (g *Ghost) Pose(clock time.Duration) sim.Pose {
+	pose, _ := g.motion(clock)
+	return pose
 }
+
+// At is [Ghost.Pose] in plan view.
+func (g *Ghost) At(clock time.Duration) physics.Body {
+	pose, spin := g.motion(clock)
+	return physics.Body{Pos: pose.Pos.Plan(), Facing: facingOf(pose), Vel: pose.Vel.Plan(), Spin: spin}
+}
+
+// motion returns the pose at a time, and how fast it turns in plan view, in rad/s.
+func (g *Ghost) motion(clock time.Duration) (_ sim.Pose, spin float64) {
+	if len(g.poses) == 0 {
+		return sim.Pose{Rot: sim.Quat{W: 1}}, 0
+	}
+	tick := sim.Clamp(float64((clock.Seconds()-g.from.Seconds())*sim.TickRate), 0, float64(g.ticks))
+	if tick == float64(g.ticks) {
+		return g.poses[len(g.poses)-1], 0
+	}
+	row := sim.Tick(tick) / g.step
+	from, to := g.poses[row], g.poses[row+1]
+	ticks := float64(min(g.step, g.ticks-row*g.step))
+	seconds := float64(ticks * sim.Dt)
+
+	const leastJump = 1 // m beyond what its speed explains; a car that was put back on the road was never in between
+	if to.Pos.Sub(from.Pos).Len() > float64(max(from.Vel.Len(), to.Vel.Len())*seconds)+leastJump {
+		return from, 0
+	}
+	return from.Lerp(to, (tick-float64(row*g.step))/ticks), facingOf(to).Unrotate(facingOf(from)).Angle() / seconds
+}
+
+// rowAt returns the index of the first pose at or after a tick.
+func (g *Ghost) rowAt(tick sim.Tick) int { return int((tick + g.step - 1) / g.step) }
+
+func facingOf(pose sim.Pose) sim.Vec2 { return pose.Rot.Rotate(sim.Vec3{X: 1}).Plan().Unit() }

@@ -32,6 +32,8 @@ func PoseOf(body physics.Body, gauges physics.Gauges) sim.Pose {
 	return pose
 }
 
+func (c *car) pose() sim.Pose { return PoseOf(*c.body, c.entry.Vehicle.Gauges()) }
+
 // halfAngle returns the direction at half the angle of a unit vector.
 func halfAngle(v sim.Vec2) sim.Vec2 {
 	if v.X < 0 { // where the other formula loses its precision

@@ -120,8 +120,9 @@ func Example_timeAttack() {
 	}
 
 	record := must(referee.Record(ctx, course))
-	body := record.At(10 * time.Second) // in a game, at the player's own CarView.Elapsed
-	fmt.Println("the ghost is moving:", body.Speed() > 10, "and has splits:", len(record.Splits))
+	pose := record.Pose(10 * time.Second) // in a game, at the player's own CarView.Elapsed
+	ghost := must(course.Ghost(record.Replay))
+	fmt.Println("the ghost is moving:", pose.Vel.Len() > 10, "and has splits:", len(ghost.Splits))
 	// Output:
 	// Hill road is 0.6 km long
 	// Ann 200

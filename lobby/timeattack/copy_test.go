@@ -1,25 +1,25 @@
 package timeattack_test
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/racekit-go/racekit/ai"
 	"github.com/racekit-go/racekit/lobby"
-	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/lobby/timeattack"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
+	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/sim"
-	"github.com/racekit-go/racekit/track"
 )
-
-const green = 3 * sim.TickRate
 
 // copier plays some inputs, each with an edit, and drives on by itself once they have run out.
 func copier(inputs []physics.Input, edit func(tick int, in *physics.Input)) hand {
@@ -107,32 +107,91 @@ func TestACopyIsRefusedWhateverItsDelayAndItsIdleControls(t *testing.T) {
 	}
 }
 
-func TestPlayersWhoDriveAlikeAreNotTakenForCopies(t *testing.T) {
-	e := newEvent(t, shortStages())
-	for n := range 15 {
-		_, err := e.submit(fmt.Sprint("keys ", n), e.run(keyboard(uint64(n))))
-		require.NoError(t, err, n)
-		_, err = e.submit(fmt.Sprint("stick ", n), e.run(stick(11+float64(n)/20)))
-		require.NoError(t, err, n)
+func TestACopyThatIsSteeredAlongTheGhostIsRefused(t *testing.T) {
+	for style, original := range map[string]hand{"stick": stick(11), "unsteady stick": unsteady(1, 0.03, stick(11)), "keyboard": keyboard(1)} {
+		e := newEvent(t, shortStages())
+		record := e.take(original)
+		first := must(e.submit("ann", record.replay))
+		quicker := e.run(corrected(record, 1.005))
+		assert.InDelta(t, 0.2, (first.Time - must(e.course.Verify(quicker)).Time).Seconds(), 0.1, style)
+		for how, data := range map[string][]byte{
+			"0.2 s quicker":     quicker,
+			"slower":            e.run(corrected(record, 0.996)),
+			"but for its end":   e.run(between(0, 420, corrected(record, 1.004), keyboard(7))),
+			"after a new start": e.run(between(100, 1000, corrected(record, 1.004), keyboard(7))),
+		} {
+			_, err := e.submit("bo", data)
+			assert.ErrorIs(t, err, timeattack.ErrCopied, "%s, %s", style, how)
+		}
 	}
 }
 
-func TestARunWithNoSteeringIsKnownByItsFinish(t *testing.T) {
-	layout := must(track.DefaultStages().Generate(1)).Layout()
-	layout.Waypoints, layout.Splits = layout.Waypoints[:40], nil
-	for i := range layout.Waypoints {
-		layout.Waypoints[i].Pos = sim.Vec2{X: 10 * float64(i)}
+// An AI's run is smooth, and others drive nearly the same one. So a copier who strays from it is not always told from them.
+func TestExactCopiesOfAnAIsRunAreRefusedAndMostCorrectedOnes(t *testing.T) {
+	config := shortStages()
+	config.Race.TimeLimit = time.Minute
+	refused, accepted := 0, 0
+	for day := range sim.Day(6) {
+		for name, style := range map[string]ai.Style{"club": ai.Club(), "pro": ai.Pro()} {
+			e := newEvent(t, config)
+			e.course = must(config.Course(day))
+			record := e.take(racer(e.course, lineOf(e.course, style), 0.8, 0.8, 1))
+			must(e.submit("ann", record.replay))
+			for _, late := range []int{0, 100} {
+				_, err := e.submit("bo", e.run(copier(waiting(record.inputs, late), nil)))
+				assert.ErrorIs(t, err, timeattack.ErrCopied, "%v, %s, %d ticks late", day, name, late)
+			}
+			switch _, err := e.submit("bo", e.run(corrected(record, 1.004))); {
+			case err == nil:
+				accepted++
+			case errors.Is(err, timeattack.ErrCopied):
+				refused++
+			}
+		}
 	}
+	assert.Greater(t, refused, 2*accepted)
+}
+
+func TestAPersonsRunCannotBeCopiedOnceItHasLeftTheBoard(t *testing.T) {
 	config := timeattack.DefaultConfig()
-	config.Tracks = raceset.Supplied(must(track.New(layout)))
-	e := newEvent(t, config)
-	foot := func(throttle int8) []byte {
-		return e.run(func(*race.Race) physics.Input { return physics.Input{Throttle: throttle} })
+	for how, leave := range map[string]func(*event){
+		"beaten":  func(e *event) { require.True(t, must(e.submit("ann", e.run(keys(2, stick(11.1))))).Best) },
+		"removed": func(e *event) { require.NoError(t, e.boards.Remove(t.Context(), e.course.Key(), "ann")) },
+	} {
+		e := newEvent(t, config)
+		record := e.take(keyboard(1))
+		must(e.submit("ann", record.replay))
+		leave(e)
+		for _, pace := range []float64{1.002, 1.01} {
+			_, err := e.submit("bo", e.run(corrected(record, pace)))
+			assert.ErrorIs(t, err, timeattack.ErrCopied, "%s, at %v", how, pace)
+		}
 	}
-	must(e.submit("ann", foot(60)))
-	must(e.submit("bo", foot(61)))
-	_, err := e.submit("cy", foot(60))
+}
+
+func TestACopyOfAnEntryThatHasNoPrintsIsRefused(t *testing.T) {
+	e := newEvent(t, shortStages())
+	replay := e.run(keyboard(1))
+	earlier := scoring.Entry{Player: "ann", Time: must(e.course.Verify(replay)).Time, At: noon}
+	must(e.boards.Record(t.Context(), e.course.Key(), earlier, replay))
+	_, err := e.submit("bo", replay)
 	assert.ErrorIs(t, err, timeattack.ErrCopied)
+}
+
+func TestACopyThatIsDrivenInARoomIsRefused(t *testing.T) {
+	config, refused := shortStages(), map[string]error{}
+	config.Refused = func(player string, reason error) { refused[player] = reason }
+	e := newEvent(t, config)
+	record := e.take(keyboard(1))
+	must(e.submit("ann", record.replay))
+	ghost := must(e.course.Ghost(must(e.referee.Record(t.Context(), e.course)).Replay))
+	for player, h := range map[string]hand{"copier": corrected(record, 1.005), "chaser": chaser(ghost.Ghost, 1)} {
+		s := sit(config, player)
+		s.hand = h
+		require.NoError(t, e.referee.Results(t.Context(), s.finish()))
+	}
+	assert.ErrorIs(t, refused["copier"], timeattack.ErrCopied)
+	assert.ElementsMatch(t, []string{"ann", "chaser"}, e.players())
 }
 
 func TestOfPlayersWhoSendOneRunAtOnceOneHasIt(t *testing.T) {

@@ -26,6 +26,7 @@ import (
 type seated struct {
 	lobby *lobby.Lobby
 	lobby.Ticket
+	hand hand
 }
 
 func newLobby(config timeattack.Config) *lobby.Lobby {
@@ -36,7 +37,7 @@ func newLobby(config timeattack.Config) *lobby.Lobby {
 
 func sit(config timeattack.Config, player string) *seated {
 	l := newLobby(config)
-	return &seated{l, must(l.Quick(config.Name, lobby.Player{ID: player}))}
+	return &seated{l, must(l.Quick(config.Name, lobby.Player{ID: player})), stick(11)}
 }
 
 func (s *seated) game() *timeattack.Game { return s.Room.Game().(*timeattack.Game) }
@@ -46,7 +47,7 @@ func (s *seated) do(c lobby.Command) error { return s.Room.Do(s.Ticket, c) }
 // play drives for some ticks, or to the end of the game.
 func (s *seated) play(ticks int) {
 	for ticks != 0 && s.Room.Phase() == lobby.Playing {
-		_ = s.do(raceset.Drive(controls(s.game().Race(), 11))) // refused while the player is away
+		_ = s.do(raceset.Drive(s.hand(s.game().Race()))) // refused while the player is away
 		for r, tick := s.game().Race(), s.game().Race().Tick(); r.Tick() == tick; {
 			s.Room.Advance(sim.TickTime/2, nil)
 		}
@@ -64,7 +65,7 @@ func (s *seated) movedTo(config timeattack.Config) (*seated, error) {
 	if _, err := l.Restore(must(s.Room.AppendBinary(nil))); err != nil {
 		return nil, err
 	}
-	return &seated{l, must(l.Reconnect(s.Token))}, nil
+	return &seated{l, must(l.Reconnect(s.Token)), s.hand}, nil
 }
 
 func TestARestartIsAtOnceAndLeavesNothingOfTheLastRun(t *testing.T) {
@@ -105,7 +106,7 @@ func TestEveryGameEnds(t *testing.T) {
 
 func TestAPrivateRoomPlaysAgain(t *testing.T) {
 	e, l := newEvent(t, shortStages()), newLobby(shortStages())
-	s := &seated{l, must(l.Host("stage", lobby.Player{ID: "ann"}))}
+	s := &seated{l, must(l.Host("stage", lobby.Player{ID: "ann"})), stick(11)}
 	s = must(s.movedTo(e.config))
 	for game := range 2 {
 		require.NoError(t, s.Room.Start(s.Ticket))

@@ -46,27 +46,6 @@ func (e *event) players() (ids []string) {
 // A hand gives the input for a race's next step, and may give it commands.
 type hand func(*race.Race) physics.Input
 
-func stick(speed float64) hand {
-	return func(r *race.Race) physics.Input { return controls(r, speed) }
-}
-
-// keyboard steers by keys that it looks at every 3 to 8 ticks, eased in as the assists do.
-func keyboard(seed uint64) hand {
-	random := sim.NewRand(seed, "keyboard", 0)
-	var wait int
-	var key, steer float64
-	return func(r *race.Race) physics.Input {
-		in := controls(r, 11)
-		wait--
-		if wait <= 0 {
-			wait, key = 3+random.IntN(6), sim.Clamp(float64(in.Steer/20), -1, 1)
-		}
-		steer = sim.Approach(steer, key, 8*sim.Dt)
-		in.Steer = physics.Axis(steer)
-		return in
-	}
-}
-
 // drive runs a race to its end, and returns its replay and the inputs of each tick.
 func drive(r *race.Race, h hand) (replay []byte, inputs []physics.Input) {
 	for r.Phase() != race.Over {

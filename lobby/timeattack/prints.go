@@ -1,91 +1,66 @@
 package timeattack
 
 import (
-	"slices"
+	"math"
 
-	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
 )
 
 // Boards keep prints, so a change to any of these lets earlier runs be copied.
 const (
-	stretches = 32 // of the course, each with one print
-	notch     = 8  // units of steering that count as one
-	// A phrase of steering has at least this many turns of the wheel, and lasts at least this long.
-	phraseTurns, phraseTicks = 8, 2 * sim.TickRate
-	// sharedOneIn is the share of its phrases that makes a run a copy.
-	sharedOneIn = 4
+	printPlaces = 64 // spread evenly along a path
+
+	// A smooth stretch has the same print only if it is the same to within these.
+	printMetres, printTicks = 0.005, 0.002
+	// printGrain is the share of a stretch's wobble, within a factor of two, to which its curvature is rounded.
+	printGrain = 0.25
 )
 
-// prints identify a run, whatever its replay looks like. The first is of the car's exact state at the finish.
-// The rest are of phrases of its steering, one from each stretch of the course. A phrase has no absolute time
-// and no other control in it, so waiting, idle buttons and edits elsewhere leave it as it was.
-type prints []uint64
+// A mark is a print of one stretch of a path: a hash that a copy of the stretch is likely to share.
+type mark struct {
+	stretch int
+	print   uint64
+}
 
-// copied reports whether a run is another player's, given who holds each of its prints.
-func copied(player string, holders []string) bool {
-	if holders[0] != player {
-		return true
+// marks returns those of the path's telling stretches. A short path has several for each.
+func (p path) marks() (marks []mark) {
+	if len(p) == 0 {
+		return nil
 	}
-	phrases, shared := holders[1:], map[string]int{}
-	for _, holder := range phrases {
-		shared[holder]++
-		if holder != player && shared[holder]*sharedOneIn >= len(phrases) {
-			return true
+	for place := range printPlaces {
+		if i := place * len(p) / printPlaces; p[i].telling {
+			marks = append(marks, mark{i, p[i].print(place)})
 		}
 	}
-	return false
+	return marks
 }
 
-// A turn is the steering wheel starting back the other way.
-type turn struct{ tick, from, stretch int }
-
-// printer takes a run's prints, tick by tick.
-type printer struct {
-	length float64 // m of the whole run
-
-	tick, stretch int
-	level, sense  int     // of the steering, in notches, and which way it last moved
-	recent        [5]int8 // steering, whose median passes over a twitch
-	turns         []turn
-	end           sim.Hash
-}
-
-func (p *printer) add(car *race.CarView) {
-	p.tick++
-	p.end = sim.Hash(0).Vec(car.Body.Pos).Vec(car.Body.Vel).Float(car.Body.Spin)
-	p.stretch = max(p.stretch, int(sim.Clamp(stretches*car.Distance/p.length, 0, stretches-1)))
-	p.recent[p.tick%len(p.recent)] = car.Input.Steer
-	sorted := p.recent
-	slices.Sort(sorted[:])
-	level := (int(sorted[len(sorted)/2]) + 128 + notch/2) / notch // so that centre and full lock are each well inside one
-	sense := min(max(level-p.level, -1), 1)
-	if sense != 0 && sense != p.sense {
-		p.turns, p.sense = append(p.turns, turn{p.tick, p.level, p.stretch}), sense
+// print hashes a stretch's wobble, which a copy keeps at any pace and to either side, or else its exact line and pace.
+// Each place rounds on grids with offsets of its own, so two runs share a print the more often the more alike they are.
+func (s *stretch) print(place int) uint64 {
+	offsets := sim.NewRand(0, "prints", place)
+	hash := sim.Hash(0).Int(place)
+	round := func(value, grid float64) {
+		hash = hash.Float(math.Floor(float64(value/grid) + float64(offsets.Float64())))
 	}
-	p.level = level
-}
-
-// prints takes the least hash of each stretch, which is the same phrase wherever the stretch's edges fall, or nearly always.
-func (p *printer) prints() prints {
-	var least [stretches]uint64
-	for i, first := range p.turns {
-		if hash, whole := phrase(p.turns[i:]); whole && (least[first.stretch] == 0 || hash < least[first.stretch]) {
-			least[first.stretch] = hash
+	if s.wobble > 0 {
+		grid := powerOfTwo(float64(s.wobble * printGrain * (1 + offsets.Float64())))
+		hash = hash.Float(grid)
+		for _, l := range s.legs {
+			round(l.curvature, grid)
 		}
+		return uint64(hash)
 	}
-	return append(prints{uint64(p.end)}, slices.DeleteFunc(least[:], func(hash uint64) bool { return hash == 0 })...)
+	for _, l := range s.legs {
+		round(l.end.X, printMetres)
+		round(l.end.Y, printMetres)
+		round(l.ticks, printTicks)
+	}
+	return uint64(hash)
 }
 
-// phrase hashes the one that starts with the first of some turns, if there are enough for it.
-func phrase(turns []turn) (_ uint64, whole bool) {
-	var hash sim.Hash
-	for i, t := range turns {
-		since := t.tick - turns[0].tick
-		hash = hash.Int(since).Int(t.from)
-		if i+1 >= phraseTurns && since >= phraseTicks {
-			return uint64(hash), true
-		}
-	}
-	return 0, false
+// powerOfTwo rounds a positive number down to one.
+func powerOfTwo(x float64) float64 {
+	const fractionBits = 52
+	return math.Float64frombits(math.Float64bits(x) >> fractionBits << fractionBits)
 }

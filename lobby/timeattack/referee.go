@@ -15,9 +15,6 @@ import (
 	"github.com/racekit-go/racekit/sim"
 )
 
-// ErrCopied is a run whose inputs another player was first with.
-var ErrCopied = errors.New("another player has already sent that run")
-
 // Referee keeps a time attack's boards. It is safe for concurrent use. Its methods simulate
 // and use the store in the caller's goroutine, so call them away from the tick.
 type Referee struct {
@@ -117,16 +114,16 @@ func entryOf(course *Course, player lobby.Player, at time.Time) (scoring.Entry, 
 	return entry, entry.Validate()
 }
 
-// record claims a run before it shows it, so that nobody can take it from the board and be first with it.
+// record puts a run on the board if it is the player's best. Any other is never shown, so it is not judged for a copy.
 func (r *Referee) record(ctx context.Context, course *Course, entry scoring.Entry, run Run) (best bool, err error) {
-	holders, err := r.boards.Claim(ctx, course.key, entry.Player, run.prints)
+	entry.Time = run.Time
+	own, err := r.boards.Rank(ctx, course.key, entry.Player)
+	if errors.Is(err, scoring.ErrNoEntry) || err == nil && entry.Time < own.Time {
+		err = r.checkOriginal(ctx, course, entry, run.path)
+	}
 	if err != nil {
 		return false, err
 	}
-	if copied(entry.Player, holders) {
-		return false, fmt.Errorf("timeattack: %w", ErrCopied)
-	}
-	entry.Time = run.Time
 	return r.boards.Record(ctx, course.key, entry, run.Replay)
 }
 

@@ -42,12 +42,44 @@ func TestABoardKeepsEachPlayersBestWithItsGhost(t *testing.T) {
 	assert.Equal(t, []bool{true, true, false}, []bool{ann.Best, bo.Best, worse.Best})
 	assert.Equal(t, []int{1, 1, 2}, []int{ann.Rank, bo.Rank, worse.Rank})
 
-	assert.Equal(t, bo.Run, must(e.referee.Record(ctx, e.course)).Run)
+	assert.Equal(t, bo.Time, must(e.referee.Record(ctx, e.course)).Time)
 	best := must(e.referee.Best(ctx, e.course, "ann"))
-	assert.Equal(t, ann.Run, best.Run)
+	assert.Equal(t, ann.Time, best.Time)
+	assert.Equal(t, ann.Splits, best.Splits)
 	assert.Less(t, best.At(half.Clock).Pos.Sub(half.Cars[0].Body.Pos).Len(), 0.001)
 	_, err = e.referee.Best(ctx, e.course, "cy")
 	assert.ErrorIs(t, err, scoring.ErrNoReplay)
+}
+
+func TestAGhostIsSentAsPosesThatCannotBeSubmitted(t *testing.T) {
+	e := newEvent(t, timeattack.DefaultConfig())
+	replay := e.run(keyboard(1))
+	must(e.submit("ann", replay))
+	kept := must(e.referee.Record(t.Context(), e.course))
+	assert.Less(t, len(kept.Replay), len(replay)/4)
+	assert.ErrorIs(t, new(race.Replay).UnmarshalBinary(kept.Replay), sim.ErrCorrupt)
+	_, err := e.submit("bo", kept.Replay)
+	assert.ErrorIs(t, err, sim.ErrCorrupt)
+
+	sent := must(e.course.Ghost(kept.Replay))
+	assert.Equal(t, kept.Time, sent.Time)
+	assert.Equal(t, kept.Splits, sent.Splits)
+	assert.InDelta(t, 0, sent.Pose(time.Minute).Pos.Sub(kept.Pose(time.Minute).Pos).Len(), 0.01)
+	_, err = must(e.config.Course(1)).Ghost(kept.Replay)
+	assert.ErrorIs(t, err, sim.ErrMismatch)
+	assert.Zero(t, timeattack.Mode(e.config).Spectators, "a spectator who predicts is sent the driver's inputs")
+}
+
+func FuzzGhost(f *testing.F) {
+	e := newEvent(f, shortStages())
+	f.Add(must(e.course.Ghost(e.run(stick(11)))).Replay)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if ghost, err := e.course.Ghost(codectest.Reseal(data)); err != nil {
+			require.NotContains(t, err.Error(), "panic")
+		} else {
+			require.Equal(t, ghost.Time, must(e.course.Ghost(ghost.Replay)).Time)
+		}
+	})
 }
 
 func TestTheBoardHasTheServersRecordingAndNoneOfTheSendersText(t *testing.T) {
@@ -276,4 +308,18 @@ func BenchmarkVerify(b *testing.B) {
 	}
 	b.ReportMetric(run.Time.Seconds(), "run-s")
 	b.ReportMetric(float64(len(replay))/1000, "KB")
+	b.ReportMetric(float64(len(must(e.course.Ghost(replay)).Replay))/1000, "ghost-KB")
+}
+
+// BenchmarkSubmit is of a new best on that stage, which is compared with three rivals' runs.
+func BenchmarkSubmit(b *testing.B) {
+	e := newEvent(b, timeattack.DefaultConfig())
+	for n := range uint64(3) {
+		must(e.submit(fmt.Sprint(n), e.run(keyboard(n))))
+	}
+	replay := e.run(stick(11))
+	for b.Loop() {
+		must(e.submit("ann", replay))
+		require.NoError(b, e.boards.Remove(b.Context(), e.course.Key(), "ann"))
+	}
 }

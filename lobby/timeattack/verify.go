@@ -20,15 +20,10 @@ type Run struct {
 	Time   time.Duration   // with any penalties
 	Splits []time.Duration // on a circuit, those of the last lap
 	// Replay is that simulation's own recording. It has nothing of the sender's but inputs and commands.
+	// Keep it from other players, and give them a [Ghost].
 	Replay []byte
 
-	prints prints
-}
-
-// Ghost is a run to race against: where its car was at any moment, and the gap to it.
-type Ghost struct {
-	*race.Ghost
-	Run
+	path path // nil if there is nothing in it to copy
 }
 
 // Verify simulates a replay from somebody whom you do not trust. It must be within the config's limits, of this
@@ -42,24 +37,6 @@ func (c *Course) Verify(data []byte) (Run, error) {
 		return Run{}, err
 	}
 	return c.verify(replay)
-}
-
-// Ghost is Verify, with the car's path.
-func (c *Course) Ghost(data []byte) (_ *Ghost, err error) {
-	defer check.Contain(&err)
-	replay, err := c.read(data)
-	if err != nil {
-		return nil, err
-	}
-	run, err := c.verify(replay)
-	if err != nil {
-		return nil, err
-	}
-	path, err := replay.With(c.rulebook).Ghost(0, c.garage)
-	if err != nil {
-		return nil, err
-	}
-	return &Ghost{path, run}, nil
 }
 
 func (c *Course) read(data []byte) (*race.Replay, error) {
@@ -111,6 +88,10 @@ func checkCommands(commands []race.Command, ticks sim.Tick) error {
 	return check.First("timeattack", check.Range("the number of commands to rules", forRules, 0, most))
 }
 
+// leastMoves is the fewest moves of the wheel that make a run anybody's own. Whoever
+// holds the throttle and lets the walls do the steering drives the same path.
+const leastMoves = 8
+
 // rerun gives a verified replay's inputs and commands to a race of the course's own.
 func (c *Course) rerun(replay *race.Replay, commands []race.Command) (Run, error) {
 	playback, err := replay.Play(c.garage)
@@ -122,9 +103,11 @@ func (c *Course) rerun(replay *race.Replay, commands []race.Command) (Run, error
 		return Run{}, err
 	}
 	var (
-		view    race.View
-		events  []race.Event
-		printer = printer{length: float64(c.Track().Length() * float64(c.setup.Config.Laps))}
+		view   race.View
+		events []race.Event
+		survey surveyor
+		steer  int8
+		moves  int // of the wheel
 	)
 	for !playback.Done() {
 		for len(commands) > 0 && commands[0].Tick <= own.Tick() {
@@ -138,13 +121,21 @@ func (c *Course) rerun(replay *race.Replay, commands []race.Command) (Run, error
 			return Run{}, err
 		}
 		playback.View(&view)
-		printer.add(&view.Cars[0])
-		if err := own.SetInput(0, view.Cars[0].Input); err != nil {
+		survey.add(view.Cars[0].Pose, view.Cars[0].Distance)
+		in := view.Cars[0].Input
+		if in.Steer != steer {
+			steer = in.Steer
+			moves++
+		}
+		if err := own.SetInput(0, in); err != nil {
 			return Run{}, err
 		}
 		events = own.Step(events[:0])
 	}
-	return runOf(own, printer.prints())
+	if moves < leastMoves {
+		return runOf(own, nil)
+	}
+	return runOf(own, survey.path)
 }
 
 // applyCommand gives a recorded command to a race of one car.
@@ -160,7 +151,7 @@ func applyCommand(r *race.Race, c race.Command) error {
 	return nil
 }
 
-func runOf(r *race.Race, p prints) (Run, error) {
+func runOf(r *race.Race, p path) (Run, error) {
 	replay, err := r.Replay()
 	if err != nil {
 		return Run{}, err
@@ -169,7 +160,7 @@ func runOf(r *race.Race, p prints) (Run, error) {
 	if !timed(result) {
 		return Run{}, fmt.Errorf("timeattack: %w", ErrUnfinished)
 	}
-	run := Run{Time: result.Time, prints: p}
+	run := Run{Time: result.Time, path: p}
 	run.Splits, err = r.Splits(0)
 	if err != nil {
 		return Run{}, err

@@ -250,6 +250,10 @@ func (r *racing) view(v *View) {
 		return
 	}
 	v.Track, v.Course, v.Car = r.track, r.course, r.car
+	for i := range v.Race.Cars { // now that each body has been smoothed
+		car := &v.Race.Cars[i]
+		car.Pose = race.PoseOf(car.Body, car.Gauges)
+	}
 	for i, e := range r.course.Cars {
 		var seat wire.Seat
 		if e.Seat >= 0 && e.Seat < len(state.Seats) {

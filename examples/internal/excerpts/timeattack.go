@@ -39,8 +39,9 @@ func _(ctx context.Context, boards *scoring.Boards, day sim.Day, player lobby.Pl
 }
 
 func _(ghost *timeattack.Ghost, car *race.CarView) {
+	pose := ghost.Pose(car.Elapsed)
 	body := ghost.At(car.Elapsed)
 	gap, known := ghost.Trace().Gap(car)
 	splits := ghost.Splits
-	use(body, gap, known, splits)
+	use(pose, body, gap, known, splits)
 }

@@ -25,8 +25,10 @@ type ghost struct {
 	Time   int64   `json:"time"`
 	Splits []int64 `json:"splits"`
 	Step   int64   `json:"step"` // ms between poses, from the green
-	// Poses are x, y, heading and distance past the start line, in metres and radians.
-	Poses [][4]float64 `json:"poses"`
+	// Poses are x, y, heading, distance past the start line, height, pitch and roll, in metres and radians.
+	Poses [][7]float64 `json:"poses"`
+
+	packed []byte // the same run, for a Go client
 }
 
 // ghostCache spares simulating a run for each player who races it. It makes one ghost at a time.
@@ -77,24 +79,11 @@ func (s *service) entry(r *http.Request, course *timeattack.Course) (scoring.Pla
 	return page[0], nil
 }
 
-func (s *service) serveReplay(w http.ResponseWriter, r *http.Request, course *timeattack.Course) error {
+// ghostOf returns the one that a request asks for. No route gives a run's inputs.
+func (s *service) ghostOf(r *http.Request, course *timeattack.Course) (ghost, error) {
 	entry, err := s.entry(r, course)
 	if err != nil {
-		return err
-	}
-	replay, err := s.boards.Replay(r.Context(), course.Key(), entry.Player)
-	if err != nil {
-		return err
-	}
-	w.Header().Set("Content-Type", "application/octet-stream")
-	_, _ = w.Write(replay) // fails only if the reader has gone
-	return nil
-}
-
-func (s *service) serveGhost(w http.ResponseWriter, r *http.Request, course *timeattack.Course) error {
-	entry, err := s.entry(r, course)
-	if err != nil {
-		return err
+		return ghost{}, err
 	}
 	g, err := s.ghosts.get(ghostKey{course.Key(), entry.Player, entry.Time}, func() (ghost, error) {
 		run, err := s.referee.Best(r.Context(), course, entry.Player)
@@ -103,21 +92,42 @@ func (s *service) serveGhost(w http.ResponseWriter, r *http.Request, course *tim
 		}
 		return sample(run, course), nil
 	})
+	g.Name = entry.Name
+	return g, err
+}
+
+func (s *service) serveGhost(w http.ResponseWriter, r *http.Request, course *timeattack.Course) error {
+	g, err := s.ghostOf(r, course)
 	if err != nil {
 		return err
 	}
-	g.Name = entry.Name
 	return answer(w, g)
 }
 
+func (s *service) servePackedGhost(w http.ResponseWriter, r *http.Request, course *timeattack.Course) error {
+	g, err := s.ghostOf(r, course)
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/octet-stream")
+	_, _ = w.Write(g.packed) // fails only if the reader has gone
+	return nil
+}
+
 func sample(run *timeattack.Ghost, course *timeattack.Course) ghost {
-	g := ghost{Time: run.Time.Milliseconds(), Splits: milliseconds(run.Splits), Step: poseInterval.Milliseconds()}
-	round := func(x float64) float64 { return math.Round(100*x) / 100 }
+	g := ghost{Time: run.Time.Milliseconds(), Splits: milliseconds(run.Splits), Step: poseInterval.Milliseconds(), packed: run.Replay}
 	spot := course.Track().GridSlot(0)
 	for at := time.Duration(0); at < run.Time+poseInterval; at += poseInterval {
-		body := run.At(at)
-		spot = course.Track().Locate(body.Pos, spot)
-		g.Poses = append(g.Poses, [4]float64{round(body.Pos.X), round(body.Pos.Y), round(body.Facing.Angle()), round(spot.Distance)})
+		pose := run.Pose(at)
+		spot = course.Track().Locate(pose.Pos.Plan(), spot)
+		nose := pose.Rot.Rotate(sim.Vec3{X: 1})
+		sky := pose.Rot.Unrotate(sim.Vec3{Z: 1})
+		pitch, roll := math.Atan2(nose.Z, nose.Plan().Len()), math.Atan2(sky.Y, sky.Z)
+		row := [...]float64{pose.Pos.X, pose.Pos.Y, nose.Plan().Angle(), spot.Distance, pose.Pos.Z, pitch, roll}
+		for i, number := range row {
+			row[i] = math.Round(100*number) / 100
+		}
+		g.Poses = append(g.Poses, row)
 	}
 	return g
 }

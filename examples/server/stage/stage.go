@@ -1,7 +1,7 @@
 // Package stage is the example server's stage of the day: its mode, and the routes for its board, ghosts and submissions.
 //
 // As on the server's WebSocket, a player is whoever they say they are. Here they say so in the header Racekit-Player.
-// No answer holds a player's id.
+// No answer holds a player's id, or the inputs of a run.
 package stage
 
 import (
@@ -48,7 +48,7 @@ func Add(hosting *host.Config, boards *scoring.Boards, mux *http.ServeMux) (err 
 	hosting.Lobby.Modes, hosting.Results = append(hosting.Lobby.Modes, timeattack.Mode(config)), s.referee.Results
 	mux.Handle("GET /stage/board", s.route(s.serveBoard))
 	mux.Handle("GET /stage/ghost", s.route(s.serveGhost))
-	mux.Handle("GET /stage/replay", s.route(s.serveReplay))
+	mux.Handle("GET /stage/replay", s.route(s.servePackedGhost))
 	mux.Handle("POST /stage/runs", s.route(s.submit))
 	return nil
 }

@@ -90,16 +90,21 @@ func TestRunsGoOnTheBoardAndComeBackAsGhosts(t *testing.T) {
 			var ghost struct {
 				Time   int64
 				Splits []int64
-				Poses  [][4]float64
+				Poses  [][7]float64
 			}
 			require.NoError(t, json.Unmarshal(s.ask("secret-1", path, nil).Body.Bytes(), &ghost))
 			assert.Equal(t, want, ghost.Time)
 			assert.InDelta(t, s.course.Track().Splits(0)[1], ghost.Poses[ghost.Splits[1]/100][3], 1.5)
 			assert.InDelta(t, s.course.Track().Length(), ghost.Poses[len(ghost.Poses)-1][3], 1)
+			pose := ghost.Poses[600]
+			ground, slope, _ := s.course.Track().Terrain(s.course.Track().SpotAt(pose[3], 0))
+			assert.InDelta(t, ground+0.5, pose[4], 0.5)
+			assert.InDelta(t, slope.Dot(sim.Direction(pose[2])), pose[5], 0.02)
 		}
 		record := s.ask("", "replay", nil).Body.Bytes()
 		assert.Equal(t, quickTime, must(s.course.Ghost(record)).Time.Milliseconds())
-		assert.Equal(t, http.StatusConflict, s.ask("secret-1", "runs", record).Code)
+		assert.Error(t, new(race.Replay).UnmarshalBinary(record), "it has no inputs to play")
+		assert.Equal(t, http.StatusConflict, s.ask("secret-1", "runs", quick).Code)
 
 		time.Sleep(24 * time.Hour)
 		assert.JSONEq(t, `{"count":0,"lines":[]}`, s.ask("", "board", nil).Body.String())

@@ -4,7 +4,8 @@ import { player } from '../player.js';
 
 /** @import { State } from '../types.js' */
 
-/** @typedef {{ name: string, time: number, splits: number[], step: number, poses: [x: number, y: number, heading: number, distance: number][] }} Run */
+/** @typedef {[x: number, y: number, heading: number, distance: number, height: number, pitch: number, roll: number]} GhostPose */
+/** @typedef {{ name: string, time: number, splits: number[], step: number, poses: GhostPose[] }} Run */
 /** @typedef {{ count: number, lines: { rank: number, name: string, time: number, own: boolean }[] }} Board */
 
 const refreshMs = 1000;

@@ -75,6 +75,7 @@ function finish(game, room) {
   if (state.phase !== 'finished' || !own) return null;
   records.refresh(state.day);
   const { board, ghost } = records;
+  const unrecorded = board && !own.unearned && !board.lines.some(line => line.own && line.time <= own.time);
   const lines = (board?.lines ?? []).map(line => {
     const rival = line.own ? 'own' : line.rank;
     const pick = button(`ghost-${line.rank}`, 'Ghost', () => records.rival = rival, { ariaPressed: String(records.rival === rival) });
@@ -82,7 +83,7 @@ function finish(game, room) {
   });
   return panel('stage-result', own.unearned ? 'Did not finish' : [clock(own.time), ghost && gap(own.time - ghost.time, 3)],
     `The stage of ${state.day}${board ? `, with ${count(board.count, 'driver')} on its board` : ''}.`,
-    splits(room), notice(records.failure), !player.name && faint('Give a name in the menu to have it on your next best time.'),
+    splits(room), notice(records.failure), unrecorded && faint('This run is not on the board yet. A copy of another player’s run is left off.'), !player.name && faint('Give a name in the menu to have it on your next best time.'),
     lines.length > 0 && table(['', 'Driver', 'Time', 'Race'], lines),
     onwards(game, room));
 }

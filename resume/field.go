@@ -19,7 +19,7 @@ import (
 // name, class, laps, fraction and retired (yes or no), in that order or as a header names
 // them. Class and retired may be left out. A header may have driver, car, entry, team or number
 // for name, and the first of those is used; it may have status (running or DNF) for retired.
-// Classes that differ only by case, spacing, a full stop or Unicode spelling are one.
+// Classes that differ only by case, spacing, a full stop or Unicode spelling are one. A row of totals is left out.
 //
 // Any other column is refused if it could hold the classes or the retirements, unless its heading has the word "note".
 //
@@ -44,6 +44,9 @@ func readField(r io.Reader) ([]Car, error) {
 	var field []Car
 	seen, lineOf := map[string]bool{}, map[string]int{}
 	for _, row := range file.Rows {
+		if columns.isTotal(file, row) {
+			continue
+		}
 		car, err := columns.readCar(file, row)
 		if err != nil {
 			return nil, err
@@ -52,15 +55,31 @@ func readField(r io.Reader) ([]Car, error) {
 			return nil, row.Invalid("%s", strings.TrimPrefix(err.Error(), sim.ErrInvalid.Error()+": "))
 		}
 		// The car keeps its name as written, since a server must match it.
-		name := norm.NFC.String(car.Name)
+		name := names.Tidy(car.Name)
 		if lineOf[name] != 0 {
-			return nil, row.Invalid("the name %.40q is on line %d too, in another Unicode spelling", car.Name, lineOf[name])
+			return nil, row.Invalid("the name %.40q is on line %d too, in another Unicode spelling or with other spaces", car.Name, lineOf[name])
 		}
 		lineOf[name] = row.Line
 		field = append(field, car)
 	}
 	spellClassesAlike(field)
 	return field, nil
+}
+
+// isTotal reports whether a row is named as a total, and has no fraction or has the laps of several others together.
+func (c fieldColumns) isTotal(file *table.Table, row table.Row) bool {
+	if !table.IsTotal(row.Cell(c.name)) {
+		return false
+	}
+	var sum, most float64
+	for _, other := range file.Rows {
+		if laps, err := file.Number(other, c.laps, "laps"); err == nil && other.Line != row.Line {
+			sum += laps
+			most = max(most, laps)
+		}
+	}
+	laps, _ := file.Number(row, c.laps, "laps") // readCar reports a bad one
+	return row.Cell(c.fraction) == "" || laps == sum && sum > most
 }
 
 // spellClassesAlike gives each class one of its spellings, whatever the order of the field.

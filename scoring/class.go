@@ -12,7 +12,7 @@ type Class struct {
 // the size of the field are those within the class. The classes come in order
 // of name. A driver who changes class appears in both, absent from one at a time.
 func ClassStandings(cfg Config, races ...[]Result) ([]Class, error) {
-	if err := validateSeries(cfg, races); err != nil {
+	if err := validateSeries(cfg, asRounds(races)); err != nil {
 		return nil, err
 	}
 	var names []string
@@ -31,7 +31,7 @@ func ClassStandings(cfg Config, races ...[]Result) ([]Class, error) {
 
 	classes := make([]Class, len(names))
 	for i, name := range names {
-		standings, err := rank(cfg, series[name])
+		standings, err := rank(cfg, asRounds(series[name]))
 		if err != nil {
 			return nil, err
 		}

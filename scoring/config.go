@@ -14,11 +14,17 @@ type System interface {
 	Points(r Result, round Round) int
 }
 
-// A Round is one race of a series, for a [System] that looks beyond the place: at
-// the size of the field, the fastest lap or a finale.
+// A Round is one race of a series. A [System] is given it so that it can look beyond the
+// place: at the size of the field, the fastest lap or a finale. It must change nothing in it.
 type Round struct {
-	Number  int      // from 1
-	Results []Result // the winner first; not to be changed
+	Number  int      // from 1; [Rank] sets it
+	Results []Result // for a System, the winner first
+	// Sprint is set for a race that scores, but stays out of the countback.
+	Sprint bool
+	// Bonus has points by name, which are added to the System's whatever the car's status.
+	Bonus map[string]int
+	// Deduction has points to take away, likewise. They are lost even if the round is dropped.
+	Deduction map[string]int
 }
 
 // A Table is a [System] that lists the points by place, the winner's first.
@@ -51,14 +57,16 @@ func (t Table) Validate() error {
 
 // A TieBreak is the first test between drivers who are level on points. If it
 // does not part them the other is tried, then the better place in the latest
-// race in which they differ, and then their names.
+// race in which they differ, then the places that a countback leaves out, and
+// then their names.
 type TieBreak uint8
 
 const (
 	// TotalTime prefers the lower total time. Covering less ground never
 	// helps: more races with a time come first, and then fewer laps down.
 	TotalTime TieBreak = iota
-	// Countback prefers more wins, then more second places, and so on.
+	// Countback prefers more wins, then more second places, and so on. It leaves out sprints,
+	// and an unfinished car that completed less than 90% of the winner's laps, rounded down.
 	Countback
 )
 

@@ -4,8 +4,9 @@
 //
 // [Standings] ranks a series under a [Config]: a points [System] such as a
 // [Table], a [TieBreak], and how many results count. [ClassStandings] does so
-// for each class, and [Grid] gives the next race's starting order. [Penalize]
-// applies time penalties, place penalties and disqualifications to one race.
+// for each class, and [Rank] for a series with sprints, bonuses or deductions.
+// [Grid] gives the next race's starting order. [Penalize] applies time
+// penalties, place penalties and disqualifications to one race.
 //
 // [Boards] are leaderboards by any key, with replays, over a [KeyedStore] such as those of the
 // subpackages memstore and boltstore. A [Board] is a view of them with one board for each day.

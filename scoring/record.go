@@ -9,27 +9,43 @@ import (
 
 // A finish sums up the cars that took the flag in one race, as they did before any penalty.
 type finish struct {
+	flagged              bool // a car took it
 	mostLaps, fewestLaps int
 	earliest             time.Duration
+	furthest             int // the most laps of any classified car, finished or not
 }
 
 func finishOf(race []Result) finish {
 	var f finish
-	first := true
 	for _, r := range race {
+		laps, at := r.racedLaps(), r.racedTime()
+		if r.Status().classified() {
+			f.furthest = max(f.furthest, laps)
+		}
 		if r.Status() != Finished {
 			continue
 		}
-		laps, at := r.racedLaps(), r.racedTime()
-		if first {
-			f = finish{mostLaps: laps, fewestLaps: laps, earliest: at}
-			first = false
+		if !f.flagged {
+			f.flagged = true
+			f.fewestLaps = laps
+			f.earliest = at
 		}
 		f.mostLaps = max(f.mostLaps, laps)
 		f.fewestLaps = min(f.fewestLaps, laps)
 		f.earliest = min(f.earliest, at)
 	}
 	return f
+}
+
+// wentTheDistance reports whether r's place counts in a countback: the car took the flag, or all but did.
+func (f finish) wentTheDistance(r Result) bool {
+	switch {
+	case r.Status() != Running && r.Status() != Retired:
+		return r.Status() == Finished
+	case f.furthest == 0: // the results give no laps, and may give nothing but places
+		return !f.flagged && !r.Retired
+	}
+	return r.racedLaps() >= max(f.furthest*9/10, 1)
 }
 
 // timed reports whether r's time can be compared with others. An unfinished
@@ -47,22 +63,38 @@ func (f finish) lapsDown(r Result) int {
 	return f.mostLaps - f.fewestLaps
 }
 
+// noPlace is worse than any place.
+const noPlace = math.MaxInt32
+
 // A record is a Standing with what its tie-breaks need.
 type record struct {
 	Standing
-	timedRaces int
-	lapsDown   int
-	places     []int // those that stand, best first
+	timedRaces  int
+	lapsDown    int
+	placeIn     []int // for each race, the place that the countback has, or noPlace
+	places      []int // those places, best first
+	otherPlaces []int // in sprints and in races that the driver started and gave up, best first
 }
 
 func newRecord(name string, races int) *record {
-	return &record{Standing: Standing{Name: name, Races: slices.Repeat([]Score{{Status: DidNotStart, Absent: true}}, races)}}
+	return &record{
+		Standing: Standing{Name: name, Races: slices.Repeat([]Score{{Status: DidNotStart, Absent: true}}, races)},
+		placeIn:  slices.Repeat([]int{noPlace}, races),
+	}
 }
 
-func (d *record) add(race int, r Result, points int, flag finish) {
-	d.Races[race] = Score{Place: r.Place, Points: points, Status: r.Status()}
-	d.places = append(d.places, r.Place)
-	if flag.timed(r) {
+func (d *record) add(round Round, r Result, points int, flag finish) {
+	race, status := round.Number-1, r.Status()
+	d.Class = r.Class
+	d.Races[race] = Score{Place: r.Place, Points: points, Status: status}
+	switch {
+	case flag.wentTheDistance(r) && !round.Sprint:
+		d.placeIn[race] = r.Place
+		d.places = append(d.places, r.Place)
+	case status != Disqualified && status != DidNotStart:
+		d.otherPlaces = append(d.otherPlaces, r.Place)
+	}
+	if status.classified() && flag.timed(r) {
 		d.Races[race].Time = r.Time
 		d.Time += r.Time
 		d.timedRaces++
@@ -70,15 +102,17 @@ func (d *record) add(race int, r Result, points int, flag finish) {
 	}
 }
 
-// total drops all but the best scores and adds those up. Of equal scores, the
-// one with the worse place is dropped, and then the later one.
-func (d *record) total(cfg Config) {
+// total drops all but the best scores, adds those up, and then takes away the deductions.
+// Of equal scores, the one with the worse place is dropped, and then the later one.
+func (d *record) total(cfg Config, rounds []Round) {
 	slices.Sort(d.places)
+	slices.Sort(d.otherPlaces)
 	counted := cmp.Or(cfg.BestOf, len(d.Races))
 	scores := make([]*Score, 0, len(d.Races))
 	for i, s := range d.Races {
 		if s.Status == Disqualified && cfg.CountDisqualified {
 			counted--
+			d.Points += s.Points
 		} else {
 			scores = append(scores, &d.Races[i])
 		}
@@ -92,12 +126,16 @@ func (d *record) total(cfg Config) {
 			d.Points += s.Points
 		}
 	}
+	for i, round := range rounds {
+		d.Races[i].Points -= round.Deduction[d.Name]
+		d.Points -= round.Deduction[d.Name]
+	}
 }
 
 // merit is the place, or worse than any place if the score has none that stands.
 func (s Score) merit() int {
 	if !s.Status.classified() {
-		return math.MaxInt32
+		return noPlace
 	}
 	return s.Place
 }
@@ -107,11 +145,11 @@ func (t TieBreak) compare(a, b *record) int {
 	if a.Points != b.Points {
 		return cmp.Compare(b.Points, a.Points)
 	}
-	first, second := byTotalTime(a, b), byCountback(a, b)
+	first, second := byTotalTime(a, b), countBack(a.places, b.places)
 	if t == Countback {
 		first, second = second, first
 	}
-	return cmp.Or(first, second, byLatestRace(a, b), cmp.Compare(a.Name, b.Name))
+	return cmp.Or(first, second, byLatestRace(a, b), countBack(a.otherPlaces, b.otherPlaces), cmp.Compare(a.Name, b.Name))
 }
 
 func byTotalTime(a, b *record) int {
@@ -122,14 +160,15 @@ func byTotalTime(a, b *record) int {
 	)
 }
 
-func byCountback(a, b *record) int {
-	n := min(len(a.places), len(b.places))
-	return cmp.Or(slices.Compare(a.places[:n], b.places[:n]), cmp.Compare(len(b.places), len(a.places)))
+// countBack compares two lists of places, each the best first. Any place beats none.
+func countBack(a, b []int) int {
+	n := min(len(a), len(b))
+	return cmp.Or(slices.Compare(a[:n], b[:n]), cmp.Compare(len(b), len(a)))
 }
 
 func byLatestRace(a, b *record) int {
-	for i, s := range slices.Backward(a.Races) {
-		if order := cmp.Compare(s.merit(), b.Races[i].merit()); order != 0 {
+	for i, place := range slices.Backward(a.placeIn) {
+		if order := cmp.Compare(place, b.placeIn[i]); order != 0 {
 			return order
 		}
 	}

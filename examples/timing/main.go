@@ -53,6 +53,8 @@ func run(app *cli.App) error {
 	if !app.Given("min-lap") {
 		config.MinLap = min(usualLap(sheets)/5, 20*time.Second)
 	}
+	// Each row is a lap, and the first may be short. But no lap takes a tenth of the others.
+	config.NoGrid = firstCrossing(sheets) >= usualLap(sheets)/10
 	session, err := classify(config, sheets)
 	if err != nil {
 		return err
@@ -94,6 +96,14 @@ func classify(config timing.Config, sheets []timing.Sheet) (*timing.Session, err
 		}
 	}
 	return session, errors.Join(err, session.End(last))
+}
+
+func firstCrossing(sheets []timing.Sheet) time.Duration {
+	first := sheets[0].Times[0]
+	for _, car := range sheets {
+		first = min(first, car.Times[0])
+	}
+	return first
 }
 
 // usualLap is the upper quartile of the times between crossings, which repeats cannot pull down.

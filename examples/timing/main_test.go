@@ -45,3 +45,11 @@ func TestMistakesAreNamed(t *testing.T) {
 		`line 2: time is "soon"`: {"-crossings", save(t, "car,class,time\n7,GT,soon")},
 	})
 }
+
+func TestAShortFirstLapCountsAndLeavingTheGridDoesNot(t *testing.T) {
+	r := clitest.JSON[report](t, binary, "-crossings", save(t, "7,12\n8,19\n7,102\n8,109\n7,192\n8,199"))
+	assert.Equal(t, []result{{"7", "", 1, 1, 3, 192_000, 12_000, true}, {"8", "", 2, 2, 3, 199_000, 19_000, true}}, r.Results)
+	r = clitest.JSON[report](t, binary, "-crossings", save(t, "7,2\n8,25\n7,92\n8,115\n7,182\n8,205"))
+	assert.Equal(t, []result{{"7", "", 1, 1, 2, 182_000, 90_000, true}, {"8", "", 2, 2, 2, 205_000, 90_000, true}}, r.Results)
+	assert.Contains(t, r.Warnings[0], "too soon for a lap")
+}

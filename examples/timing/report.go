@@ -42,9 +42,9 @@ func warningsOf(session *timing.Session, config timing.Config, sheets []timing.S
 	if _, fell := session.Flag(); !fell && (config.Duration > 0 || config.Laps > 0) {
 		warnings = append(warnings, "The crossings end before the leader takes the flag, so all of them count.")
 	}
-	first := sheets[0].Times[0]
-	for _, car := range sheets {
-		first = min(first, car.Times[0])
+	first := firstCrossing(sheets)
+	if !config.NoGrid {
+		warnings = append(warnings, fmt.Sprintf("The first crossing is at %s, which is too soon for a lap. Leaving the grid is not counted as one.", clock(first)))
 	}
 	if first > lateStart*usualLap(sheets) {
 		warnings = append(warnings, fmt.Sprintf("The first crossing is at %s. Times must run from the start, and not be lap times or times of day.", clock(first)))

@@ -44,7 +44,7 @@ func Clean(name string) (string, error) {
 	case strings.ContainsFunc(name, unicode.IsControl):
 		return "", ErrControl
 	}
-	name = tidy(name)
+	name = Tidy(name)
 	switch {
 	case name == "":
 		return "", ErrEmpty
@@ -56,7 +56,8 @@ func Clean(name string) (string, error) {
 	return name, nil
 }
 
-func tidy(name string) string {
+// Tidy is [Clean] for text of any length, and refuses nothing.
+func Tidy(name string) string {
 	var text strings.Builder
 	done := 0
 	for _, span := range keptAsTyped.Compiled().FindAllStringIndex(name, -1) {
@@ -124,7 +125,7 @@ func numbered(name string, n int) string {
 	suffix := " " + strconv.Itoa(n)
 	for isTooLong(name + suffix) {
 		_, size := utf8.DecodeLastRuneInString(name)
-		name = tidy(name[:len(name)-size]) // so that no part of a flag is left behind
+		name = Tidy(name[:len(name)-size]) // so that no part of a flag is left behind
 	}
 	return name + suffix
 }

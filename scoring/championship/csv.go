@@ -63,16 +63,14 @@ func (r Report) standingsCSV(headings []string, lines func(Table) []Line, naming
 			w.Numbers(int64(line.Place))
 			w.Text(naming(line)...)
 			w.Numbers(int64(line.Points))
-			dropped := 0
+			dropped := -line.Points
 			for _, score := range line.Races {
 				if score.Absent {
 					w.Text("")
 				} else {
 					w.Numbers(int64(score.Points))
 				}
-				if score.Dropped {
-					dropped += score.Points
-				}
+				dropped += score.Points
 			}
 			w.Numbers(int64(dropped))
 			w.EndRow()

@@ -27,6 +27,10 @@ type Event struct {
 	Entries []Entry
 	// Rulings are applied to the results whenever they are scored.
 	Rulings []Ruling
+	// Sprint is set for a race that scores by [Config.Sprint], and stays out of the countback.
+	Sprint bool `since:"2"`
+	// Qualifying names cars in the order in which they qualified. The first of a table's cars has its pole, and the rest may be left out.
+	Qualifying []string `since:"2"`
 }
 
 // An Entry is the crew of one car.
@@ -45,8 +49,8 @@ type Driver struct {
 // A Ruling is a decision on one car, which the Penalty names.
 type Ruling struct {
 	scoring.Penalty
-	// Points are added to the car's score for the event: a bonus for pole, or a negative
-	// number for a deduction. A disqualified car scores none.
+	// Points are a bonus, which a disqualified car loses, or if negative a deduction. A deduction
+	// always counts: after a disqualification, and when the event's score is dropped.
 	Points int
 	Reason string
 }
@@ -55,6 +59,7 @@ func (e Event) clone() Event {
 	e.Results = slices.Clone(e.Results)
 	e.Entries = slices.Clone(e.Entries)
 	e.Rulings = slices.Clone(e.Rulings)
+	e.Qualifying = slices.Clone(e.Qualifying)
 	for i := range e.Entries {
 		e.Entries[i].Drivers = slices.Clone(e.Entries[i].Drivers)
 	}
@@ -62,18 +67,20 @@ func (e Event) clone() Event {
 }
 
 // classify returns the cars after the rulings, winner first and without their points.
-func (e Event) classify() ([]Car, error) {
-	cars, err := e.cars()
+// A car needs minDistance percent of the laps of its class's leader.
+func (e Event) classify(minDistance int) ([]Car, error) {
+	cars, err := e.cars(minDistance)
 	if err != nil {
 		return nil, fmt.Errorf("championship: event %.40q: %w", e.Name, err)
 	}
 	return cars, nil
 }
 
-func (e Event) cars() ([]Car, error) {
+func (e Event) cars(minDistance int) ([]Car, error) {
 	if err := cmp.Or(
 		check.Range("the length of Name", len(e.Name), 1, maxText),
 		check.Range("the number of Rulings", len(e.Rulings), 0, maxEntries),
+		check.Range("the length of Qualifying", len(e.Qualifying), 0, maxEntries),
 	); err != nil {
 		return nil, err
 	}
@@ -87,7 +94,7 @@ func (e Event) cars() ([]Car, error) {
 		}
 		penalties[i] = r.Penalty
 	}
-	results, err := scoring.Penalize(e.Results, penalties...)
+	results, err := scoring.Penalize(e.markShort(minDistance), penalties...)
 	if err != nil {
 		return nil, err
 	}
@@ -97,6 +104,11 @@ func (e Event) cars() ([]Car, error) {
 	for i, r := range results {
 		cars[i].Result = r
 		byName[r.Name] = &cars[i]
+	}
+	for _, name := range e.Qualifying {
+		if byName[name] == nil {
+			return nil, check.Invalid("%.40q is in Qualifying, but has no result", name)
+		}
 	}
 	for _, r := range e.Rulings {
 		byName[r.Name].Rulings = append(byName[r.Name].Rulings, r)
@@ -114,6 +126,31 @@ func (e Event) cars() ([]Car, error) {
 		}
 	}
 	return cars, seatDrivers(cars)
+}
+
+// markShort returns the results, with NotClassified set for each car that drove too little.
+// Whatever the minDistance, an unfinished car must have completed a lap if any other car has.
+func (e Event) markShort(minDistance int) []scoring.Result {
+	thrownOut := map[string]bool{}
+	for _, r := range e.Rulings {
+		thrownOut[r.Name] = thrownOut[r.Name] || r.Disqualify
+	}
+	driven := func(r scoring.Result) int { return r.Laps + r.PenaltyLaps }
+	most, mostInClass := 0, map[string]int{}
+	for _, r := range e.Results {
+		if !r.Disqualified && !thrownOut[r.Name] {
+			most = max(most, driven(r))
+			mostInClass[r.Class] = max(mostInClass[r.Class], driven(r))
+		}
+	}
+	results := slices.Clone(e.Results)
+	for i, r := range results {
+		noLap := !r.Finished && driven(r) == 0 && most > 0
+		if noLap || driven(r) < mostInClass[r.Class]*minDistance/100 {
+			results[i].NotClassified = true
+		}
+	}
+	return results
 }
 
 // seatDrivers gives a driver to each car without one, and checks that nobody drives twice.

@@ -14,6 +14,7 @@ type jsonReport struct {
 
 type jsonEvent struct {
 	Name    string    `json:"name"`
+	Sprint  bool      `json:"sprint,omitempty"`
 	Results []jsonCar `json:"results"`
 }
 
@@ -71,7 +72,7 @@ type jsonScore struct {
 // MarshalJSON writes the report with times in whole milliseconds, and no list null.
 func (r Report) MarshalJSON() ([]byte, error) {
 	return json.Marshal(jsonReport{
-		Events: each(r.Events, func(e Classification) jsonEvent { return jsonEvent{e.Name, each(e.Cars, Car.json)} }),
+		Events: each(r.Events, func(e Classification) jsonEvent { return jsonEvent{e.Name, e.Sprint, each(e.Cars, Car.json)} }),
 		Tables: each(r.Tables, func(t Table) jsonTable {
 			return jsonTable{t.Class, each(t.Drivers, Line.json), each(t.Teams, Line.json)}
 		}),

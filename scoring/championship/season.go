@@ -6,7 +6,6 @@ import (
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/codec"
-	"github.com/racekit-go/racekit/scoring"
 )
 
 var format = codec.Format{Name: "season", Version: 2, MaxSize: 64 << 20}
@@ -22,7 +21,7 @@ type Season struct {
 
 // Record adds an event, or replaces the one of that name in its place.
 func (s *Season) Record(e Event) error {
-	if _, err := e.classify(); err != nil {
+	if _, err := e.classify(0); err != nil {
 		return err
 	}
 	i := s.index(e.Name)
@@ -89,30 +88,4 @@ func (s *Season) UnmarshalBinary(data []byte) error {
 	}
 	*s = read
 	return nil
-}
-
-// Config is the rules of a championship.
-type Config struct {
-	// Config awards the points and breaks ties. Its System is asked about cars.
-	scoring.Config
-	// ByClass gives each class its own tables, as if it had raced alone.
-	ByClass bool
-	// TeamCars is how many of a team's cars score for it in an event, the highest scores first, or 0 for all.
-	TeamCars int
-	// TeamBestOf is the teams' BestOf, which is the drivers' alone.
-	TeamBestOf int
-}
-
-// DefaultConfig has scoring's default points, ties by countback, and one table for all classes.
-func DefaultConfig() Config {
-	return Config{Config: scoring.Config{System: scoring.DefaultTable(), TieBreak: scoring.Countback}}
-}
-
-// Validate reports the first setting that is out of range.
-func (c Config) Validate() error {
-	return check.First("championship",
-		c.Config.Validate(),
-		check.Range("TeamCars", c.TeamCars, 0, maxEntries),
-		check.Range("TeamBestOf", c.TeamBestOf, 0, maxEvents),
-	)
 }

@@ -29,7 +29,9 @@ type visit struct {
 // nothing of the flag, which a late crossing by any car can move.
 type chart struct {
 	config Config
-	passes []pass
+	// gridUntil is the time before which a crossing of the line, by a car that has done nothing else, is no lap.
+	gridUntil time.Duration
+	passes    []pass
 	// Each of these has config.sectors() times for each pass.
 	sectorTimes, bestSectors []time.Duration
 	stops                    []visit
@@ -86,7 +88,11 @@ func (c *chart) fault(kind FaultKind, point Point, at time.Duration) {
 }
 
 func (c *chart) crossLine(at time.Duration) {
-	if c.tooSoon(c.seen[Line], at) {
+	if at < c.gridUntil && len(c.passes) == 0 && c.reached == Line {
+		return
+	}
+	shortFirstLap := c.config.NoGrid && len(c.passes) == 0 && at > 0
+	if c.tooSoon(c.seen[Line], at) && !shortFirstLap {
 		if len(c.passes) > 0 {
 			c.fault(Repeated, Line, at)
 		}

@@ -47,12 +47,14 @@ type Config struct {
 	// Sectors is how many a lap has. With 0 or 1 there are no splits.
 	Sectors int
 	// MinLap is less than any real lap. A car that crosses one point again sooner
-	// has been read twice. In a race, one that crosses the line this soon after
-	// the start is leaving the grid.
+	// has been read twice.
 	MinLap time.Duration
 	// MustFinish places a race's cars that stopped behind all that did not.
 	// Otherwise they keep the place that their laps earn.
 	MustFinish bool
+	// NoGrid is for a race whose every crossing ends a lap, however soon after the start.
+	// Otherwise the session tells from the field's times which cars were only leaving the grid.
+	NoGrid bool `since:"2"`
 }
 
 // DefaultConfig is a race without an end or splits, whose laps take 3 s or more.

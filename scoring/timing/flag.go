@@ -120,10 +120,18 @@ func (s *Session) runOf(c *car, flag time.Duration) run {
 		r.laps = last
 		r.until = c.endOf(last)
 		r.status = scoring.Finished
+	case r.neverMoved():
+		r.status = scoring.DidNotStart
 	case r.until != never:
 		r.status = scoring.Retired
 	}
 	return r
+}
+
+// neverMoved reports whether the car's session is over with no sign that it started. Its retirement after the start is one.
+func (r run) neverMoved() bool {
+	seen := len(r.Marks) > 0 && r.Marks[0].At <= r.until
+	return r.until != never && !seen && (r.Retired == 0 || r.Retired > r.until)
 }
 
 // finishWithoutFlag counts as finishers the cars that were still lapping at the end.

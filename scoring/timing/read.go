@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/racekit-go/racekit/internal/names"
 	"github.com/racekit-go/racekit/internal/table"
 )
@@ -36,14 +34,13 @@ var crossingsFormat = table.Format{
 	Asides: strings.Fields("pos position place rank id lap laps time number gap interval sector s speed pit make model manufacturer country"),
 }
 
-// totals are what a spreadsheet calls a last row that sums the others.
-var totals = strings.Fields("total totals grandtotal sum summe gesamt somme totale suma")
-
 // ReadCrossings reads a race from CSV, as people and spreadsheets save it: a row for each lap
 // completed, in any order. The columns are car, class and time, in that order or as a header
 // names them, and class may be left out. A time runs from the start, and is written as
-// 1:40:48.134, 1:12.605 or seconds. Cars 01 and 1 differ; classes that differ only by case or
-// spacing are one. The sheets come in order of name.
+// 1:40:48.134, 1:12.605 or seconds. The sheets come in order of name.
+//
+// Cars 01 and 1 differ. Names that differ only by case, spacing or Unicode spelling are one car,
+// unless they lap at the same time, and such classes are one class. A row of totals is left out.
 //
 // An error in the file names its line and matches sim.ErrInvalid. A file may have
 // 500,000 rows and be 64 MiB.
@@ -64,16 +61,17 @@ func readSheets(r io.Reader) ([]Sheet, error) {
 	if err != nil {
 		return nil, err
 	}
+	crossings, err := readRows(file, at)
+	if err != nil {
+		return nil, err
+	}
+	unifyNames(crossings)
 	var sheets []Sheet
 	index := map[string]int{}
-	for _, row := range file.Rows {
-		name, class := norm.NFC.String(row.Cell(at.name)), norm.NFC.String(row.Cell(at.class))
+	for _, c := range crossings {
+		row, name, class, crossed := c.row, c.name, c.class, c.at
 		if name == "" {
 			return nil, row.Invalid("the car, in column %d, is missing", at.name+1)
-		}
-		crossed, err := file.Duration(row, at.time, "time")
-		if err != nil {
-			return nil, err
 		}
 		if _, known := index[name]; !known {
 			index[name] = len(sheets)
@@ -94,10 +92,6 @@ func readSheets(r io.Reader) ([]Sheet, error) {
 			sheet.Class = min(cmp.Or(sheet.Class, class), class)
 		}
 		sheet.Times = append(sheet.Times, crossed)
-	}
-	last := file.Rows[len(file.Rows)-1]
-	if name := norm.NFC.String(last.Cell(at.name)); len(sheets) > 1 && len(sheets[index[name]].Times) == 1 && slices.Contains(totals, table.Spelling(name)) {
-		return nil, last.Invalid("%.40q could be a total or a car; remove a total, or move a car's row up", name)
 	}
 	tidy(sheets)
 	return sheets, nil

@@ -1,6 +1,7 @@
 package timing_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -81,11 +82,42 @@ func FuzzReadCrossings(f *testing.F) {
 	})
 }
 
+// lapsOf gives each car of a file as its name and its number of crossings.
+func lapsOf(t *testing.T, text string) (cars []string) {
+	sheets, err := timing.ReadCrossings(strings.NewReader(text))
+	require.NoError(t, err, text)
+	for _, car := range sheets {
+		cars = append(cars, fmt.Sprint(car.Name, " ", len(car.Times)))
+	}
+	return cars
+}
+
 func TestARowOfTotalsIsNotTakenForACar(t *testing.T) {
-	const rows = "car,class,time\n7,GT,72.605\n8,GT,75.125\n"
-	_, err := timing.ReadCrossings(strings.NewReader(rows + "Total,,147.73\n"))
-	assert.ErrorContains(t, err, `line 4: "Total" could be a total or a car`)
-	sheets, err := timing.ReadCrossings(strings.NewReader(rows + "Total,GT,76\nTotal,GT,152\n"))
-	require.NoError(t, err)
-	assert.Len(t, sheets, 3)
+	const header, rows = "car,class,time\n", "7,GT,72.605\n8,GT,75.125\n"
+	for _, text := range []string{
+		header + rows + "Total,,147.73", header + "TOTAL:,GT,2:28\n" + rows, header + rows + "Total,,", header + rows + "Total,,2",
+		header + "7,GT,72.605\n7 Total,,72.605\n8,GT,75.125\n8 Total,,75.125\nGrand Total,,147.73",
+		"7,72.605\nTotal,72.605\n8,75.125\nTotal,75.125", "7,72.605\n8,75.125\nGesamt,147.73",
+	} {
+		assert.Equal(t, []string{"7 1", "8 1"}, lapsOf(t, text), text)
+	}
+	assert.Equal(t, []string{"7 1", "8 1", "Total 2", "Total Racing 1"}, lapsOf(t, header+rows+"Total,GT,76\nTotal,GT,152\nTotal Racing,,77"))
+	_, err := timing.ReadCrossings(strings.NewReader(header + "Total,GT,76\n" + rows))
+	assert.ErrorContains(t, err, `line 2: "Total" could be a total or a car`)
+}
+
+func TestOneCarTypedTwoWaysIsOneCar(t *testing.T) {
+	for _, typed := range []string{
+		"Zoë\u00a0Lee", "Zoë  Lee", "Zoë\u3000Lee", "Zoë\u202fLee", "Zoë Lee\u200b", "\ufeffZoë Lee", "Zo\u00adë Lee", "Zoë\u200bLee",
+		"Zoe\u0308 Lee", "Ｚoë Lee", "zoë lee", "ZOË LEE",
+	} {
+		assert.Equal(t, []string{"Bo 3", "Zoë Lee 3"}, lapsOf(t, "Zoë Lee,90\nBo,91\n"+typed+",180\nBo,182\nZoë Lee,270\nBo,273"), typed)
+	}
+}
+
+func TestCarsWithLikeNamesThatLapTogetherAreTwo(t *testing.T) {
+	assert.Equal(t, []string{"01 1", "1 1"}, lapsOf(t, "1,90\n01,180"))
+	assert.Equal(t, []string{"7A 2", "7a 2"}, lapsOf(t, "7a,90\n7A,135\n7a,180\n7A,225"))
+	assert.Equal(t, []string{"ANN 1", "Ann 1"}, lapsOf(t, "Ann,GT,90\nANN,TC,180"))
+	assert.Equal(t, []string{"Nº 7 1"}, lapsOf(t, "Nº 7,90"))
 }

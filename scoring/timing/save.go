@@ -7,7 +7,7 @@ import (
 	"github.com/racekit-go/racekit/internal/codec"
 )
 
-var format = codec.Format{Name: "timing", Version: 1, MaxSize: 32 << 20}
+var format = codec.Format{Name: "timing", Version: 2, MaxSize: 32 << 20}
 
 // saved is all that a session was told.
 type saved struct {

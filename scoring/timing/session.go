@@ -18,6 +18,8 @@ type Session struct {
 	marks   int           // of all cars; a credited lap counts as one
 	flagged time.Duration // by hand, or never
 	ended   time.Duration // or never
+
+	openingLaps []time.Duration // a buffer for gridUntil
 }
 
 // A Penalty is the sum of the rulings against a car. It changes the car's place
@@ -108,6 +110,7 @@ func (s *Session) Credit(name string, laps int, at time.Duration) error {
 
 // Retire takes a car out of the session at a time. It keeps its laps, later crossings
 // do not count, and the flag does not wait for it. A second call replaces the time.
+// A car that is retired at 0 did not start.
 func (s *Session) Retire(name string, at time.Duration) error {
 	c, err := s.find(name, at)
 	if err != nil {
@@ -143,9 +146,9 @@ func (s *Session) ShowFlag(at time.Duration) error {
 	return nil
 }
 
-// End closes the session at a time. Later crossings do not count, and a car that has not
-// taken the flag has stopped. If no flag fell, the cars that crossed the line during the
-// leader's last lap or after it have finished. Earlier crossings and rulings are still taken.
+// End closes the session at a time. Later crossings do not count. A car that has not taken the flag
+// has retired, and one that was never seen did not start. If no flag fell, the cars that crossed the line
+// during the leader's last lap or after it have finished. Earlier crossings and rulings are still taken.
 func (s *Session) End(at time.Duration) error {
 	if err := checkTime(at); err != nil {
 		return err
@@ -189,5 +192,9 @@ func (m mark) weight() int { return max(m.Laps, 1) }
 func (s *Session) settle() {
 	for _, c := range s.cars {
 		s.marks -= c.settle()
+	}
+	until := s.gridUntil()
+	for _, c := range s.cars {
+		c.setGridUntil(until)
 	}
 }

@@ -52,7 +52,10 @@ func (s *Session) Standings() []Standing {
 		compare, gap = compareBestLap, lapGap
 	}
 	slices.SortStableFunc(order, func(a, b *row) int {
-		if order := falseFirst(a.Status == scoring.Disqualified, b.Status == scoring.Disqualified); order != 0 {
+		if order := cmp.Or(
+			falseFirst(a.Status == scoring.Disqualified, b.Status == scoring.Disqualified),
+			falseFirst(a.Status == scoring.DidNotStart, b.Status == scoring.DidNotStart),
+		); order != 0 {
 			return order
 		}
 		return compare(a, b)
@@ -89,6 +92,7 @@ func (s *Session) Results() []scoring.Result {
 		r := scoring.Result{
 			Name: st.Name, Class: st.Class, Place: st.Place, ClassPlace: st.ClassPlace, Laps: st.Laps, BestLap: st.BestLap,
 			Finished: st.Status == scoring.Finished, Retired: st.Status == scoring.Retired, Disqualified: st.Status == scoring.Disqualified,
+			DidNotStart: st.Status == scoring.DidNotStart,
 		}
 		if r.Finished {
 			r.Time = st.Time

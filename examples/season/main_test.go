@@ -77,6 +77,7 @@ var badFiles = map[string]string{
 	`line 2: place is "0"`:        header + "A,race,Ann,0,1",
 	`line 2: kind is "practice"`:  header + "A,practice,Ann,1,1",
 	`points is "ten"`:             header + "A,race,Ann,1,ten",
+	"line 2: points is missing":   header + "A,race,Ann,1,\nA,race,Bo,2,18",
 	"beyond 1000":                 header + "A,race,Ann,1,1e9",
 	"the event is missing":        header + ",race,Ann,1,1",
 	"the driver is missing":       header + "A,race,,1,1",

@@ -21,6 +21,7 @@ type line struct {
 	id, name string
 	result   scoring.Result // with no Name, and no Place if it has no number
 	points   int
+	noPoints bool // the cell is empty
 }
 
 // raceKey tells one race of a file from another.
@@ -63,6 +64,7 @@ func readLines(r io.Reader) (lines []line, hasPoints bool, err error) {
 		if err != nil {
 			return nil, false, err
 		}
+		l.noPoints = row.Cell(at.points) == ""
 		lines = append(lines, l)
 	}
 	if lines == nil {

@@ -18,6 +18,9 @@ const (
 	maxPlace   = 1000
 	maxRounds  = 1000
 	maxDrivers = 3000
+
+	// surelyScores is the last place that has points in every usual table. Behind it, a bonus can leave an honest gap.
+	surelyScores = 6
 )
 
 func inPoints(units int) float64 { return float64(units) / point }
@@ -118,8 +121,17 @@ func (s *season) exclude(name string) error {
 func roundOf(lines []line) (scoring.Round, error) {
 	round := scoring.Round{Sprint: lines[0].sprint, Bonus: map[string]int{}, Deduction: map[string]int{}}
 	last := slices.MaxFunc(lines, func(a, b line) int { return cmp.Compare(a.result.Place, b.result.Place) }).result.Place
+	lastScorer := 0
+	for _, l := range lines {
+		if l.points > 0 {
+			lastScorer = max(lastScorer, l.result.Place)
+		}
+	}
 	lineOf := map[string]int{}
 	for _, l := range lines {
+		if l.noPoints && l.result.Place > 0 && l.result.Place < lastScorer && l.result.Place <= surelyScores {
+			return round, l.row.Invalid("points is missing, though place %d has some; write 0 for none", lastScorer)
+		}
 		if lineOf[l.id] != 0 {
 			return round, l.row.Invalid("%.40q is in this race on line %d too; give each race its own event, and namesakes a column \"driver id\"",
 				l.id, lineOf[l.id])

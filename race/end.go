@@ -14,8 +14,7 @@ import (
 // End cuts the race short at its next step. It is then classified as it stood when the field last
 // completed the leader's lap, with every penalty. If the field has completed no lap, no car finishes.
 //
-// That step has a [Finished] event for each car that it gives the flag. A [Rule] that has a method
-// CutShort(*Tower) is then called with those events, so that it can charge what each car still owes.
+// That step has a [Finished] event for each car that it gives the flag.
 func (r *Race) End() error {
 	if r.state.Phase == Over {
 		return fmt.Errorf("race: ending a race that is over: %w", sim.ErrPhase)
@@ -33,22 +32,21 @@ func (r *Race) cutShort(events []Event) []Event {
 	}
 	r.sheet.CutShort()
 	r.sheet.SortOrder()
-	first := len(events)
 	for _, number := range r.sheet.State.Order {
 		if c := r.cars[number]; c.Finished && !hadFinished[number] {
 			c.stopMarshalling()
 			events = append(events, Event{Kind: Finished, Car: number, Lap: c.Laps(), Time: c.LapStart})
 		}
 	}
-	if r.tower == nil {
-		return events
-	}
-	return r.tower.consult(callCutShort, events, first)
+	return events
 }
 
-func callCutShort(rule Rule, t *Tower) error {
-	if judge, ok := rule.(interface{ CutShort(*Tower) }); ok {
-		judge.CutShort(t)
+// concluder is a [Rule] that has a last word, as its race ends.
+type concluder interface{ Conclude(*Tower) }
+
+func callConclude(rule Rule, t *Tower) error {
+	if c, ok := rule.(concluder); ok {
+		c.Conclude(t)
 	}
 	return nil
 }

@@ -64,8 +64,12 @@ func (r *Race) conclude(events []Event) []Event {
 	if s.Phase < Racing { // so that the clock has not started
 		s.Green = s.Tick
 	}
+	first := len(events)
 	if s.Ending {
 		events = r.cutShort(events)
+	}
+	if r.tower != nil && (s.Ending || r.switches.RulesConclude) {
+		events = r.tower.consult(callConclude, events, first)
 	}
 	s.Phase = Over
 	r.sheet.SortOrder()

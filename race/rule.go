@@ -26,6 +26,9 @@ var ErrRule = errors.New("a rule failed")
 // A rule runs again in replays and in predicting clients. So all that it does must follow from
 // its settings, its saved state and what the [Tower] shows, with the same bits on every CPU.
 // racetest.Sync checks that. Before and After should not allocate.
+//
+// A rule that also has a method Conclude(*Tower) is called as the race ends, to charge what each car still owes.
+// The tower's events are then the [Finished] ones of the cars that [Race.End] has given the flag.
 type Rule interface {
 	sim.Stateful
 	// Model identifies the rule and its settings, and is what a [Rulebook] builds it again from.

@@ -24,6 +24,8 @@ type Switches struct {
 	HitsAlongTrails bool
 	// DeedsKept has the stewards note the lap of each stop and each penalty served, for a race that is cut short.
 	DeedsKept bool
+	// RulesConclude gives rules a last word at the end of every race, and not only of one that is cut short.
+	RulesConclude bool
 	// EasedLimiter closes the throttle as a car nears a rule's limit, and not only once it is there.
 	EasedLimiter bool
 	// FuelByWork burns fuel for the throttle that reached the engine, and fuels a car by what it burns when racing.
@@ -47,6 +49,7 @@ func SwitchesOf(rules int) Switches {
 		OwnerReserve:          two,
 		HitsAlongTrails:       two,
 		DeedsKept:             three,
+		RulesConclude:         three,
 		EasedLimiter:          three,
 		FuelByWork:            three,
 		CautionsStopClocks:    three,

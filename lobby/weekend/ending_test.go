@@ -239,3 +239,13 @@ func TestACarStaysOutOnceItsTeammateHasGone(t *testing.T) {
 	require.NoError(t, e.room.Leave(e.tickets[1]))
 	assert.Zero(t, e.finish()[0].Lines[0].Stops)
 }
+
+func TestACarThatStandsStillOwesItsStopsLikeAFinisher(t *testing.T) {
+	e := start(t, short(t, weekend.Session{Kind: weekend.Race, Laps: 2, Stops: 5}), 2, ann)
+	e.drop(0)
+	e.until(func(v weekend.View) bool { return lineOf(t, v.Result, "Ann").Laps == 1 })
+	_, err := e.lobby.Reconnect(e.tickets[0].Token) // she takes the car, and lets it stop
+	require.NoError(t, err)
+	last := e.finish()[0].Lines[1]
+	assert.Equal(t, []any{"Ann", scoring.Retired}, []any{last.Name, last.Status})
+}

@@ -97,7 +97,7 @@ type docket struct {
 // laterNotes are those that version 2 of the rules did not keep.
 type laterNotes struct {
 	Deeds  [keptDeeds]deed // the latest first
-	AtEnd  time.Duration   // of the Record's Time, what was added as the race was cut short
+	AtEnd  time.Duration   // of the Record's Time, what was added as the race ended
 	Called bool            // into the pits
 }
 

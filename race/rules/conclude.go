@@ -8,7 +8,7 @@ import (
 	"github.com/racekit-go/racekit/race"
 )
 
-// This file is what the stewards charge when a race is cut short. The laps that are then taken back
+// This file is what the stewards charge as a race ends. If it is cut short, the laps that are taken back
 // give a car back the time that it spent in the pit lane on them, so what it did there no longer counts.
 
 // keptDeeds covers the two laps that can be taken back, with a stop and a penalty on each.
@@ -39,22 +39,23 @@ func (s *stewardsRule) missedStops(made int) time.Duration {
 	return time.Duration(max(s.Settings.Stops-made, 0)) * s.Settings.MissedStop
 }
 
-// CutShort is called by [race.Race.End]. It charges each car for the mandatory stops that it had not made, and
-// the penalties that it had not served, by the end of its last lap that counts.
-func (s *stewardsRule) CutShort(t *race.Tower) {
+// Conclude is called as the race ends. It charges each car for the mandatory stops that it had not made, and
+// the penalties that it had not served, by the end of its last lap that counts. A car that is still out is charged for its
+// stops too, or it could beat a finisher by standing still.
+func (s *stewardsRule) Conclude(t *race.Tower) {
 	if !slices.ContainsFunc(t.Cars(), func(car race.Car) bool { return car.View().Finished }) {
 		return
 	}
 	for _, car := range t.Cars() {
 		r := &s.State.Cars[car.Number()]
 		before := r.Time
-		s.chargeTakenBack(t, car)
+		s.chargeAtEnd(t, car)
 		s.charge(car)
 		r.Later.AtEnd = r.Time - before
 	}
 }
 
-func (s *stewardsRule) chargeTakenBack(t *race.Tower, car race.Car) {
+func (s *stewardsRule) chargeAtEnd(t *race.Tower, car race.Car) {
 	const reason = " was served on a lap that does not count"
 	view, c := car.View(), &s.Settings
 	if view.Retired && !view.Finished {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/race/internal/limits"
 	"github.com/racekit-go/racekit/race/internal/progress"
 	"github.com/racekit-go/racekit/race/internal/referee"
 	"github.com/racekit-go/racekit/race/world"
@@ -15,11 +16,13 @@ import (
 type car struct {
 	carState
 	progress.Car
+	limits limits.Account
 
 	entry Entry
 	spec  physics.Spec
 	body  *physics.Body
-	alone bool // it touches no other car
+	alone bool    // it touches no other car
+	grid  float64 // its distance at the start
 	// slot is the car's index among the solid cars, or -1 for a ghost.
 	slot int
 }
@@ -41,8 +44,9 @@ type carState struct {
 	Idle       sim.Tick // since then
 	Astray     sim.Tick // driven the wrong way, up to wrongWayTicks
 
-	Excursion excursion
+	Excursion excursion // in rules version 2
 	Ruling    ruling
+	Effort    sim.Tick // for which it has tried to drive on in its latest attempt, up to effortTicks
 }
 
 // enter puts one more car on the grid.
@@ -59,7 +63,7 @@ func (r *Race) enter(entry Entry) error {
 	}
 	r.place(c, startingSpot(r.track, r.config, c.Number))
 	r.sheet.Add(&c.Car, mostLaps(r.config, r.track, &c.spec))
-	c.Mark = c.Distance()
+	c.Mark, c.grid = c.Distance(), c.Distance()
 
 	r.referee.Add(referee.Car{Number: c.Number, Vehicle: entry.Vehicle, Spec: &c.spec, Body: c.body, Spot: &c.Spot})
 	r.setup.enter(entry.Name, entry.Class, c.model(), entry.Human)
@@ -99,10 +103,18 @@ func (c *car) ghost() bool {
 	return c.Ghost > 0 || c.Control == Parked || !c.Running() || c.Waiting || c.alone
 }
 
-func (c *car) offRoad(t *track.Track) bool {
+func (c *car) offRoad(t *track.Track) bool { return c.beyondLimits(t) != 0 }
+
+// beyondLimits returns how far the whole car is off the road, in metres: positive on the left, negative
+// on the right, and 0 if any of it is on the road or it is in the pit lane.
+func (c *car) beyondLimits(t *track.Track) float64 {
 	left, right := t.Edges(c.Spot)
 	reach := c.reach(t.Direction(c.Spot))
-	return (c.Spot.Offset-reach > left || -c.Spot.Offset-reach > right) && !t.InPit(c.Spot)
+	depth := max(c.Spot.Offset-reach-left, 0) - max(-c.Spot.Offset-reach-right, 0)
+	if depth == 0 || t.InPit(c.Spot) {
+		return 0
+	}
+	return depth
 }
 
 // reach returns how far the car's body sticks out to each side of a line through its centre, in metres.

@@ -112,7 +112,7 @@ func (r *Race) SetAwaited(car int, awaited bool) error {
 
 // Respawn puts the car back on the road at the next step: on the centre line,
 // no further round the lap, standing still and a ghost until it is clear of the others.
-// A car that has got no further since it was last put back is moved back for a run-up.
+// A car that has tried to drive on since it was last put back, and has got no further, is moved back for a run-up.
 func (r *Race) Respawn(car int) error {
 	c, err := r.car(car)
 	if err != nil {

@@ -9,8 +9,8 @@
 // ai, or a person. A car can change hands at any tick.
 //
 // A race is its state, its commands and its step. It has package world move the cars. Its other parts are under
-// internal: progress keeps laps and the classification, referee judges owners' reports, and inputlog
-// is the form of both a [Replay] and the steps that a [Mirror] is sent.
+// internal: progress keeps laps and the classification, limits prices cuts, referee judges owners' reports,
+// and inputlog is the form of both a [Replay] and the steps that a [Mirror] is sent.
 //
 // The same settings, inputs and commands give the same [Race.Hash] on every CPU,
 // and a race saved with [Race.AppendBinary] continues bit for bit.

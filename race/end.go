@@ -78,6 +78,9 @@ func (r *Race) setFallback(outcomes []progress.Outcome) error {
 	}
 	r.note(command{Kind: fallBackCommand, Car: NoCar, Fallback: outcomes})
 	r.sheet.State.Fallback = outcomes
+	for number, o := range outcomes {
+		r.cars[number].LeftGrid = o.LeftGrid
+	}
 	return nil
 }
 

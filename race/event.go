@@ -25,7 +25,7 @@ const (
 	Ruled                         // Car, Name, Data: a [Rule] has something to tell
 	Split                         // Car, Lap, Split, and in LapTime how long the lap has taken so far
 	Started                       // Car, whose Interval is up
-	Cut                           // Car, which has gained by leaving the road
+	Cut                           // Car, which has gained by leaving the road, and Cost
 )
 
 // String returns the kind's name in lower case.
@@ -50,6 +50,8 @@ type Event struct {
 	Split      int  // its index
 	Name, Data string
 	Private    bool // it is for the player of Car alone
+
+	Cost time.Duration // that a cut has added to the car's penalty; zero where only best laps count
 }
 
 // noticeableHit is the closing speed, in m/s, below which cars are only leaning on each other.

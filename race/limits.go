@@ -4,27 +4,12 @@ import (
 	"math"
 
 	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )
 
-const (
-	// An excursion gains if the car gets cutMargin m further round the lap than it drives, or if it
-	// leaves at over fastShare of its top speed and keeps up keptShare of that speed.
-	cutMargin, fastShare, keptShare = 0.25, 0.3, 0.8
-)
-
-// excursion is a car's time with all four wheels off the road, so far.
-type excursion struct {
-	Ticks            sim.Tick
-	Speed            float64 // m/s as it left
-	Progress, Driven float64 // m
-}
-
-func (e *excursion) gained(spec *physics.Spec) bool {
-	kept := e.Progress > keptShare*e.Speed*float64(e.Ticks)*sim.Dt
-	return e.Progress > e.Driven+cutMargin || kept && e.Speed > fastShare*spec.TopSpeed
-}
+// This file charges a car for what it gains by leaving the road. Package limits works out how much that is.
 
 // narrowest returns the least distance from a road's centre line to an edge.
 func narrowest(t *track.Track) float64 {
@@ -35,38 +20,68 @@ func narrowest(t *track.Track) float64 {
 	return least
 }
 
-// watchLimits follows the cars that are off the road, and voids the lap of one that comes back with a gain.
+// watchLimits follows the cars that are off the road, and settles with each once it is back. It settles
+// with a car that has just crossed the line too, so that the lap and the finish have the cost in them.
 func (r *Race) watchLimits(events []Event) []Event {
-	if !r.switches.TrackLimits {
+	if !r.switches.CutsCost {
+		if r.switches.TrackLimits {
+			return r.voidCutLaps(events)
+		}
 		return events
 	}
+	for i := range r.hits {
+		r.noteHit(&r.hits[i])
+	}
+	now := r.state.Tick
 	for _, c := range r.cars {
-		if wide := math.Abs(c.Spot.Offset) > r.narrowest; wide || c.Excursion.Ticks > 0 {
-			events = r.followExcursion(c, wide, events)
+		account := &c.limits
+		account.Watch(now, c.body)
+		wide := math.Abs(c.Spot.Offset) > r.narrowest // only such a car can be off the road
+		if !wide && !account.Open() {
+			continue
 		}
-		c.Cutting = c.Excursion.Ticks > 0 && c.Excursion.gained(&c.spec)
+		if c.Running() {
+			depth := 0.0
+			if wide {
+				depth = c.beyondLimits(r.track)
+			}
+			account.Follow(now, r.track, &c.spec, c.body, c.Spot, c.Moved, depth)
+		}
+		if account.Due(now) || !c.Running() || r.sheet.Crossed(&c.Car) {
+			events = r.settle(c, events)
+		}
 	}
 	return events
 }
 
-// followExcursion begins, adds to or ends a car's excursion. Only a car that is wide can be off the road.
-func (r *Race) followExcursion(c *car, wide bool, events []Event) []Event {
-	e := &c.Excursion
-	switch {
-	case wide && c.Running() && c.offRoad(r.track):
-		speed := c.body.Vel.Len()
-		if e.Ticks == 0 {
-			e.Speed = speed
-		}
-		e.Ticks++
-		e.Progress, e.Driven = e.Progress+c.Moved, e.Driven+float64(speed*sim.Dt)
-	case e.Ticks > 0:
-		// The way into the pits is slower whatever a car does there.
-		if e.gained(&c.spec) && c.Running() && !r.track.InPit(c.Spot) {
-			c.Void = true
-			events = append(events, Event{Kind: Cut, Car: c.Number, Time: r.clock()})
-		}
-		*e = excursion{}
+// noteHit tells both cars' accounts of a contact between them.
+func (r *Race) noteHit(hit *physics.Hit) {
+	if hit.B == physics.WallHit {
+		return
 	}
-	return events
+	a, b := r.cars[hit.A], r.cars[hit.B]
+	r.notePush(a, hit.Impulse.Scale(-1/a.spec.Mass).Unrotate(r.track.Direction(a.Spot)))
+	r.notePush(b, hit.Impulse.Scale(1/b.spec.Mass).Unrotate(r.track.Direction(b.Spot)))
+}
+
+// notePush takes a change in the car's velocity that its driver did not ask for, with X along the road and Y to its left.
+func (r *Race) notePush(c *car, vel sim.Vec2) {
+	if r.switches.CutsCost {
+		c.limits.NotePush(r.state.Tick, vel)
+	}
+}
+
+// settle closes a car's excursion, if it has one. A gain voids the lap and, unless only best laps count, costs time.
+func (r *Race) settle(c *car, events []Event) []Event {
+	cost := c.limits.Settle(r.state.Tick)
+	if cost == 0 {
+		return events
+	}
+	c.Void = true
+	if r.config.ByBestLap {
+		cost = 0
+	} else { // where the flag falls on every car, cuts can gain whole laps
+		c.Penalize(scoring.Penalty{Time: cost, CostsLaps: r.sheet.FlagsAll()})
+	}
+	return append(events, Event{Kind: Cut, Car: c.Number, Time: r.clock(), Cost: cost})
 }

@@ -69,6 +69,7 @@ func (r *Race) followOwners(events []Event) []Event {
 	for _, d := range r.referee.Step() {
 		shoved := r.cars[d.Car]
 		hit := physics.Hit{A: d.From, B: d.Car, Point: shoved.body.Pos, Speed: d.Vel.Len(), Impulse: d.Vel.Scale(shoved.spec.Mass)}
+		r.noteHit(&hit)
 		events = append(events, Event{Kind: Shoved, Car: d.Car, Time: r.clock(), Hit: hit, Shove: Shove{d.From, d.Vel, d.Until}})
 	}
 	return events

@@ -16,6 +16,8 @@ const (
 	leastGain, pastTrouble = 1, 40
 	// A car needs this many ticks to show what it can do, so asking twice in a row costs it nothing.
 	attemptTicks = 2 * sim.TickRate
+	// It must have tried to drive on for effortTicks of them.
+	effortTicks = sim.TickRate
 )
 
 // trouble is the place where a car last needed rescuing.
@@ -36,6 +38,7 @@ func (r *Race) respawnCars(events []Event) []Event {
 		if !c.Respawning {
 			continue
 		}
+		events = r.settle(c, events)
 		if r.switches.RunUps {
 			r.referee.Excuse(c.Number, func() { r.rescue(c) })
 		} else {
@@ -64,7 +67,8 @@ func (r *Race) rescue(c *car) {
 		*t = trouble{Furthest: distance, Tried: now}
 	case gain > leastGain:
 		t.Furthest, t.Tried = distance, now
-	case now < t.Tried+attemptTicks && !stuck:
+	case !stuck && (now < t.Tried+attemptTicks || r.switches.RunUpsNeedEffort && c.Effort < effortTicks):
+		return // the attempt goes on
 	case t.RunUps < mostRunUps:
 		runUp := float64(int(firstRunUp) << t.RunUps)
 		r.moveTo(c, min(distance, t.Furthest-runUp))
@@ -76,6 +80,7 @@ func (r *Race) rescue(c *car) {
 	default:
 		t.Tried, t.RunUps = now, 0
 	}
+	c.Effort = 0
 }
 
 // centreOf returns the spot on the centre line that is beside another.

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/racekit-go/racekit/ai"
+	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
@@ -184,15 +185,38 @@ func TestAPersonsCarIsNeverRetiredForBeingStuck(t *testing.T) {
 	assert.False(t, view(r).Cars[0].Retired)
 }
 
+// beached is a truck that gets nowhere, whatever its driver does.
+type beached struct{ *physics.Truck }
+
+func (beached) Step(physics.Input, physics.Ground) {}
+
 func TestAskingTwiceInARowCostsNoDistance(t *testing.T) {
-	r := stranded(t)
-	require.NoError(t, r.SetControl(0, race.Manual))
+	r := must(race.New(race.DefaultConfig(), circle(t, 300), []race.Entry{{Name: "a", Vehicle: beached{truck(t)}, Human: true}}))
+	require.NoError(t, r.SetInput(0, physics.Input{Throttle: physics.Full}))
 	step(r, 200)
 	var distances []float64
 	for range 4 {
 		require.NoError(t, r.Respawn(0))
-		step(r, 50)
+		step(r, 1)
 		distances = append(distances, math.Round(view(r).Cars[0].Distance))
+		step(r, 49)
 	}
 	assert.Equal(t, []float64{0, 0, 0, -25}, distances)
+}
+
+func TestResettingACarThatStandsStillCostsNoDistance(t *testing.T) {
+	for _, control := range []race.Control{race.Manual, race.Remote} {
+		for rules, want := range map[int]float64{version.Two: -200, version.Three: 0} {
+			config := sprint(3)
+			config.Version = rules
+			r := must(race.New(config, circle(t, 300), []race.Entry{{Name: "a", Vehicle: truck(t), Human: true}}))
+			require.NoError(t, r.SetControl(0, control))
+			for range 5 {
+				step(r, 150)
+				require.NoError(t, r.Respawn(0))
+			}
+			step(r, 1)
+			assert.InDelta(t, want, view(r).Cars[0].Distance, 0.5, "%v, rules version %d", control, rules)
+		}
+	}
 }

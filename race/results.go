@@ -12,8 +12,11 @@ import (
 // Results returns how every car did, winner first. Before the race is over, they are as if it ended now.
 //
 // Cars are placed by distance covered and then by time, but see [Car.Eliminate] and the config's ByBestLap. An unfinished
-// car's time is that of the end, plus the distance it had left at the reference pace. Then any penalties that the rules gave are applied.
-func (r *Race) Results() []scoring.Result { return r.sheet.Results(r.sheet.Config.Order, r.clock()) }
+// car's time is that of the end, plus the distance it had left at the reference pace. Then penalties are applied: for cuts, and from the rules.
+// Once its race is over, a car that never left the grid is DidNotStart, and one that did very little is NotClassified.
+func (r *Race) Results() []scoring.Result {
+	return r.sheet.Results(r.sheet.Config.Order, r.clock(), r.state.Phase == Over)
+}
 
 // Standings returns a timing tower: the classification in an order, with each car's status and gaps. In the order
 // that the config calls for, it is that of [Race.Results]. It has no best sectors, and nothing about pit stops.
@@ -52,7 +55,7 @@ func (r *Race) isOver() bool {
 		running = running || c.Running()
 		if c.Awaited && !c.Retired {
 			people = true
-			peopleRunning = peopleRunning || !c.Finished
+			peopleRunning = peopleRunning || !c.Finished || r.clock() < r.sheet.HomeAt(&c.Car)
 		}
 	}
 	return !running || people && !peopleRunning && r.config.Interval == 0 || r.clock() >= r.sheet.Deadline()
@@ -65,6 +68,9 @@ func (r *Race) conclude(events []Event) []Event {
 		s.Green = s.Tick
 	}
 	first := len(events)
+	for _, c := range r.cars {
+		events = r.settle(c, events)
+	}
 	if s.Ending {
 		events = r.cutShort(events)
 	}
@@ -80,8 +86,12 @@ func (r *Race) conclude(events []Event) []Event {
 func (r *Race) appendProgress(events []Event, news []progress.Event) []Event {
 	kinds := [...]EventKind{progress.Split: Split, progress.LapDone: LapDone, progress.Finished: Finished, progress.OrderChanged: OrderChanged}
 	for _, e := range news {
-		if e.Kind == progress.Finished {
+		switch e.Kind {
+		case progress.Finished:
 			r.cars[e.Car].stopMarshalling()
+		case progress.LapDone: // a cut just before the line is a flying start to the next lap
+			c := r.cars[e.Car]
+			c.Void = c.Running() && c.limits.Carries(r.state.Tick)
 		}
 		events = append(events, Event{Kind: kinds[e.Kind], Car: e.Car, Time: e.Time, Lap: e.Lap, LapTime: e.LapTime, Split: e.Split, Void: e.Void})
 	}

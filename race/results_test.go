@@ -90,7 +90,7 @@ func TestTheStandingsAreTheResults(t *testing.T) {
 		for i, r := range g.Results() {
 			s := standings[i]
 			require.Equal(draw, []any{r.Name, r.Place, r.Laps, r.BestLap}, []any{s.Name, s.Place, s.Laps, s.BestLap})
-			require.Equal(draw, r.Finished, s.Status == scoring.Finished)
+			require.Equal(draw, r.Finished && !r.NotClassified, s.Status == scoring.Finished)
 		}
 	})
 }

@@ -51,6 +51,9 @@ func (c Car) Push(vel sim.Vec2, spin float64) {
 	if !c.allows(check.Range("the size of a push", vel.Len(), 0, fastestPush), check.Range("a push's spin", spin, -hardestSpin, hardestSpin)) || c.car.remote(c.race.state.Phase) {
 		return
 	}
+	// What throws the car's nose sideways excuses a cut. A boost does not.
+	sideways := vel.Unrotate(c.race.track.Direction(c.car.Spot)).Y
+	c.race.notePush(c.car, sim.Vec2{Y: sideways + float64(spin*c.car.spec.Length/2)})
 	b := c.car.body
 	b.Vel, b.Spin = noFaster(b.Vel.Add(vel), fastestPush), sim.Clamp(b.Spin+spin, -hardestSpin, hardestSpin)
 }

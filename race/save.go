@@ -9,6 +9,7 @@ import (
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/codec"
 	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/race/internal/limits"
 	"github.com/racekit-go/racekit/race/internal/progress"
 	"github.com/racekit-go/racekit/race/internal/referee"
 	"github.com/racekit-go/racekit/sim"
@@ -38,6 +39,16 @@ type savedCar struct {
 	Driven          physics.Input // in the last step
 	HasDriver       bool
 	Vehicle, Driver []byte
+	Limits          *limits.Account // nil if it has nothing on it, as is usual
+
+	account limits.Account `codec:"-"` // which Limits points to, so that saving need not allocate
+}
+
+func (c *savedCar) limits() limits.Account {
+	if c.Limits == nil {
+		return limits.Account{}
+	}
+	return *c.Limits
 }
 
 // AppendBinary saves the race, with its vehicles, drivers and rules, with a version and a
@@ -96,6 +107,10 @@ func (s *snapshot) take(r *Race, drivers bool) (err error) {
 	for i, c := range r.cars {
 		saved := &s.Cars[i]
 		saved.State, saved.Progress = c.carState, c.Record
+		saved.account, saved.Limits = c.limits, nil
+		if c.limits != (limits.Account{}) {
+			saved.Limits = &saved.account
+		}
 		saved.Driven, saved.HasDriver = r.inputs[i], c.entry.Driver != nil
 		saved.Vehicle, err = c.entry.Vehicle.AppendBinary(saved.Vehicle[:0])
 		saved.Driver = saved.Driver[:0]
@@ -170,6 +185,7 @@ func (s *snapshot) copyTo(r *Race) {
 	for i, c := range r.cars {
 		saved := &s.Cars[i]
 		c.carState = saved.State
+		c.limits = saved.limits()
 		c.Set(&saved.Progress)
 		r.inputs[i], r.logged[i] = saved.Driven, saved.Driven
 		r.world.Resume(i, c.Spot)
@@ -251,7 +267,7 @@ func (s *snapshot) validate(r *Race) error {
 		}
 	}
 	for i := range s.Cars {
-		c := &s.Cars[i].State
+		c, account := &s.Cars[i].State, s.Cars[i].limits()
 		if err := check.First(fmt.Sprintf("race: car %d", i),
 			check.Range("its control", uint8(c.Control), 0, uint8(controlCount-1)),
 			check.That(c.Control != Remote || s.Referee.Has(i), "its owner's record is missing"),
@@ -259,6 +275,7 @@ func (s *snapshot) validate(r *Race) error {
 			c.Input.Validate(),
 			c.Trouble.validate(),
 			c.Ruling.validate(),
+			account.Validate(),
 		); err != nil {
 			return err
 		}

@@ -22,8 +22,8 @@ func save(t require.TestingT, r *race.Race) []byte {
 
 func TestPinnedRallySet(t *testing.T) {
 	for rules, want := range map[int]struct{ races, checkpoints string }{
-		version.Two:   {"5d8be413320e3367", "64a9e9a46a3b7e80"},
-		version.Three: {"5d8be413320e3367", "937f069fdc731ab0"},
+		version.Two:   {"5d8be413320e3367", "0b3e7ed456666126"},
+		version.Three: {"5d8be413320e3367", "1f27125c43829da0"},
 	} {
 		var races, checkpoints sim.Hash
 		for i, road := range daily(t) {

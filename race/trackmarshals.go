@@ -1,6 +1,9 @@
 package race
 
-import "github.com/racekit-go/racekit/sim"
+import (
+	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/sim"
+)
 
 const (
 	// minProgress is how far round the lap, in metres, a car must get to count as
@@ -10,9 +13,13 @@ const (
 	// at more than wrongWaySpeed in m/s. Reversing out of trouble is not.
 	wrongWayTicks = sim.TickRate
 	wrongWaySpeed = 2
+	// A car has left the grid once it is driven gridSlot m on. Others can shunt it, but not for furthestShunt m.
+	gridSlot, furthestShunt = 4, 100
+	// movingSpeed, in m/s, is what shows that an owner is driving its car, whose pedals are unknown.
+	movingSpeed = 0.5
 )
 
-// marshalCars watches for cars that are stuck or going the wrong way.
+// marshalCars watches for cars that are stuck or going the wrong way, and notes who is driving.
 func (r *Race) marshalCars(events []Event) []Event {
 	for _, c := range r.cars {
 		if c.Ghost > 0 {
@@ -20,6 +27,10 @@ func (r *Race) marshalCars(events []Event) []Event {
 		}
 		if !c.Running() || c.Waiting {
 			continue
+		}
+		c.LeftGrid = c.LeftGrid || c.leavesGrid(r.inputs[c.Number])
+		if c.Respawns > 0 && c.Effort < effortTicks && c.drivesOn(r.inputs[c.Number]) {
+			c.Effort++
 		}
 		if distance := c.Distance(); distance > c.Mark+minProgress || c.Control != Computer {
 			c.Mark, c.Idle = distance, 0
@@ -43,6 +54,17 @@ func (r *Race) marshalCars(events []Event) []Event {
 		}
 	}
 	return events
+}
+
+// drivesOn reports whether the car's driver is trying to go forwards.
+func (c *car) drivesOn(in physics.Input) bool {
+	return in.Throttle > in.Brake || c.Control == Remote && c.body.Vel.Len() > movingSpeed
+}
+
+// leavesGrid reports whether the car is now away from where it started, by its driver's doing.
+func (c *car) leavesGrid(in physics.Input) bool {
+	away := c.Distance() - c.grid
+	return away > furthestShunt || away > gridSlot && c.drivesOn(in)
 }
 
 // stuck reports whether the car's [Driver] has just run out of time to make progress.

@@ -43,7 +43,7 @@ type CarView struct {
 	Ghost, WrongWay, Finished, Retired bool
 	OffRoad                            bool // all four corners are beyond one edge of the road
 
-	Penalty time.Duration // that the rules have given it
+	Penalty time.Duration // for its cuts, and from the rules
 	// Elapsed is the car's own race time. It is negative while it waits for its start, and stops when it finishes.
 	Elapsed time.Duration
 	// LapStart is the race time at which its lap began, or at which it finished.
@@ -104,6 +104,9 @@ func (r *Race) Hash() sim.Hash {
 		h = h.Vec(b.Pos).Vec(b.Facing).Vec(b.Vel).Float(b.Spin).
 			Float(g.Height).Float(g.Pitch).Float(g.Roll).Float(g.RPM).Int(g.Gear).Int(g.Canisters).
 			Int(r.sheet.State.Order[i]).Float(c.Distance()).Uint(uint64(c.LapStart)).Int(c.Respawns)
+		if c.Penalty.Time > 0 && r.switches.CutsCost {
+			h = h.Uint(uint64(c.Penalty.Time))
+		}
 	}
 	if r.tower != nil {
 		return r.tower.hash(h)

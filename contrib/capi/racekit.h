@@ -266,7 +266,7 @@ enum {
 	RK_EVENT_RULED = 10,   /* see RK_TEXT_EVENT_NAME and RK_TEXT_EVENT_DATA */
 	RK_EVENT_SPLIT = 11,
 	RK_EVENT_STARTED = 12, /* a car's interval is up */
-	RK_EVENT_CUT = 13      /* a car has gained by leaving the road */
+	RK_EVENT_CUT = 13      /* a car has gained by leaving the road: its penalty has the cost */
 };
 
 typedef struct rk_event {

@@ -32,6 +32,14 @@ type Switches struct {
 	FuelByWork bool
 	// CautionsStopClocks stops the clocks of checkpoints and eliminations under a full-course yellow or a red flag.
 	CautionsStopClocks bool
+	// CutsCost gives a time penalty for a gain by leaving the road, unless an accident caused it.
+	CutsCost bool
+	// WaitsOutPenalties keeps a race going for as long as a finisher's time penalty lasts.
+	WaitsOutPenalties bool
+	// RunUpsNeedEffort gives a run-up only to a car that has tried to drive on.
+	RunUpsNeedEffort bool
+	// Statuses marks the results of cars that did not start or are not classified.
+	Statuses bool
 }
 
 // SwitchesOf returns those of a version of the rules. Zero is the newest.
@@ -53,5 +61,9 @@ func SwitchesOf(rules int) Switches {
 		EasedLimiter:          three,
 		FuelByWork:            three,
 		CautionsStopClocks:    three,
+		Statuses:              three,
+		CutsCost:              three,
+		WaitsOutPenalties:     three,
+		RunUpsNeedEffort:      three,
 	}
 }

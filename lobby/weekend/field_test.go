@@ -86,7 +86,7 @@ func TestTwoRedFlagsOnTheLastLapLoseNoLapAndNoRetirement(t *testing.T) {
 	e.direct(stewards("pardon 2 disqualify")) // it is at the back of the restart's grid
 	lines := e.finish()[0].Lines
 	assert.Equal(t, []int{2, 2, 0}, []int{lines[0].Laps, lines[1].Laps, lines[2].Laps})
-	assert.Equal(t, []any{"Ann", scoring.Retired, 0}, []any{lines[2].Name, lines[2].Status, lines[2].Penalties})
+	assert.Equal(t, []any{"Ann", scoring.NotClassified, 0}, []any{lines[2].Name, lines[2].Status, lines[2].Penalties})
 }
 
 func TestADriveThroughThatWouldEndPastTheFlagIsLeftUnserved(t *testing.T) {

@@ -74,6 +74,8 @@ func (s *Session) sendRace() {
 			s.sendOrder(func(c *Client) bool { return !c.follow.on })
 		case race.Finished, race.Respawned:
 			s.tell(e, e.Time.Milliseconds())
+		case race.Cut:
+			s.tell(e, e.Cost.Milliseconds())
 		case race.Split:
 			s.sendToCar(e.Car, &wire.Message{Event: &wire.Event{Kind: e.Kind.String(), Seat: s.seatOf(e.Car), Time: e.LapTime.Milliseconds(), Data: strconv.Itoa(e.Split)}})
 		case race.Shoved:

@@ -25,8 +25,8 @@ type Gate struct {
 	Bonus    time.Duration
 }
 
-// Checkpoints gives each car a clock that runs down, as in an arcade. Gates add to it, and a car
-// whose time runs out is retired. The clocks stand still under a full-course yellow or a red flag,
+// Checkpoints gives each car a clock that runs down, as in an arcade. Gates add to it, cuts take from it, and
+// a car whose time runs out is retired. The clocks stand still under a full-course yellow or a red flag,
 // and a restarted race starts them afresh. Its kind is "checkpoints".
 type Checkpoints struct{ checkpointsRule }
 
@@ -63,7 +63,7 @@ func (c *Checkpoints) TimeLeft(car int) time.Duration {
 	if car < 0 || car >= len(c.State.Runners) {
 		return 0
 	}
-	return c.State.Runners[car].Left.Duration()
+	return max(c.State.Runners[car].Left, 0).Duration()
 }
 
 // Start implements [race.Rule].
@@ -109,6 +109,12 @@ func (c *checkpointsRule) Before(t *race.Tower) {
 // After implements [race.Rule].
 func (c *checkpointsRule) After(t *race.Tower) {
 	gates, stopped := c.Settings.Gates, clocksAreStopped(t)
+	for i := range t.Events() {
+		if e := &t.Events()[i]; e.Kind == race.Cut {
+			r := &c.State.Runners[e.Car]
+			r.Left -= min(sim.Ticks(e.Cost), max(r.Left, 0))
+		}
+	}
 	for number, car := range t.Cars() {
 		if !car.Running() {
 			continue

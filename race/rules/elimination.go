@@ -1,10 +1,12 @@
 package rules
 
 import (
+	"math"
 	"slices"
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/race"
 )
 
@@ -45,7 +47,7 @@ func (e *elimination) Before(t *race.Tower) {
 		return
 	}
 	e.State.Racing, e.State.Due = true, t.Clock()+e.Settings
-	if _, lastButOne, running := backOfField(t); running > 1 {
+	if _, lastButOne, running := backOfField(t, race.Car.Distance); running > 1 {
 		e.State.Laps = lapsAtGreen(lastButOne)
 	}
 }
@@ -55,7 +57,7 @@ func (e *elimination) After(t *race.Tower) {
 	if e.Settings > 0 && clocksAreStopped(t) {
 		e.State.Due += t.Tick().Duration() - (t.Tick() - 1).Duration()
 	}
-	last, lastButOne, running := backOfField(t)
+	last, lastButOne, running := backOfField(t, race.Car.Distance)
 	switch {
 	case e.State.Won:
 	case running == 1 && len(t.Cars()) > 1:
@@ -69,6 +71,7 @@ func (e *elimination) After(t *race.Tower) {
 		if e.State.Won {
 			return
 		}
+		last, lastButOne, _ = backOfField(t, distanceLessPenalty)
 		last.Eliminate()
 		t.Tell(last.Number(), Eliminated, "")
 		if running == 2 {
@@ -98,18 +101,27 @@ func (e *elimination) noteWinner(t *race.Tower) {
 	e.State.Won = slices.ContainsFunc(t.Cars(), func(car race.Car) bool { return car.View().Finished })
 }
 
+// distanceLessPenalty returns where a car would be if it had stood still for its time penalty, so that no cut saves it.
+func distanceLessPenalty(car race.Car) float64 {
+	view := car.View()
+	if !version.SwitchesOf(car.Config().Version).CutsCost || view.Elapsed <= 0 {
+		return view.Distance
+	}
+	return view.Distance - math.Abs(view.Distance)*view.Penalty.Seconds()/view.Elapsed.Seconds()
+}
+
 // backOfField returns the last two of the cars that are running. The live order has a
-// margin, so they are found by distance. A tie goes against the back of the grid.
-func backOfField(t *race.Tower) (last, lastButOne race.Car, running int) {
+// margin, so they are found by a distance. A tie goes against the back of the grid.
+func backOfField(t *race.Tower, distance func(race.Car) float64) (last, lastButOne race.Car, running int) {
 	for _, car := range t.Cars() {
 		if !car.Running() {
 			continue
 		}
 		running++
 		switch {
-		case running == 1 || car.Distance() <= last.Distance():
+		case running == 1 || distance(car) <= distance(last):
 			last, lastButOne = car, last
-		case running == 2 || car.Distance() <= lastButOne.Distance():
+		case running == 2 || distance(car) <= distance(lastButOne):
 			lastButOne = car
 		}
 	}

@@ -171,7 +171,7 @@ func TestWhatIsNotServedOrMadeIsCharged(t *testing.T) {
 	assert.Equal(t, 2*time.Minute+40*time.Second, missed.Results()[0].PenaltyTime)
 }
 
-func TestTrackLimitsWarnAndThenPenaliseAndVoidTheLap(t *testing.T) {
+func TestEachCutIsPenalisedOnceAndRepeatsCostMore(t *testing.T) {
 	l := newLeague(t, 3, 0, 30)
 	for i := range 5 {
 		l.drive(400+100*float64(i), 30)
@@ -180,7 +180,9 @@ func TestTrackLimitsWarnAndThenPenaliseAndVoidTheLap(t *testing.T) {
 		l.cars[0].lane = 5
 	}
 	l.drive(bowl.Length()+1, 30)
-	assert.Equal(t, append(strings.Split(strings.Repeat(",A warned track limits", 3), ",")[1:], "A penalized 5s: track limits", "A penalized 5s: track limits"), l.told)
+	cost, raised := "A penalized 500ms: track limits", "A penalized 5s: track limits"
+	assert.Equal(t, []string{cost, cost, cost, raised, raised}, l.told)
+	assert.Equal(t, 11500*time.Millisecond, l.car(0).Penalty)
 	assert.Equal(t, []any{true, time.Duration(0)}, []any{l.car(0).LastLap > 0, l.car(0).BestLap})
 
 	// Running wide and losing speed gains nothing.
@@ -190,6 +192,9 @@ func TestTrackLimitsWarnAndThenPenaliseAndVoidTheLap(t *testing.T) {
 	l.cars[0].lane = 5
 	l.drive(2*bowl.Length()+1, 30)
 	assert.Equal(t, []any{5, l.car(0).LastLap}, []any{len(l.told), l.car(0).BestLap})
+
+	l.order("pardon 0 all")
+	assert.Zero(t, l.car(0).Penalty)
 }
 
 func TestFlagsAreShownToTheRightCars(t *testing.T) {

@@ -24,7 +24,7 @@ const (
 
 // StewardConfig is the settings of [Stewards].
 type StewardConfig struct {
-	// A car that gains by leaving the road is warned this many times, and then given CutPenalty for each time more. Zero gives none.
+	// A car's first Warnings cuts cost what the race charges for them. Each later one costs at least CutPenalty.
 	Warnings   int
 	CutPenalty time.Duration
 	// SpeedingPenalty is for entering the pit lane too fast.
@@ -43,7 +43,7 @@ type StewardConfig struct {
 	YellowSpeed float64       // m/s that every car is held to under a full-course yellow
 }
 
-// DefaultStewardConfig returns three warnings and then 5 s, with no mandatory stop.
+// DefaultStewardConfig returns at least 5 s for each cut after the third, and no mandatory stop.
 func DefaultStewardConfig() StewardConfig {
 	return StewardConfig{
 		Warnings: 3, CutPenalty: 5 * time.Second, SpeedingPenalty: 5 * time.Second,
@@ -135,7 +135,7 @@ func (s *stewardsRule) Welcome(*race.Tower) { s.State.Cars = append(s.State.Cars
 // After implements [race.Rule].
 func (s *stewardsRule) After(t *race.Tower) {
 	for i := range t.Events() {
-		if e := &t.Events()[i]; e.Car != race.NoCar && s.State.Course != Red {
+		if e := &t.Events()[i]; e.Car != race.NoCar && (s.State.Course != Red || e.Cost > 0) {
 			s.judge(t, t.Cars()[e.Car], e)
 		}
 	}
@@ -161,6 +161,8 @@ func (s *stewardsRule) judge(t *race.Tower, car race.Car, e *race.Event) {
 	switch {
 	case e.Kind == race.Contact && e.Hit.B != physics.WallHit:
 		r.Hit, s.State.Cars[e.Hit.B].Hit = t.Tick(), t.Tick()
+	case e.Kind == race.Cut && e.Cost > 0:
+		s.judgeCut(t, car, e.Cost)
 	case e.Kind == race.Cut && (r.Hit == 0 || t.Tick() > r.Hit+pushedOff):
 		r.Cuts++
 		if r.Cuts <= c.Warnings || c.CutPenalty == 0 {
@@ -184,6 +186,18 @@ func (s *stewardsRule) judge(t *race.Tower, car race.Car, e *race.Event) {
 			s.served(t, car, driveThrough)
 		}
 	}
+}
+
+// judgeCut makes what the race has charged for a cut the stewards' own penalty, which they
+// can pardon or carry over. Once the car has had its warnings, they raise that to CutPenalty.
+func (s *stewardsRule) judgeCut(t *race.Tower, car race.Car, cost time.Duration) {
+	r := &s.State.Cars[car.Number()]
+	r.Cuts++
+	r.Charged = min(r.Charged+cost, race.MaxDuration)
+	if r.Cuts > s.Settings.Warnings {
+		cost = max(cost, s.Settings.CutPenalty)
+	}
+	s.addTime(t, car, cost, "track limits")
 }
 
 func (s *stewardsRule) stops(car race.Cockpit) int {

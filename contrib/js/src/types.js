@@ -155,6 +155,7 @@
  * @property {string} name of a rule's event
  * @property {string} data
  * @property {boolean} private it is for this player alone
+ * @property {number} cost the time that a cut has added to the car's penalty
  */
 
 /** @typedef {{a: number, b: number, point: Vec2, speed: number, impulse: Vec2}} Hit */

@@ -51,6 +51,7 @@ type Record struct {
 
 	// EarlierBest is the best of the laps that are not in Timed, such as those before a restart.
 	EarlierBest time.Duration `since:"3"`
+	LeftGrid    bool          `since:"3"`
 }
 
 // Lap is one that was timed.
@@ -106,6 +107,7 @@ func (c *Car) Elapsed(clock time.Duration) time.Duration {
 func (c *Car) GiveBack(laps int, clock time.Duration) {
 	c.Given, c.Counted = laps, laps
 	c.Untimed = laps + 1
+	c.LeftGrid = laps >= 0
 	c.LapStart, c.CountedAt = clock, clock
 	c.Lap += laps
 }

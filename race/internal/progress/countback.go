@@ -95,12 +95,13 @@ type Outcome struct {
 	CountedAt time.Duration // the clock when it completed the Lap
 	BestLap   time.Duration
 	Finished  bool
+	LeftGrid  bool
 }
 
 // Outcome returns the car's, once its sheet has been cut short.
 func (c *Car) Outcome() Outcome {
 	past := c.Distance() - float64(float64(c.Lap)*c.length)
-	return Outcome{Lap: c.Lap, Past: past, CountedAt: c.CountedAt, BestLap: c.BestLap, Finished: c.Finished}
+	return Outcome{Lap: c.Lap, Past: past, CountedAt: c.CountedAt, BestLap: c.BestLap, Finished: c.Finished, LeftGrid: c.LeftGrid}
 }
 
 // Countback returns the cars as [Sheet.CutShort] would leave them. Those of a race that is over stand as they are.

@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// flagsAll reports whether every car finishes at its next crossing once the race is won.
-func (s *Sheet) flagsAll() bool { return s.Config.Duration > 0 || s.Config.FlagAll }
+// FlagsAll reports whether every car finishes at its next crossing once the race is won.
+func (s *Sheet) FlagsAll() bool { return s.Config.Duration > 0 || s.Config.FlagAll }
 
 // finish gives the car the flag at a race time.
 func (c *Car) finish(at time.Duration) Event {

@@ -34,7 +34,7 @@ func (s *Sheet) Move(spots []track.Spot, clock time.Duration, racing bool) {
 		case c.Moved < -half:
 			c.Lap++
 			c.Moved += length
-			mayFinish := s.Config.Switches.FlagWithoutLap && racing && s.flagsAll()
+			mayFinish := s.Config.Switches.FlagWithoutLap && racing && s.FlagsAll()
 			if !c.Retired && (c.Lap > c.Counted || mayFinish) {
 				s.crossings = append(s.crossings, crossing{c, before(clock, c.Spot.Distance/c.Moved)})
 			}
@@ -48,6 +48,11 @@ func (s *Sheet) CrossAt(clock time.Duration) bool {
 		s.crossings[i].time = clock
 	}
 	return len(s.crossings) > 0
+}
+
+// Crossed reports whether a car has crossed the line in this step, to complete a lap or perhaps its race.
+func (s *Sheet) Crossed(c *Car) bool {
+	return slices.ContainsFunc(s.crossings, func(crossed crossing) bool { return crossed.car == c })
 }
 
 // TakeSplits times the splits that cars have passed in this step. Each is timed once a lap, however
@@ -91,7 +96,7 @@ func (s *Sheet) CountLaps(clock time.Duration) []Event {
 		if completed {
 			events = append(events, s.completeLap(c, crossed.time))
 		}
-		if won := s.State.WinningLaps; won > 0 && (c.Lap >= won || s.flagsAll()) {
+		if won := s.State.WinningLaps; won > 0 && (c.Lap >= won || s.FlagsAll()) {
 			events = append(events, c.finish(crossed.time))
 		} else if completed {
 			c.Splits = c.Splits[:0]

@@ -15,7 +15,8 @@ import (
 const longestEstimate = 500 * 60 * 60
 
 // Results classifies the cars as if the race ended now, winner first, with their penalties.
-func (s *Sheet) Results(by timing.Order, clock time.Duration) []scoring.Result {
+// Until the race is over, only a car that has retired can be a non-starter or not classified.
+func (s *Sheet) Results(by timing.Order, clock time.Duration, over bool) []scoring.Result {
 	order := slices.Clone(s.State.Order)
 	if by == timing.ByBestLap {
 		s.sort(order, compareBestLap)
@@ -42,7 +43,31 @@ func (s *Sheet) Results(by timing.Order, clock time.Duration) []scoring.Result {
 		}
 		results[i] = r
 	}
-	return s.penalize(results, by)
+	results = s.penalize(results, by)
+	for i := range results {
+		if r := &results[i]; s.Config.Switches.Statuses && (over || r.Retired) {
+			s.setStatus(r, by, raceLaps)
+		}
+	}
+	return results
+}
+
+// setStatus marks a car that did too little to be ranked. It moves no car, as such cars are at the back already.
+func (s *Sheet) setStatus(r *scoring.Result, by timing.Order, raceLaps int) {
+	c := s.named(r.Name)
+	switch {
+	case !c.LeftGrid && !c.Finished && c.Laps() == 0:
+		r.DidNotStart = true
+	case by == timing.ByBestLap:
+		r.NotClassified = r.BestLap == 0
+	case !c.Finished && c.Outlasted == 0:
+		r.NotClassified = c.Laps() == 0 && c.Distance() < float64(raceLaps)*c.length/2
+	}
+}
+
+// named returns the car of one of the sheet's results.
+func (s *Sheet) named(name string) *Car {
+	return s.cars[slices.IndexFunc(s.cars, func(c *Car) bool { return c.Name == name })]
 }
 
 // raceTime is a finisher's own. Another car's is the time so far, plus the distance that it has left at the reference pace.

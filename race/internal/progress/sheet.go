@@ -91,9 +91,32 @@ func (s *Sheet) Add(c *Car, laps int) {
 func (s *Sheet) Deadline() time.Duration {
 	lastStart := s.cars[len(s.cars)-1].Start
 	if s.State.WinningLaps > 0 && s.Config.FinishWindow > 0 {
-		return lastStart + min(s.State.WinningTime+s.Config.FinishWindow, s.Config.TimeLimit)
+		return lastStart + min(s.wonAt()+s.Config.FinishWindow, s.Config.TimeLimit)
 	}
 	return lastStart + s.Config.TimeLimit
+}
+
+// wonAt returns when the race was won, by whoever leads once penalties are counted.
+func (s *Sheet) wonAt() time.Duration {
+	if !s.Config.Switches.WaitsOutPenalties {
+		return s.State.WinningTime
+	}
+	first := s.Config.TimeLimit
+	for _, c := range s.cars {
+		if c.Finished {
+			first = min(first, s.HomeAt(c))
+		}
+	}
+	return max(first, s.State.WinningTime)
+}
+
+// HomeAt returns the race time until which the race waits for a car that has finished, or zero. A time
+// penalty delays the car's finish, so that those behind have as long as it lasts to beat it on the road.
+func (s *Sheet) HomeAt(c *Car) time.Duration {
+	if !s.Config.Switches.WaitsOutPenalties || s.Config.Order == timing.ByBestLap {
+		return 0
+	}
+	return c.LapStart + c.Penalty.Time
 }
 
 // Set makes the state a copy of another, in its own memory.

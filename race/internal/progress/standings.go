@@ -16,7 +16,7 @@ type line struct {
 
 // Standings returns [Sheet.Results] as a timing tower, with statuses and gaps.
 func (s *Sheet) Standings(by timing.Order, clock time.Duration, over bool) []timing.Standing {
-	results := s.Results(by, clock)
+	results := s.Results(by, clock, over)
 	standings := make([]timing.Standing, len(results))
 	lines := make([]line, len(results))
 	gap := raceGap
@@ -24,7 +24,7 @@ func (s *Sheet) Standings(by timing.Order, clock time.Duration, over bool) []tim
 		gap = lapGap
 	}
 	for i, result := range results {
-		c := s.cars[slices.IndexFunc(s.cars, func(c *Car) bool { return c.Name == result.Name })]
+		c := s.named(result.Name)
 		standings[i] = c.standing(result, by, over)
 		l := line{c, &standings[i]}
 		lines[i] = l
@@ -44,12 +44,8 @@ func (c *Car) standing(r scoring.Result, by timing.Order, over bool) timing.Stan
 		Name: r.Name, Class: r.Class, Place: r.Place, ClassPlace: r.ClassPlace, Laps: r.Laps, LastLap: c.LastLap(), BestLap: r.BestLap,
 		Penalty: timing.Penalty{Time: c.Penalty.Time, Laps: r.PenaltyLaps, Disqualify: r.Disqualified},
 	}
-	switch {
-	case r.Disqualified:
-		st.Status = scoring.Disqualified
-	case r.Finished:
-		st.Status = scoring.Finished
-	case r.Retired || over:
+	st.Status = r.Status()
+	if over && st.Status == scoring.Running {
 		st.Status = scoring.Retired
 	}
 	switch {

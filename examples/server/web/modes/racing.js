@@ -75,6 +75,7 @@ export function racing({ boostLabel, boost, drawGround, gauge, status, follow })
     },
 
     news({ kind, seat, time }, { state, seat: own }) {
+      if (kind === 'cut') return time > 0 ? `Corner cut: ${time / 1000} s added to your time` : 'Corner cut: this lap has no time';
       if (kind === 'lap') return `Lap ${clock(time)}`;
       if (state.phase !== 'playing' || seat < 0) return '';
       const { name } = state.seats[seat];

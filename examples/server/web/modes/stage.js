@@ -106,5 +106,8 @@ export const stage = {
     race.press(game, room, action, down);
   },
 
-  news: ({ kind }) => kind === 'reconnected' && 'You are back. The clock ran on while you were away.',
+  news(event, room) {
+    if (event.kind === 'cut') return race.news(event, room);
+    return event.kind === 'reconnected' && 'You are back. The clock ran on while you were away.';
+  },
 };

@@ -118,6 +118,6 @@ export const weekend = {
     const { kind, seat, data } = event;
     if (seat === room.seat && kind === 'rule warned') return `Warning: ${data}`;
     if (seat === room.seat && kind === 'rule penalized') return `Penalty: ${data}`;
-    return race.news(event, room);
+    return kind !== 'cut' && race.news(event, room); // the stewards announce a cut
   },
 };

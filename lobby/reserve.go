@@ -157,6 +157,9 @@ func (r *Room) Reservations() (ids []string) {
 	return ids
 }
 
+// Reserved returns the room that has the seats of the [Reservation] with an ID, or nil.
+func (l *Lobby) Reserved(id string) *Room { return l.byReservation[id] }
+
 // fileReservations lets repeats find a room.
 func (l *Lobby) fileReservations(r *Room) {
 	for _, id := range r.Reservations() {

@@ -301,6 +301,10 @@ func (c trappedCluster) Route(context.Context, wire.Join, string) (string, error
 	return "", c.meet("Route")
 }
 
+func (c trappedCluster) Book(_ context.Context, _, _, room string, _ time.Duration) (string, error) {
+	return room, c.meet("Book")
+}
+
 func (c trappedCluster) Gathering(string, string) []string {
 	_ = c.meet("Gathering")
 	return nil

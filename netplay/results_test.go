@@ -196,8 +196,11 @@ func (soleHost) Route(context.Context, wire.Join, string) (string, error) { retu
 func (soleHost) Claim(context.Context, host.Summary) error                { return nil }
 func (soleHost) Listed(context.Context) ([]wire.Listing, error)           { return nil, nil }
 func (soleHost) List(context.Context) ([]host.Summary, error)             { return nil, nil }
-func (soleHost) Gathering(string, string) []string                        { return nil }
-func (soleHost) Ask(context.Context, string, []byte) ([]byte, error)      { return nil, wire.ErrNoRoom }
+func (soleHost) Book(_ context.Context, _, _, room string, _ time.Duration) (string, error) {
+	return room, nil
+}
+func (soleHost) Gathering(string, string) []string                   { return nil }
+func (soleHost) Ask(context.Context, string, []byte) ([]byte, error) { return nil, wire.ErrNoRoom }
 
 // refusingStore fails to save for as long as it has a reason.
 type refusingStore struct {

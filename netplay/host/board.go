@@ -120,7 +120,7 @@ func (p *peer) showBoard(c *wire.Command) (question, error) {
 
 func (p *peer) sendBoard(ctx context.Context, board *scoring.Board, mode string, day sim.Day) error {
 	page, err := guard(ctx, p.host, "the leaderboard of "+mode, requestTime, func(ctx context.Context) (*wire.Board, error) {
-		return readBoard(ctx, board, mode, day, p.player)
+		return p.readBoard(ctx, board, mode, day)
 	})
 	if err == nil {
 		p.reply(&wire.Message{Board: page})
@@ -144,18 +144,21 @@ func (p *peer) showRooms(ctx context.Context) (err error) {
 const topShown, neighboursShown = 20, 2
 
 // readBoard returns what a player is shown of a mode's leaderboard. It holds nobody's id.
-func readBoard(ctx context.Context, b *scoring.Board, mode string, day sim.Day, player string) (*wire.Board, error) {
+func (p *peer) readBoard(ctx context.Context, b *scoring.Board, mode string, day sim.Day) (*wire.Board, error) {
 	top, err := b.Top(ctx, day, topShown)
 	if err != nil {
 		return nil, err
 	}
-	around, err := b.Around(ctx, day, player, neighboursShown)
+	around, err := b.Around(ctx, day, p.player, neighboursShown)
 	if err != nil && !errors.Is(err, scoring.ErrNoEntry) {
 		return nil, err
 	}
 	lines := func(page []scoring.Placing) (all []wire.Placing) {
-		for _, p := range page {
-			all = append(all, wire.Placing{Rank: p.Rank, Name: p.Name, Points: p.Points, Time: p.Time.Milliseconds(), Own: p.Player == player})
+		for _, line := range page {
+			all = append(all, wire.Placing{
+				Rank: line.Rank, Name: line.Name, Points: line.Points, Time: line.Time.Milliseconds(),
+				Own: line.Player == p.player, Estimate: line.Estimated && p.tolerant,
+			})
 		}
 		return all
 	}

@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
@@ -34,6 +35,10 @@ type call struct {
 	Request wire.Request
 	Players []lobby.Player
 	Wait    time.Duration
+	Key     string `since:"3"`
+	// Placing is set for a reservation that named no room. Was is then the room that its Key led to.
+	Placing bool   `since:"3"`
+	Was     string `since:"3"`
 }
 
 type answer struct {
@@ -131,7 +136,8 @@ func (h *Host) carryOut(ctx context.Context, c call) (answer, error) {
 	switch {
 	case err != nil:
 	case c.Kind == reserveCall:
-		e.answer.Booking, err = h.reserve(ctx, lobby.Reservation{Room: c.Room, Players: c.Players, Wait: c.Wait})
+		asked := lobby.Reservation{Room: c.Room, Players: c.Players, Wait: c.Wait, Key: c.Key}
+		e.answer.Booking, err = h.reserve(ctx, order{asked, c.Placing, c.Was})
 	default:
 		err = e.awaitSaved(ctx)
 	}
@@ -152,7 +158,11 @@ func (s *shard) carryOut(c call, e *effect) error {
 
 func (r *room) carryOut(c call, a *answer) error {
 	switch room := r.Room(); c.Kind {
-	case inspectCall, reserveCall:
+	case reserveCall:
+		if c.Was == c.Room && !slices.Contains(room.Reservations(), c.Key) { // its game has ended, so this is no repeat
+			return wire.ErrNoRoom
+		}
+	case inspectCall:
 		a.Details = Details{Players: room.Players(), Spectators: r.Spectators()}
 		room.View(&a.Details.View)
 	case directCall:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/racekit-go/racekit/internal/units"
 	"github.com/racekit-go/racekit/lobby"
@@ -25,6 +26,9 @@ type Cluster interface {
 	Listed(ctx context.Context) ([]wire.Listing, error)
 	// Gathering returns the ids of a few open quick rooms for a party to try, the best first.
 	Gathering(mode, bracket string) (rooms []string)
+	// Book has a reservation's id lead to a room, for at least keep, unless it leads to another room than was.
+	// It does that in one step, and returns the room that the id then leads to. With was and room empty, it only looks.
+	Book(ctx context.Context, reservation, was, room string, keep time.Duration) (holder string, err error)
 	// Ask gives a call to [Host.Answer] on the host that has a room, and returns the answer.
 	// If no host has it, the error matches [wire.ErrNoRoom].
 	Ask(ctx context.Context, room string, call []byte) (answer []byte, err error)

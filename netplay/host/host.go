@@ -30,6 +30,7 @@ type Host struct {
 	config    Config
 	shards    []*shard
 	directory directory
+	register  register
 	saver     *asyncstore.Saver
 	couriers  couriers
 	calls     callsUnderWay
@@ -71,6 +72,7 @@ func New(config Config) (_ *Host, err error) {
 		h.shards = append(h.shards, newShard(h, l))
 	}
 	h.directory.open(h.shards, config.Lobby.MaxRooms)
+	h.register.rooms, h.register.busy = map[string]string{}, map[string]chan struct{}{}
 	h.quota.Limits = config.Limits
 	h.journal, err = newJournal(config.UserData, config.Batch, h.config.Logger)
 	if err != nil {

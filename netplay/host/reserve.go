@@ -3,6 +3,7 @@ package host
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
@@ -17,33 +18,67 @@ type Booking struct {
 	Tokens     []string // one for each player, who joins by it
 }
 
-// Reserve keeps seats for some players. See [lobby.Lobby.Reserve]. A party may
-// get an open quick room on any host of a [Cluster]. A new room opens on this host.
+// order is a reservation on its way to a room. Its Key is the id that it shares with its repeats.
+type order struct {
+	lobby.Reservation
+	placing bool   // the backend named no room, so repeats must be able to find the one that it gets
+	was     string // the room that the Key led to before
+}
+
+// Reserve keeps seats for some players. See [lobby.Lobby.Reserve]. A party may get an open quick room on
+// any host of a [Cluster]. A new room opens on this host. A repeat, on any host, gives the same booking.
 // If the host has a store, Reserve returns a booking only once the room's checkpoint is stored.
 func (h *Host) Reserve(ctx context.Context, r lobby.Reservation) (Booking, error) {
-	r.Players = slices.Clone(r.Players)              // as a call that hangs outlives this one
-	if r.Options != nil || r.Bots != 0 || r.Ranked { // which an existing room refuses
-		return h.reserve(ctx, r)
+	r.Players = slices.Clone(r.Players) // as a call that hangs outlives this one
+	r.Key = r.ID()
+	switch {
+	case len(r.Key) > lobby.MaxLabel || r.Room != "" && !suitsOpenRoom(r): // for the lobby to refuse
+		return h.reserve(ctx, order{Reservation: r})
+	case r.Room != "":
+		return h.reserveIn(ctx, r.Room, order{Reservation: r})
 	}
-	in := func(room string) (Booking, error) {
-		a, err := h.call(ctx, call{Kind: reserveCall, Room: room, Players: r.Players, Wait: r.Wait})
-		return a.Booking, err
+	if err := await(ctx, h.ready); err != nil { // as a restored room may have it
+		return Booking{}, err
 	}
-	if r.Room != "" {
-		return in(r.Room)
+	b, err := h.findOrPlace(ctx, r)
+	if errors.Is(err, errOutrun) {
+		return h.findOrPlace(ctx, r)
+	}
+	return b, err
+}
+
+func suitsOpenRoom(r lobby.Reservation) bool { return r.Options == nil && r.Bots == 0 && !r.Ranked }
+
+// findOrPlace gives a repeat the room that it had, and finds any other reservation a room.
+func (h *Host) findOrPlace(ctx context.Context, r lobby.Reservation) (Booking, error) {
+	was, err := h.bookedRoom(ctx, r)
+	if err != nil {
+		return Booking{}, err
+	}
+	o := order{r, true, was}
+	if was != "" {
+		if b, err := h.reserveIn(ctx, was, o); !errors.Is(err, wire.ErrNoRoom) {
+			return b, err
+		}
 	}
 	for _, room := range h.gathering(ctx, r) {
-		if b, err := in(room); err == nil {
+		if b, err := h.reserveIn(ctx, room, o); err == nil {
 			return b, nil
 		}
 	}
-	return h.reserve(ctx, r)
+	return h.reserve(ctx, o)
+}
+
+// reserveIn books seats in a room on any host.
+func (h *Host) reserveIn(ctx context.Context, room string, o order) (Booking, error) {
+	a, err := h.call(ctx, call{Kind: reserveCall, Room: room, Players: o.Players, Wait: o.Wait, Key: o.Key, Placing: o.placing, Was: o.was})
+	return a.Booking, err
 }
 
 // gathering returns the rooms of a cluster that a party may try.
 func (h *Host) gathering(ctx context.Context, r lobby.Reservation) []string {
 	cluster := h.config.Cluster
-	if cluster == nil || r.Kind != lobby.Quick || len(r.Players) == 0 {
+	if cluster == nil || r.Kind != lobby.Quick || len(r.Players) == 0 || !suitsOpenRoom(r) {
 		return nil
 	}
 	rooms, err := guard(ctx, h, "the cluster", requestTime, func(context.Context) ([]string, error) {
@@ -56,20 +91,32 @@ func (h *Host) gathering(ctx context.Context, r lobby.Reservation) []string {
 }
 
 // reserve books seats on this host, and gives them up again if the booking cannot be saved.
-func (h *Host) reserve(ctx context.Context, asked lobby.Reservation) (Booking, error) {
+func (h *Host) reserve(ctx context.Context, o order) (Booking, error) {
 	if err := await(ctx, h.ready); err != nil {
 		return Booking{}, err
 	}
-	e, err := guard(ctx, h, "a game", requestTime, func(ctx context.Context) (effect, error) { return h.book(ctx, asked) })
+	done, err := h.register.turn(ctx, o.Key) // or a repeat could be given seats that this call then gives up
+	if err != nil {
+		return Booking{}, err
+	}
+	defer done()
+	e, err := guard(ctx, h, "a game", requestTime, func(ctx context.Context) (effect, error) { return h.book(ctx, o.Reservation) })
 	if err != nil && e.room == nil {
 		return Booking{}, err
 	}
-	if err == nil && e.awaitSaved(ctx) == nil {
+	holder := e.room.id
+	if err == nil && o.placing {
+		holder, err = h.moveBooking(ctx, o.Reservation, o.was, holder)
+	}
+	if err == nil && holder == e.room.id && e.awaitSaved(ctx) == nil {
 		return e.answer.Booking, nil
 	}
 	_ = hang.Do(context.Background(), stallTime, func(context.Context) error { // watch reports a stall
 		return e.room.shard.locked(e.cancelBooking)
 	})
+	if err == nil && holder != e.room.id {
+		return Booking{}, errOutrun
+	}
 	return Booking{}, &wire.Error{Code: wire.ErrUnavailable.Code, Text: "the booking could not be saved, and has been given up"}
 }
 
@@ -80,19 +127,31 @@ func (h *Host) book(ctx context.Context, asked lobby.Reservation) (e effect, err
 	}
 	var unsaved error
 	_, err = h.own(ctx, to, func(l *lobby.Lobby) (r *lobby.Room, err error) {
-		r, e.answer.Booking.Tokens, err = l.Reserve(asked)
-		if err == nil {
-			e.seats = reservedSeats(r, asked.Players)
+		earlier := cmp.Or(l.Room(asked.Room), l.Reserved(asked.Key))
+		var before map[int]lobby.Player
+		if earlier != nil {
+			before = reservedSeats(earlier, asked.Players)
 		}
-		return r, err
+		r, e.answer.Booking.Tokens, err = l.Reserve(asked)
+		if err != nil {
+			return r, err
+		}
+		e.seats = reservedSeats(r, asked.Players)
+		for seat := range before { // which an earlier call gave, and this one must not give up
+			delete(e.seats, seat)
+		}
+		return r, nil
 	}, func(r *room) {
 		e.answer.Booking.Room, e.answer.Booking.Code = r.id, r.code
+		if asked.Key != "" && !slices.Contains(r.reservations, asked.Key) {
+			r.reservations = append(r.reservations, asked.Key)
+		}
 		unsaved = e.save(r)
 	})
 	return e, cmp.Or(err, unsaved)
 }
 
-// reservedSeats returns the seats that some players have just been given. Those
+// reservedSeats returns the seats that some players have. Those
 // without ids cannot be told from other people, and are found only in a room of their own.
 func reservedSeats(r *lobby.Room, players []lobby.Player) map[int]lobby.Player {
 	var v lobby.View

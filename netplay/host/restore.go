@@ -141,6 +141,7 @@ func (s *shard) restore(ctx context.Context, data []byte) error {
 	}
 	restored.Hold(h.config.ReconnectTime)
 	r.own()
+	h.enrol(r)
 	r.dormant = h.config.Dormancy
 	h.send(r, nil, nil) // in case its last host fell between saving and delivering
 	h.config.Logger.Info("room restored", "room", r.id, "phase", restored.Phase().String())

@@ -37,6 +37,7 @@ type room struct {
 	recorded chan struct{}
 	// These are the matches, and the keys of the pieces, that are on their way to a hook.
 	sentResults, sentPieces []string
+	reservations            []string // the ids that the register may have for it
 }
 
 // admit returns the shard's record of one of its lobby's rooms, and whether that is new. It closes a new one that the host has no place for.
@@ -82,6 +83,7 @@ func (r *room) summarise() {
 func (s *shard) drop(r *room) {
 	s.refile(r)
 	s.host.directory.remove(r)
+	s.host.strikeOff(r)
 	delete(s.rooms, r.Room())
 }
 

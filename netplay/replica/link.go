@@ -108,7 +108,7 @@ func (r *Replica) Opened(now time.Duration, player string, datagrams bool) {
 	l.phase, l.heard = open, r.now
 	l.datagrams = datagrams
 	r.dialer.err = nil
-	if err := r.send(&wire.Request{Hello: &wire.Hello{Version: wire.Version, Player: player, Predict: true}}); err != nil {
+	if err := r.send(&wire.Request{Hello: &wire.Hello{Version: wire.Version, Player: player, Predict: true, Tolerant: true}}); err != nil {
 		r.end(errors.Join(ErrClosed, err))
 	}
 	if r.join != nil {

@@ -80,6 +80,8 @@ type Placing struct {
 	Points int    `json:"points"`
 	Time   int64  `json:"time"`
 	Own    bool   `json:"own"`
+	// Estimate is set if some of the Time is one, as a race was not finished.
+	Estimate bool `json:"estimate,omitempty" since:"3"`
 }
 
 // Rooms is the directory of listed rooms.

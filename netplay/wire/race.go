@@ -29,7 +29,7 @@ type Standing struct {
 	Time    int64   `json:"time"`
 	BestLap int64   `json:"best_lap"` // in the last race
 	Races   []Score `json:"races"`
-	// Unearned is set at the end for a player whose car the AI drove so much that no leaderboard takes the result.
+	// Unearned is set at the end for a player who drove so little that no leaderboard takes the result.
 	Unearned bool `json:"unearned,omitempty"`
 }
 

@@ -35,6 +35,8 @@ type Hello struct {
 	Player string `json:"player"`
 	// Predict asks for what racekit's own physics needs to run on the client.
 	Predict bool `json:"predict"`
+	// Tolerant says that the client ignores msgpack fields that it does not know. Those of earlier releases refuse them.
+	Tolerant bool `json:"tolerant,omitempty" since:"3"`
 }
 
 // Way is a way to join.

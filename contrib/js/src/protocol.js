@@ -23,7 +23,7 @@
 /** @typedef {{kind: string, seat: number, time: number, data: string}} RoomEvent */
 /** @typedef {{code: string, text: string, fatal: boolean, request: string, url: string}} Refusal */
 /** @typedef {{mode: string, day: string, top: Placing[], around: Placing[]}} Board */
-/** @typedef {{rank: number, name: string, points: number, time: number, own: boolean}} Placing */
+/** @typedef {{rank: number, name: string, points: number, time: number, own: boolean, estimate?: boolean}} Placing */
 /** @typedef {{listed: Listing[]}} Rooms */
 /** @typedef {{code: string, mode: string, host: string, people: number, laps: number, pace: number}} Listing */
 

@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -243,4 +244,30 @@ func TestADrainingHostKeepsItsGamesAndGetsNoOthers(t *testing.T) {
 	require.ErrorIs(t, b.host.Drain(hurried), context.Canceled)
 	a.awaitBeat(b, func(beat heartbeat) bool { return beat.Retiring })
 	assert.ErrorIs(t, r.guest(a.config.URL).join(wire.Join{Way: wire.JoinHost, Mode: "rally"}), wire.ErrUnavailable)
+}
+
+func TestRepeatsOfAReservationOnAnyHostGetOneBooking(t *testing.T) {
+	r, ctx := newRig(t, ""), t.Context()
+	hosts := r.fleet(2)
+	for _, kind := range []lobby.Kind{lobby.Quick, lobby.Private, lobby.Booked} {
+		asked := party("", "ann", "bob")
+		asked.Kind = kind
+		bookings := make([]host.Booking, 4)
+		var calls sync.WaitGroup
+		for i := range bookings {
+			calls.Go(func() { bookings[i] = must(hosts[i%2].host.Reserve(ctx, asked)) })
+		}
+		calls.Wait()
+		for i, b := range bookings {
+			assert.Equal(t, bookings[0], b, kind)
+			assert.Equal(t, bookings[0], must(hosts[i%2].host.Reserve(ctx, asked)), kind)
+		}
+		hosts[0].awaitRooms(1)
+		require.NoError(t, hosts[0].host.CloseRoom(ctx, bookings[0].Room))
+		hosts[1].awaitRooms(0)
+		rematch := must(hosts[1].host.Reserve(ctx, asked))
+		assert.NotEqual(t, bookings[0].Room, rematch.Room, kind)
+		require.NoError(t, hosts[1].host.CloseRoom(ctx, rematch.Room))
+		hosts[0].awaitRooms(0)
+	}
 }

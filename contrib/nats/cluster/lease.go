@@ -19,9 +19,10 @@ import (
 
 // The directory's keys start with one of these.
 const (
-	hostKey = "host." // a heartbeat
-	roomKey = "room." // a lease
-	codeKey = "code." // the id of the room with an invite code
+	hostKey    = "host."    // a heartbeat
+	roomKey    = "room."    // a lease
+	codeKey    = "code."    // the id of the room with an invite code
+	bookingKey = "booking." // the id of the room that a reservation went to
 )
 
 // tombstoneTime is how long NATS remembers something that has ended, so that every host hears of it.

@@ -68,7 +68,7 @@ function final(game, room, set) {
   });
   const ranked = state.ranked && state.mode === game.board.mode;
   const unearned = set.standings.some(line => line.seat === seat && line.unearned);
-  const entry = unearned ? notice('The AI drove more than half of this set for you, so it is not on the leaderboard.')
+  const entry = unearned ? notice('This set is not on the leaderboard: you completed no lap, or the AI drove more than half of it for you.')
     : form('entry', { placeholder: 'Your name for the leaderboard', defaultValue: player.name }, 'Save', name => game.board.nameResult(name));
   return panel('final', 'Final standings', state.kind === 'rookie' ? 'That was your rookie set. The next one counts.' : state.day,
     ranked && entry,

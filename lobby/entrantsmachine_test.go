@@ -214,6 +214,20 @@ func (m *meeting) check(t *rapid.T) {
 	}
 }
 
+// lapsOf returns how many laps a seat's car completed.
+func lapsOf(result lobby.Result, seat int) (laps int) {
+	name := result.Seats[seat].Name
+	if result.Cars != nil {
+		name = result.Cars[seat]
+	}
+	for _, r := range slices.Concat(result.Races...) {
+		if r.Name == name {
+			laps += r.Laps
+		}
+	}
+	return laps
+}
+
 func (m *meeting) checkResult(t *rapid.T, result lobby.Result, game *owed) {
 	requireDistinct(t, "a result", idsOf(result.Players))
 	var scored []int
@@ -221,8 +235,9 @@ func (m *meeting) checkResult(t *rapid.T, result lobby.Result, game *owed) {
 		scored = append(scored, score.Seat+1)
 		id := result.Players[score.Seat].ID
 		require.False(t, score.Earned && result.Abandoned, "an abandoned game is earned")
-		if hasCars := m.mode.Name != "drag" && m.mode.Name != "parlour"; hasCars && id != "" {
-			require.False(t, score.Earned && !game.drove[id], "%s earned a result without driving", id)
+		if id != "" && score.Earned && !game.drove[id] {
+			require.Zero(t, lapsOf(result, score.Seat), "%s earned a result without driving", id)
+			require.True(t, score.Unranked || result.Races == nil, "%s is ranked without driving", id)
 		}
 	}
 	requireDistinct(t, "a list of scores", scored)

@@ -52,8 +52,10 @@ type Score struct {
 	Seat   int
 	Points int
 	Time   time.Duration
-	// Earned is false if the player did too little of the playing for it to be ranked.
+	// Earned is false if the player did too little of the playing for the score to be their own.
 	Earned bool
 	// Estimated is set if some of the Time is an estimate, as for a car that did not take the flag.
 	Estimated bool `since:"3"`
+	// Unranked keeps a score off the leaderboard even if it is Earned, as for a car that completed no lap.
+	Unranked bool `since:"3"`
 }

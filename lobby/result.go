@@ -122,7 +122,7 @@ func (r *Room) Entries() (entries []scoring.Entry) {
 		if score.Seat < 0 || score.Seat >= len(s.Seats) {
 			continue
 		}
-		if p := s.Seats[score.Seat].Player; p.ID != "" && score.Earned {
+		if p := s.Seats[score.Seat].Player; p.ID != "" && score.Earned && !score.Unranked {
 			entries = append(entries, scoring.Entry{
 				Day: s.Day, Player: p.ID, Name: p.Name, Points: score.Points, Time: score.Time, Estimated: score.Estimated, At: time.UnixMilli(s.EndedAt).UTC(),
 			})

@@ -70,7 +70,7 @@ type lenient struct{ lobby.Game }
 func (g lenient) Scores() []lobby.Score {
 	scores := slices.Clone(g.Game.Scores())
 	for i := range scores {
-		scores[i].Earned = true
+		scores[i].Unranked = false
 	}
 	return scores
 }

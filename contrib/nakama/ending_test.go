@@ -124,6 +124,22 @@ func TestAShutdownTellsThoseThatItCannotWaitFor(t *testing.T) {
 	})
 }
 
+func TestAGameThatAShutdownCutsShortGivesAnAbandonedResult(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var l ledger
+		m := must(newServer(t, l.config()).find("ann", quickSprint))
+		ann, bob := m.join("ann", nil), m.join("bob", nil)
+		m.play(ann.in("playing"), ann, bob)
+		again := m.join("ann", nil)
+		m.terminate(2)
+		m.play(after(2*time.Second), again, bob)
+		require.Len(t, l.taken(), 1)
+		result := l.taken()[0]
+		assert.Equal(t, []any{true, "ann", "bob"}, []any{result.Abandoned, result.Players[0].ID, result.Players[1].ID})
+		assert.Empty(t, m.ranked())
+	})
+}
+
 func TestAResultIsKeptWhenItsRoomClosesInTheSameTick(t *testing.T) {
 	sprinting(t, func(t *testing.T, m *match, ann, bob *client) {
 		ann.do(wire.CommandLeave)

@@ -45,8 +45,23 @@ func (c *client) covered(seat int) bool {
 	return c.latest.Frame.Cars[slices.IndexFunc(c.course.Cars, func(e wire.Entrant) bool { return e.Seat == seat })].Flags&drivenByAI != 0
 }
 
+// lenient is a game that ranks its players though they complete no lap.
+type lenient struct{ lobby.Game }
+
+func (g lenient) Scores() []lobby.Score {
+	scores := slices.Clone(g.Game.Scores())
+	for i := range scores {
+		scores[i].Earned, scores[i].Unranked = true, false
+	}
+	return scores
+}
+
 func TestAWholeSetWithAReconnectGoesOnTheLeaderboard(t *testing.T) {
-	serve(t, func(t *testing.T, s *server) {
+	mode := raceset.Mode("rally", raceset.DefaultConfig())
+	newSet := mode.NewGame
+	mode.NewGame = func() (lobby.Game, error) { return lenient{must(newSet())}, nil }
+	synctest.Test(t, func(t *testing.T) {
+		s := newServer(t, nakama.DefaultConfig(mode))
 		m := must(s.find("ann", quick))
 		require.Same(t, m, must(s.find("bob", quick)))
 		ann, bob := m.join("ann", map[string]string{"name": "Ann"}), m.join("bob", nil)

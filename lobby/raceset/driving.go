@@ -34,14 +34,10 @@ func (h *Heat) Driven(seat int) (own, covered float64) {
 	return float64(float64(max(d.Own, 0)) / partsPerLap), float64(float64(max(d.Covered, 0)) / partsPerLap)
 }
 
-// Earned reports whether a seat's player has driven, and at least as far as the AI has for them.
-// It is true for a bot. See [lobby.Score].
+// Earned reports whether a seat's player has driven at least as far as the AI has for them. See [lobby.Score].
 func (h *Heat) Earned(seat int) bool {
-	if seat >= 0 && seat < len(h.state.Drivers) && h.state.Drivers[seat].Occupant == lobby.Bot {
-		return true
-	}
 	own, covered := h.Driven(seat)
-	return own > 0 && own >= covered
+	return seat >= 0 && seat < len(h.state.Drivers) && own >= covered
 }
 
 // count adds what a driver's car has done since it was last counted. The heat's view must be fresh.

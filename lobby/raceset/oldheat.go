@@ -1,7 +1,7 @@
 package raceset
 
 // This file converts a heat that was saved before version 3 of a room's format. Those releases counted
-// the ticks for which each player was there and away, and gave an idle player's result as earned.
+// the ticks for which each player was there and away, and ranked a result with no lap.
 
 // upgradeDriving reads those ticks as parts of a lap, which keeps each player's share: a usual
 // lap takes about as many ticks as it has parts. Call it once the race, if any, is restored.

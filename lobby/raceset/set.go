@@ -214,13 +214,14 @@ func (s *Set) score() []lobby.Score {
 				}
 			}
 		}
-		score.Earned = (laps > 0 || s.Heat.state.Converted) && s.Earned(score.Seat)
+		score.Earned = s.Earned(score.Seat)
+		score.Unranked = laps == 0 && !s.Heat.state.Converted
 		scores[i] = score
 	}
 	return scores
 }
 
-// Scores implements [lobby.Game]. A result is not earned if it has no whole lap, or if the AI drove more than half of it.
+// Scores implements [lobby.Game]. A result that the AI drove more than half of is not earned, and one with no whole lap is not ranked.
 func (s *Set) Scores() []lobby.Score { return s.scores }
 
 // Report implements [lobby.Reporter]. There are replays if the config has KeepReplay and no PieceTime.

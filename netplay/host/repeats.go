@@ -50,7 +50,8 @@ func (g *register) endTurn(id string, own chan struct{}) {
 func (g *register) swap(id, was, room string) (holder string) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if holder = g.rooms[id]; holder != was && holder != "" {
+	holder = g.rooms[id]
+	if holder != was && holder != "" {
 		return holder
 	}
 	g.rooms[id] = room

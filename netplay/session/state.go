@@ -79,7 +79,7 @@ func (s *Session) unearned(seat int) bool {
 	if s.view.Phase != lobby.Finished || seat == lobby.NoSeat || s.view.Seats[seat].Occupant != lobby.Human {
 		return false
 	}
-	return slices.ContainsFunc(s.room.Game().Scores(), func(score lobby.Score) bool { return score.Seat == seat && !score.Earned })
+	return slices.ContainsFunc(s.room.Game().Scores(), func(score lobby.Score) bool { return score.Seat == seat && (!score.Earned || score.Unranked) })
 }
 
 // viewSet shows a game that has no view of a set as a set of one race.

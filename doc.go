@@ -6,6 +6,7 @@
 //   - sim: vectors, trigonometry, random streams, ticks and the shared errors
 //   - track: laps and open roads, generated, imported or your own
 //   - track/roadfile: real roads from GPX, GeoJSON and CSV
+//   - track/worldfile: routes in three dimensions from JSON
 //   - physics: vehicles and their contacts
 //   - race: one race, from the grid to the flag
 //   - race/rules: plug-ins on a race, such as zones, pits, fuel and stewards

@@ -58,6 +58,9 @@ func NewOwnCar(t *track.Track, vehicle physics.Vehicle, car int, field []physics
 	); err != nil {
 		return nil, err
 	}
+	if t.IsRoute() {
+		return nil, flatOnRoute(vehicle)
+	}
 	o := &OwnCar{track: t, number: car, vehicle: vehicle, ground: world.NewGround(t, track.Spot{}), rivals: make([]rival, len(field))}
 	for i := range field {
 		o.rivals[i].spec = field[i]

@@ -108,6 +108,9 @@ func New(config Config, t *track.Track, entries []Entry) (*Race, error) {
 	if err := validateEntries(entries, places); err != nil {
 		return nil, err
 	}
+	if t.IsRoute() {
+		return nil, flatOnRoute(entries[0].Vehicle)
+	}
 	r := &Race{
 		setup: Setup{Track: t, TrackHash: t.Hash()}, pinned: config.Version != 0, track: t, narrowest: narrowest(t),
 		state: state{Green: sim.Ticks(config.Countdown)},

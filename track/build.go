@@ -3,7 +3,6 @@ package track
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/codec"
@@ -23,11 +22,26 @@ const (
 
 // New builds a track. Waypoints less than a metre from the one before are
 // skipped, and gaps of over 5.5 m are filled with a smooth curve. Where a bend is
-// tighter than the road is wide, the inside is narrowed to fit.
+// tighter than the road is wide, the inside is narrowed to fit. A [Route] is taken as it is.
 func New(layout Layout) (*Track, error) {
 	if err := layout.Validate(); err != nil {
 		return nil, err
 	}
+	layout = layout.clone()
+	t := &Track{layout: layout, hash: sim.Hash(codec.Fingerprint(&layout))}
+	build := t.buildRibbon
+	if layout.Route != nil {
+		build = t.buildRoute
+	}
+	if err := build(); err != nil {
+		return nil, err
+	}
+	return t, nil
+}
+
+// buildRibbon lays a road between two walls along the waypoints.
+func (t *Track) buildRibbon() error {
+	layout := &t.layout
 	points := thin(layout.Waypoints, layout.Open)
 	length, what := perimeter(points), "the lap's length in metres"
 	if layout.Open {
@@ -37,24 +51,22 @@ func New(layout Layout) (*Track, error) {
 		check.Range("the number of distinct Waypoints", len(points), layout.fewestWaypoints(), maxWaypoints),
 		check.Range(what, math.Round(length), MinLength, MaxLength),
 	); err != nil {
-		return nil, err
+		return err
 	}
-	layout.Waypoints, layout.Splits = slices.Clone(layout.Waypoints), slices.Clone(layout.Splits)
-	t := &Track{layout: layout, hash: sim.Hash(codec.Fingerprint(&layout))}
 	if layout.Open {
 		t.joinEnds(smooth(points, true))
 	} else {
 		t.join(smooth(points, false))
 	}
 	if err := t.layPit(); err != nil {
-		return nil, err
+		return err
 	}
 	t.fitWalls()
 	if err := cmp.Or(t.checkDrivable(), t.checkSplits(), t.checkPit()); err != nil {
-		return nil, err
+		return err
 	}
 	t.indexDistances()
-	return t, nil
+	return nil
 }
 
 // join makes a node of each point, and one more that repeats the first at the

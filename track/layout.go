@@ -3,6 +3,7 @@ package track
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/sim"
@@ -48,12 +49,15 @@ type Layout struct {
 	// Splits are where a race takes intermediate times, in metres from the start line and in order.
 	Splits []float64 `since:"2"`
 	Pit    Pit       `since:"2"`
+
+	// Route takes the place of Waypoints, for a track in three dimensions whose ground is the studio's own.
+	Route *Route `since:"3"`
 }
 
 // Validate reports the first value that is out of range.
 func (l Layout) Validate() error {
 	if err := check.First("track",
-		check.Range("the number of Waypoints", len(l.Waypoints), l.fewestWaypoints(), maxWaypoints),
+		l.checkKind(),
 		check.Range("Verge", l.Verge, 0, maxSide),
 		check.Range("Kerb", l.Kerb, 0, l.Verge),
 		check.Range("Outside", uint8(l.Outside), 0, uint8(surfaceCount-1)),
@@ -64,12 +68,33 @@ func (l Layout) Validate() error {
 	); err != nil {
 		return err
 	}
+	if l.Route != nil {
+		return l.Route.validate()
+	}
 	for i, w := range l.Waypoints {
 		if err := w.validate(); err != nil {
 			return fmt.Errorf("track: Waypoints[%d]: %w", i, err)
 		}
 	}
 	return nil
+}
+
+// checkKind requires waypoints or a route, and not both.
+func (l *Layout) checkKind() error {
+	if l.Route == nil {
+		return check.Range("the number of Waypoints", len(l.Waypoints), l.fewestWaypoints(), maxWaypoints)
+	}
+	return cmp.Or(
+		check.That(len(l.Waypoints) == 0, "a layout has Waypoints or a Route, and not both"),
+		check.That(l.Pit == Pit{}, noRoutePit),
+	)
+}
+
+const noRoutePit = "a route has no pit lane"
+
+func (l Layout) clone() Layout {
+	l.Waypoints, l.Splits, l.Route = slices.Clone(l.Waypoints), slices.Clone(l.Splits), l.Route.clone()
+	return l
 }
 
 func (l *Layout) fewestWaypoints() int {

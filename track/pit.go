@@ -121,6 +121,9 @@ func (t *Track) WithPit() (*Track, error) {
 	if t.layout.Pit != (Pit{}) {
 		return t, nil
 	}
+	if t.layout.Route != nil {
+		return nil, check.First("track", check.Invalid(noRoutePit))
+	}
 	type site struct {
 		pit  Pit
 		cost float64

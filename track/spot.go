@@ -7,7 +7,7 @@ import "github.com/racekit-go/racekit/sim"
 type Spot struct {
 	Distance float64 // m round the lap, from 0 up to its length; on an open road, see [Track.Extent]
 	Offset   float64 // m to the left of the centre line
-	Segment  int32   // index into Sections of the one at or before Distance
+	Segment  int32   // index into Sections of the one at or before Distance; past their end on a branch
 }
 
 // maxWalk bounds a search, in segments. Each is about a metre long at the least.
@@ -27,6 +27,9 @@ func (t *Track) SpotAt(distance, offset float64) Spot {
 // Locate finds p by following the road from a spot near it, usually the one that
 // the same car had a tick ago. It follows for at least 60 m.
 func (t *Track) Locate(p sim.Vec2, near Spot) Spot {
+	if t.layout.Route != nil {
+		return t.locateOnRoute(p, near)
+	}
 	// Each node has a gate: the line through it, square to the road. A point
 	// belongs to the segment whose first gate it has passed and whose second it has not.
 	segments := int32(len(t.nodes) - 1)
@@ -87,6 +90,9 @@ func (t *Track) segment(s Spot) (a, b *node, share float64) {
 
 // Point returns the position of a spot. It is the inverse of Locate.
 func (t *Track) Point(s Spot) sim.Vec2 {
+	if t.layout.Route != nil {
+		return t.position(s).Plan()
+	}
 	a, b, share := t.segment(s)
 	across := a.Direction.Lerp(b.Direction, share)
 	// Locate weighs the distances to the two gates, which lean by different angles.
@@ -125,6 +131,9 @@ func (t *Track) Wall(s Spot) (clearance float64, normal sim.Vec2) {
 // Terrain returns the ground at a spot: its height in metres, its rise per metre
 // east and north, and what it is made of.
 func (t *Track) Terrain(s Spot) (height float64, slope sim.Vec2, surface Surface) {
+	if t.layout.Route != nil {
+		return t.routeTerrain(s)
+	}
 	a, b, share := t.segment(s)
 	bank := sim.Lerp(a.Bank, b.Bank, share)
 	height = sim.Lerp(a.Height, b.Height, share) + float64(bank*s.Offset)

@@ -3,19 +3,22 @@ package track
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/racekit-go/racekit/sim"
 )
 
-// Track is a road with a wall on each side: a lap, or an open road from a start to a finish. It never changes, and is
+// Track is a lap, or an open road from a start to a finish. It is a road with a wall on each side, or a [Route]. It never changes, and is
 // safe for concurrent use.
 type Track struct {
 	layout   Layout
 	hash     sim.Hash
 	length   float64
 	from, to float64 // the distances at its ends
-	nodes    []node  // segment i runs from node i to node i+1
+	nodes    []node  // segment i runs from node i to node i+1; those of a route's branches follow the line's
 	index    []int32 // the segment at each multiple of indexStep past from
+	space    *space  // see inSpace
+	raised   sync.Once
 }
 
 // indexStep is in metres.
@@ -66,16 +69,17 @@ func (t *Track) Hash() sim.Hash { return t.hash }
 
 // Layout returns a copy of what the track was built from. [New] builds the same
 // track from it on any machine.
-func (t *Track) Layout() Layout {
-	layout := t.layout
-	layout.Waypoints, layout.Splits = slices.Clone(layout.Waypoints), slices.Clone(layout.Splits)
-	return layout
-}
+func (t *Track) Layout() Layout { return t.layout.clone() }
 
 // Sections returns the slices that make up the track, a few metres apart and
 // over all its extent, for a renderer to build its mesh from. On a lap the last joins the first.
+// A route's are those of its line, as seen from above.
 func (t *Track) Sections() []Section {
-	sections := make([]Section, len(t.nodes))
+	count := len(t.nodes)
+	if t.layout.Route != nil {
+		count = int(t.space.roads[0].last) + 2
+	}
+	sections := make([]Section, count)
 	if !t.layout.Open {
 		sections = sections[:len(sections)-1]
 	}

@@ -22,7 +22,11 @@ type course struct {
 func AppendCourse(b []byte, setup race.Setup) []byte {
 	const arrayOfThree, emptyArray = 0x93, 0x90
 	layout := setup.Track.Layout()
-	b, _ = codec.Append(append(b, arrayOfThree), &layout) // a race's track and its settings are finite
+	var form codec.Form
+	if layout.Route == nil {
+		form.Version = 2 // whose clients refuse a field that they do not know
+	}
+	b, _ = codec.AppendAs(append(b, arrayOfThree), &layout, form) // a race's track and its settings are finite
 	b, _ = codec.AppendShort(append(b, emptyArray), &setup)
 	return b
 }

@@ -1,0 +1,134 @@
+package track
+
+import (
+	"math"
+
+	"github.com/racekit-go/racekit/sim"
+)
+
+// Follow finds a point in space by following the road from a spot near it, usually the car's last. It takes either road
+// at a fork. It does not jump to a bridge above, or to the other side of a loop: it moves to another stretch
+// only when the point is on that stretch's surface, and well to the side of its own or below it.
+func (t *Track) Follow(p sim.Vec3, near Spot) Spot {
+	if t.layout.Route == nil {
+		return t.Locate(p.Plan(), near)
+	}
+	if !finite(p) {
+		return near
+	}
+	s := t.space
+	from := s.valid(near.Segment)
+	own := s.walk(p, from, s.stride, noStop())
+	best := s.across(p, own.segment, own, s.stride)
+	if from != own.segment {
+		best = s.across(p, from, best, s.stride)
+	}
+	if other, found := s.elsewhere(p, best); found {
+		best = other
+	}
+	return t.spotOf(p, best)
+}
+
+// Nearest returns the spot of a point by a search of the whole track, for a car that has no last spot.
+func (t *Track) Nearest(p sim.Vec3) Spot {
+	if !finite(p) {
+		return Spot{}
+	}
+	return t.spotOf(p, t.inSpace().nearest(p, anywhere()))
+}
+
+func finite(p sim.Vec3) bool { return p.Dot(p) <= math.MaxFloat64 }
+
+func noStop() foot { return foot{segment: none} }
+
+// walk returns the foot of p on one road, searching for some metres each way from a segment, but not forward past stop.
+// It carries on where the road leads a little away from p, so as to get round a kink, or a hairpin that p has cut.
+func (s *space) walk(p sim.Vec3, from int32, metres float64, stop foot) foot {
+	start := s.projectUpTo(p, from, stop)
+	best, last := start, start
+	for walked := 0.0; walked < metres && last.segment != stop.segment; {
+		next := s.segments[last.segment].next
+		if next == none {
+			break
+		}
+		f := s.projectUpTo(p, next, stop)
+		if f.away2 < best.away2 {
+			best = f
+		} else if f.away2 >= last.away2 && s.leadsAway(f, best, true) {
+			break
+		}
+		last = f
+		walked += s.segments[next].length
+	}
+	last = start
+	for walked := 0.0; walked < metres; {
+		previous := s.segments[last.segment].previous
+		if previous == none {
+			break
+		}
+		f := s.project(p, previous)
+		if f.away2 < best.away2 {
+			best = f
+		} else if f.away2 >= last.away2 && s.leadsAway(f, best, false) {
+			break
+		}
+		last = f
+		walked += s.segments[previous].length
+	}
+	return best
+}
+
+func (s *space) projectUpTo(p sim.Vec3, i int32, stop foot) foot {
+	f := s.project(p, i)
+	if i == stop.segment && f.share >= stop.share {
+		v := p.Sub(s.point(stop))
+		return foot{i, stop.share, v.Dot(v)}
+	}
+	return f
+}
+
+// leadsAway reports whether a walk has gone too far from its point, or too far round a loop, to look further.
+// It looks furthest ahead of a car that is off the road, which may be cutting a hairpin.
+func (s *space) leadsAway(f, best foot, forward bool) bool {
+	const growth, least, most = 1.25, 3 * 3, 60 * 60 // of squared distances
+	g := &s.segments[best.segment]
+	horizon := best.away2 + min(float64(growth*best.away2)+least, most)
+	if forward && best.away2 > g.halfWidth*g.halfWidth {
+		horizon = max(horizon, float64(g.reach*g.reach))
+	}
+	return f.away2 > horizon || s.segments[f.segment].up.Dot(g.up) < 0
+}
+
+// across returns the foot of p on a road that runs beside a segment, if that is nearer than best.
+func (s *space) across(p sim.Vec3, from int32, best foot, metres float64) foot {
+	for _, other := range s.segments[from].beside {
+		if f := s.walk(p, other, metres, noStop()); f.away2 < best.away2 {
+			best = f
+		}
+	}
+	return best
+}
+
+// drop is how far under the line a car has fallen off the road, in metres. A line may be a metre or two off its surface.
+const drop = 4
+
+// astray reports whether p is out of reach of its foot, or has fallen from it. Any height above is within reach.
+func (s *space) astray(p sim.Vec3, f foot) bool {
+	if f.away2 <= drop*drop {
+		return false
+	}
+	v, reach := p.Sub(s.point(f)), s.segments[f.segment].reach
+	v.Z = min(v.Z, 0)
+	return v.Dot(v) > reach*reach || v.Z < -drop && v.Dot(s.normal(f)) < -drop
+}
+
+// elsewhere finds the stretch of road whose surface p is on, if p is astray from its own.
+func (s *space) elsewhere(p sim.Vec3, own foot) (foot, bool) {
+	if !s.astray(p, own) {
+		return own, false
+	}
+	const verge = 4 // m
+	f := s.nearest(p, own)
+	edge, height := s.segments[f.segment].halfWidth+verge, p.Sub(s.point(f)).Dot(s.normal(f))
+	return f, f != own && f.away2 <= edge*edge && math.Abs(height) < drop
+}

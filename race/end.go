@@ -12,7 +12,7 @@ import (
 // This file is how race control ends a race early, and amends its results afterwards.
 
 // End cuts the race short at its next step. It is then classified as it stood when the field last
-// completed the leader's lap, with every penalty. If the field has completed no lap, no car finishes.
+// completed the leader's lap, with every penalty. If the field has completed no lap, no car is classified.
 //
 // That step has a [Finished] event for each car that it gives the flag.
 func (r *Race) End() error {

@@ -22,8 +22,8 @@ func save(t require.TestingT, r *race.Race) []byte {
 
 func TestPinnedRallySet(t *testing.T) {
 	for rules, want := range map[int]struct{ races, checkpoints string }{
-		version.Two:   {"5d8be413320e3367", "0b3e7ed456666126"},
-		version.Three: {"5d8be413320e3367", "1f27125c43829da0"},
+		version.Two:   {"5d8be413320e3367", "149ae2c3721ccc86"},
+		version.Three: {"5d8be413320e3367", "97872b900b84ca20"},
 	} {
 		var races, checkpoints sim.Hash
 		for i, road := range daily(t) {

@@ -28,7 +28,7 @@ func (r *Race) marshalCars(events []Event) []Event {
 		if !c.Running() || c.Waiting {
 			continue
 		}
-		c.LeftGrid = c.LeftGrid || c.leavesGrid(r.inputs[c.Number])
+		c.LeftGrid = c.LeftGrid || c.leavesGrid(r.inputs[c.Number], r.state.PaceSpeed > 0)
 		if c.Respawns > 0 && c.Effort < effortTicks && c.drivesOn(r.inputs[c.Number]) {
 			c.Effort++
 		}
@@ -62,7 +62,11 @@ func (c *car) drivesOn(in physics.Input) bool {
 }
 
 // leavesGrid reports whether the car is now away from where it started, by its driver's doing.
-func (c *car) leavesGrid(in physics.Input) bool {
+// After a formation lap, which the race drives, only the controls can tell.
+func (c *car) leavesGrid(in physics.Input, afterFormation bool) bool {
+	if afterFormation {
+		return c.drivesOn(in)
+	}
 	away := c.Distance() - c.grid
 	return away > furthestShunt || away > gridSlot && c.drivesOn(in)
 }

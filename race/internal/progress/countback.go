@@ -12,7 +12,7 @@ import (
 // This file classifies a race that is cut short.
 
 // CutShort takes the race back to the last of the leader's laps that the field has completed, as if the flag
-// had fallen there. So no car loses a lap for being just short of the line. With no such lap, no car finishes.
+// had fallen there. So no car loses a lap for being just short of the line. With no such lap, no car is classified.
 // A restarted race whose field has raced no lap goes back to its Fallback.
 // By best lap nothing is taken back, and every running car that has done a lap finishes.
 func (s *Sheet) CutShort() {
@@ -37,10 +37,12 @@ func (s *Sheet) CutShort() {
 	}
 	if s.State.Fallback != nil && lap <= s.formationLap() {
 		s.fallBack()
+		s.State.Unraced = s.State.WinningLaps == 0
 		return
 	}
 	flag, known := s.firstToComplete(lap)
 	if !known {
+		s.State.Unraced = lap <= 0 && s.State.WinningLaps == 0
 		return
 	}
 	s.State.WinningLaps, s.State.WinningTime = lap, flag

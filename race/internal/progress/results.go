@@ -43,23 +43,24 @@ func (s *Sheet) Results(by timing.Order, clock time.Duration, over bool) []scori
 		}
 		results[i] = r
 	}
-	results = s.penalize(results, by)
 	for i := range results {
 		if r := &results[i]; s.Config.Switches.Statuses && (over || r.Retired) {
 			s.setStatus(r, by, raceLaps)
 		}
 	}
-	return results
+	return s.penalize(results, by)
 }
 
-// setStatus marks a car that did too little to be ranked. It moves no car, as such cars are at the back already.
+// setStatus marks a car that did too little to be ranked. No penalty can then put a classified car behind it.
 func (s *Sheet) setStatus(r *scoring.Result, by timing.Order, raceLaps int) {
 	c := s.named(r.Name)
 	switch {
-	case !c.LeftGrid && !c.Finished && c.Laps() == 0:
+	case !c.LeftGrid && !c.Finished && len(c.Timed) == 0: // a formation lap is no start
 		r.DidNotStart = true
 	case by == timing.ByBestLap:
 		r.NotClassified = r.BestLap == 0
+	case s.State.Unraced:
+		r.NotClassified = true
 	case !c.Finished && c.Outlasted == 0:
 		r.NotClassified = c.Laps() == 0 && c.Distance() < float64(raceLaps)*c.length/2
 	}

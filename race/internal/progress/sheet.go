@@ -39,6 +39,8 @@ type State struct {
 	WinningTime time.Duration
 	// Fallback is, by car, the classification of the race that this one restarted, or nil. It is never written to.
 	Fallback []Outcome `since:"3"`
+	// Unraced is set if the race was cut short before the field had completed a lap, so that no car is classified.
+	Unraced bool `since:"3"`
 }
 
 // Sheet is the progress of one race.

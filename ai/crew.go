@@ -23,6 +23,7 @@ const (
 	pitGrip    = 0.55 // of the car's own, used in bends and in braking on the way
 	pitLookout = 200  // m ahead for bends
 	underLimit = 0.5  // m/s
+	pitRejoin  = 25   // m after the taper in which the car leaves the edge, from where its driver could cut the next bend
 )
 
 // crew drives the pit lane itself, and leaves the rest to the driver.
@@ -66,7 +67,7 @@ func (d *crew) Drive(c race.Cockpit) physics.Input {
 	call := min(pitCall, float64(t.Length()/2))
 	handover := min(pitHandover, call-leastWindow)
 	switch {
-	case s.Pitting && (along > length+track.PitTaper || along < -2*pitCall):
+	case s.Pitting && (along > length+track.PitTaper+pitRejoin || along < -2*pitCall):
 		*s = crewState{Driver: s.Driver}
 	case !s.Pitting && (visit.In || along > -call && along < -handover):
 		stop, driveThrough := callIn(c, along)
@@ -175,6 +176,8 @@ func (d *crew) steer(c race.Cockpit, along, speed float64) physics.Input {
 	look := 5 + float64(0.35*max(body.Speed(), 0))
 	target := t.PitSpot(spot.Distance + look)
 	target.Offset += float64(s.Aside * max(1-look/left, 0))
+	_, length := t.Pit()
+	target.Offset = sim.Lerp(target.Offset, 0, sim.Clamp((along-length-track.PitTaper)/pitRejoin, 0, 1))
 	aim := t.Point(target).Sub(body.Pos).Unrotate(body.Facing)
 	bend := 2 * aim.Y / (aim.Dot(aim) + 1e-9)
 

@@ -80,6 +80,7 @@ func TestCrewsMakeTheirStopsCleanlyOnAnyCircuit(t *testing.T) {
 		seen := pitTally(r)
 		assert.Equal(t, []int{3, 2, 2, 0, 0}, []int{seen["finished"], seen[rules.Penalized], seen[rules.Served], seen["respawned"], seen[rules.Speeding]}, "seed %d: %v", seed, seen)
 		assert.Equal(t, 3, seen[rules.PitStop], "seed %d", seed)
+		assert.Zero(t, seen["cut"], "seed %d", seed)
 	}
 }
 

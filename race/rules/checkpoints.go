@@ -28,10 +28,7 @@ type Gate struct {
 // Checkpoints gives each car a clock that runs down, as in an arcade. Gates add to it, cuts take from it, and
 // a car whose time runs out is retired. The clocks stand still under a full-course yellow or a red flag,
 // and a restarted race starts them afresh. Its kind is "checkpoints".
-type Checkpoints struct{ checkpointsRule }
-
-// checkpointsRule is the part of [Checkpoints] that a race calls.
-type checkpointsRule struct {
+type Checkpoints struct {
 	Base[checkpointsSettings, checkpointsState]
 }
 
@@ -67,7 +64,7 @@ func (c *Checkpoints) TimeLeft(car int) time.Duration {
 }
 
 // Start implements [race.Rule].
-func (c *checkpointsRule) Start(t *race.Tower) error {
+func (c *Checkpoints) Start(t *race.Tower) error {
 	err := cmp.Or(
 		check.Range("the time to start with", c.Settings.Start, time.Second, race.MaxDuration),
 		check.Range("the number of gates", len(c.Settings.Gates), 1, maxGates),
@@ -82,12 +79,12 @@ func (c *checkpointsRule) Start(t *race.Tower) error {
 }
 
 // Welcome implements [race.Welcomer]. The car has the whole of the time to start with.
-func (c *checkpointsRule) Welcome(*race.Tower) {
+func (c *Checkpoints) Welcome(*race.Tower) {
 	c.State.Runners = append(c.State.Runners, runner{Left: sim.Ticks(c.Settings.Start)})
 }
 
 // checkState refuses the state of other cars, or of a gate that it lacks.
-func (c *checkpointsRule) checkState(s *checkpointsState) error {
+func (c *Checkpoints) checkState(s *checkpointsState) error {
 	err := check.That(sameField(s.Runners, c.State.Runners), "it is of other cars")
 	for _, r := range s.Runners {
 		err = cmp.Or(err, check.Range("a car's next gate", r.Gate, 0, len(c.Settings.Gates)-1), check.Range("a car's lap", r.Lap, 0, math.MaxInt32))
@@ -96,7 +93,7 @@ func (c *checkpointsRule) checkState(s *checkpointsState) error {
 }
 
 // Before implements [race.Rule].
-func (c *checkpointsRule) Before(t *race.Tower) {
+func (c *Checkpoints) Before(t *race.Tower) {
 	if c.State.Racing {
 		return
 	}
@@ -107,7 +104,7 @@ func (c *checkpointsRule) Before(t *race.Tower) {
 }
 
 // After implements [race.Rule].
-func (c *checkpointsRule) After(t *race.Tower) {
+func (c *Checkpoints) After(t *race.Tower) {
 	gates, stopped := c.Settings.Gates, clocksAreStopped(t)
 	for i := range t.Events() {
 		if e := &t.Events()[i]; e.Kind == race.Cut {

@@ -26,7 +26,7 @@ type deed struct {
 	Lap  int // that it was on, from 1
 }
 
-func (s *stewardsRule) remember(car race.Car, kind string) {
+func (s *Stewards) remember(car race.Car, kind string) {
 	if version.SwitchesOf(car.Config().Version).DeedsKept {
 		deeds := &s.State.Cars[car.Number()].Later.Deeds
 		copy(deeds[1:], deeds[:])
@@ -35,14 +35,14 @@ func (s *stewardsRule) remember(car race.Car, kind string) {
 }
 
 // missedStops returns the penalty for a car that has made so many stops.
-func (s *stewardsRule) missedStops(made int) time.Duration {
+func (s *Stewards) missedStops(made int) time.Duration {
 	return time.Duration(max(s.Settings.Stops-made, 0)) * s.Settings.MissedStop
 }
 
 // Conclude is called as the race ends. It charges each car for the mandatory stops that it had not made, and
 // the penalties that it had not served, by the end of its last lap that counts. A car that is still out is charged for its
 // stops too, or it could beat a finisher by standing still.
-func (s *stewardsRule) Conclude(t *race.Tower) {
+func (s *Stewards) Conclude(t *race.Tower) {
 	if !slices.ContainsFunc(t.Cars(), func(car race.Car) bool { return car.View().Finished }) {
 		return
 	}
@@ -55,7 +55,7 @@ func (s *stewardsRule) Conclude(t *race.Tower) {
 	}
 }
 
-func (s *stewardsRule) chargeAtEnd(t *race.Tower, car race.Car) {
+func (s *Stewards) chargeAtEnd(t *race.Tower, car race.Car) {
 	const reason = " was served on a lap that does not count"
 	view, c := car.View(), &s.Settings
 	if view.Retired && !view.Finished {

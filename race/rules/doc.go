@@ -7,8 +7,4 @@
 //
 // Give them to [race.Parts], and a [Book] to whatever builds a race again: a replay, a restored
 // room or a client. These rules use nothing that a rule of your own cannot.
-//
-// Each embeds a Base, and so has its Settings to read. The race calls most of a rule's methods, and
-// those for you read its state, as [Fuel.Left] and [Stewards.Record] do. Every rule but elimination is
-// a [race.Welcomer]. Fuel, tyres and stewards are each a [Service] and a [Carrier], and pits a Carrier.
 package rules

@@ -40,10 +40,7 @@ const (
 // grip, though not from its weight in a collision. Its kind is "fuel".
 //
 // At a stop a car gets enough to finish. A player can instead send the kg to fill the tank to, such as "60", or "auto".
-type Fuel struct{ fuelRule }
-
-// fuelRule is the part of [Fuel] that a race calls.
-type fuelRule struct{ Base[FuelConfig, []tank] }
+type Fuel struct{ Base[FuelConfig, []tank] }
 
 type tank struct {
 	Left         float64 // kg
@@ -65,7 +62,7 @@ func NewFuel(config FuelConfig) *Fuel {
 func (f *Fuel) Left(car int) float64 { return atOrZero(f.State, car).Left }
 
 // Start implements [race.Rule].
-func (f *fuelRule) Start(t *race.Tower) error {
+func (f *Fuel) Start(t *race.Tower) error {
 	c := &f.Settings
 	f.State = slices.Repeat([]tank{{Left: c.Start}}, len(t.Cars()))
 	return check.First("rules: FuelConfig",
@@ -75,10 +72,10 @@ func (f *fuelRule) Start(t *race.Tower) error {
 }
 
 // Welcome implements [race.Welcomer].
-func (f *fuelRule) Welcome(*race.Tower) { f.State = append(f.State, tank{Left: f.Settings.Start}) }
+func (f *Fuel) Welcome(*race.Tower) { f.State = append(f.State, tank{Left: f.Settings.Start}) }
 
 // Before implements [race.Rule].
-func (f *fuelRule) Before(t *race.Tower) {
+func (f *Fuel) Before(t *race.Tower) {
 	flag := courseFlag(t)
 	for i, car := range t.Cars() {
 		k := &f.State[i]
@@ -99,7 +96,7 @@ func (f *fuelRule) Before(t *race.Tower) {
 }
 
 // burn takes the fuel for one step from a car's tank. A typical step counts towards what the car is expected to need.
-func (f *fuelRule) burn(t *race.Tower, car race.Car, in physics.Input, typical bool) {
+func (f *Fuel) burn(t *race.Tower, car race.Car, in physics.Input, typical bool) {
 	k := &f.State[car.Number()]
 	burnt := min(float64(output(car.Spec(), in, k.Speed)*f.Settings.Thirst*(sim.Dt/3.6e6)), k.Left)
 	k.Left -= burnt
@@ -120,7 +117,7 @@ func output(spec *physics.Spec, in physics.Input, speed float64) float64 {
 }
 
 // After implements [race.Rule]. The engine's force has had to move the fuel too, so the car gives back that share of the speed that it gained.
-func (f *fuelRule) After(t *race.Tower) {
+func (f *Fuel) After(t *race.Tower) {
 	flag := courseFlag(t)
 	for i, car := range t.Cars() {
 		if !car.Running() {
@@ -151,7 +148,7 @@ func (k *tank) need(metres float64) float64 {
 }
 
 // Due implements [Service].
-func (f *fuelRule) Due(car race.Cockpit, next float64) bool {
+func (f *Fuel) Due(car race.Cockpit, next float64) bool {
 	k := atOrZero(f.State, car.Number())
 	toGo, toExit := car.ToGo(), next-car.Track().Length()
 	toFinish := k.need(toGo+reserve/2) / fuelMargin // with the flag in reach, the whole margin is not worth a stop
@@ -171,7 +168,7 @@ func fuelledFor(car race.Cockpit) float64 {
 }
 
 // Serve implements [Service].
-func (f *fuelRule) Serve(_ *race.Tower, car race.Car) time.Duration {
+func (f *Fuel) Serve(_ *race.Tower, car race.Car) time.Duration {
 	k := &f.State[car.Number()]
 	level := k.need(fuelledFor(car.Cockpit) + reserve)
 	if k.Ordered {
@@ -183,7 +180,7 @@ func (f *fuelRule) Serve(_ *race.Tower, car race.Car) time.Duration {
 }
 
 // Command implements [race.Rule].
-func (f *fuelRule) Command(t *race.Tower, car int, data string) error {
+func (f *Fuel) Command(t *race.Tower, car int, data string) error {
 	if carried, err := takeCarry(t, car, data, f.State, f.validate); carried {
 		return err
 	}
@@ -196,12 +193,12 @@ func (f *fuelRule) Command(t *race.Tower, car int, data string) error {
 }
 
 // Carry implements [Carrier].
-func (f *fuelRule) Carry(from, to int) string { return carry(atOrZero(f.State, from), to) }
+func (f *Fuel) Carry(from, to int) string { return carry(atOrZero(f.State, from), to) }
 
-func (f *fuelRule) checkState(saved *[]tank) error {
+func (f *Fuel) checkState(saved *[]tank) error {
 	return validateCars(*saved, f.State, f.validate)
 }
 
-func (f *fuelRule) validate(k *tank) error {
+func (f *Fuel) validate(k *tank) error {
 	return cmp.Or(check.Range("the fuel in a tank", k.Left, 0, 2000), check.That(min(k.Used, k.Driven, k.Order) >= 0, "a use of fuel is negative"))
 }

@@ -24,7 +24,7 @@ const (
 var verbs = [...]string{"penalize", "pardon", "delete", "restore", "call", "uncall"}
 
 // Command implements [race.Rule].
-func (s *stewardsRule) Command(t *race.Tower, from int, data string) error {
+func (s *Stewards) Command(t *race.Tower, from int, data string) error {
 	if from != race.NoCar {
 		return check.Invalid("only the server instructs the stewards")
 	}
@@ -81,7 +81,7 @@ func voidLap(t *race.Tower, car race.Car, text string, void bool, reason string)
 }
 
 // applyCarried makes the race's results and deadlines follow records that have been carried over.
-func (s *stewardsRule) applyCarried(t *race.Tower) {
+func (s *Stewards) applyCarried(t *race.Tower) {
 	for i, car := range t.Cars() {
 		s.resetDeadline(car)
 		s.charge(car)
@@ -92,7 +92,7 @@ func (s *stewardsRule) applyCarried(t *race.Tower) {
 	}
 }
 
-func (s *stewardsRule) penalize(t *race.Tower, car race.Car, penalty, reason string) error {
+func (s *Stewards) penalize(t *race.Tower, car race.Car, penalty, reason string) error {
 	r := &s.State.Cars[car.Number()]
 	owed := r.DriveThroughs + r.StopGos
 	switch penalty {
@@ -115,7 +115,7 @@ func (s *stewardsRule) penalize(t *race.Tower, car race.Car, penalty, reason str
 	return cmp.Or(r.validate(), check.That(ruleOf[*Pits](car.Cockpit) != nil, "that penalty needs the rule Pits"))
 }
 
-func (s *stewardsRule) pardon(t *race.Tower, car race.Car, penalty, reason string) error {
+func (s *Stewards) pardon(t *race.Tower, car race.Car, penalty, reason string) error {
 	r := &s.State.Cars[car.Number()]
 	switch penalty {
 	case "all":
@@ -151,14 +151,14 @@ func parseTime(text string) (time.Duration, error) {
 	return d, nil
 }
 
-func (s *stewardsRule) addTime(t *race.Tower, car race.Car, d time.Duration, reason string) {
+func (s *Stewards) addTime(t *race.Tower, car race.Car, d time.Duration, reason string) {
 	if r := &s.State.Cars[car.Number()]; d > 0 {
 		r.Time = min(r.Time+d, race.MaxDuration)
 		t.Tell(car.Number(), Penalized, d.String()+": "+reason)
 	}
 }
 
-func (s *stewardsRule) disqualify(t *race.Tower, car race.Car, reason string) {
+func (s *Stewards) disqualify(t *race.Tower, car race.Car, reason string) {
 	s.State.Cars[car.Number()].Disqualified = true
 	car.Penalize(scoring.Penalty{Disqualify: true})
 	if t.Phase() != race.Over { // or a pardon would leave it retired
@@ -167,14 +167,14 @@ func (s *stewardsRule) disqualify(t *race.Tower, car race.Car, reason string) {
 	t.Tell(car.Number(), Penalized, disqualify+": "+reason)
 }
 
-func (s *stewardsRule) served(t *race.Tower, car race.Car, penalty string) {
+func (s *Stewards) served(t *race.Tower, car race.Car, penalty string) {
 	s.resetDeadline(car)
 	s.remember(car, penalty)
 	t.Tell(car.Number(), Served, penalty)
 }
 
 // resetDeadline gives a car its laps to serve the next penalty in. A formation lap is not one of them.
-func (s *stewardsRule) resetDeadline(car race.Car) {
+func (s *Stewards) resetDeadline(car race.Car) {
 	laps := s.Settings.ServeLaps
 	if car.Tick() == 0 {
 		laps++

@@ -46,10 +46,7 @@ const (
 
 // Pits runs a track's pit lane. Cars in it are ghosts, and are held to its limit. One that stops in its box
 // is held there while each [Service] does its work, one after another. Its kind is "pits".
-type Pits struct{ pitsRule }
-
-// pitsRule is the part of [Pits] that a race calls.
-type pitsRule struct{ Base[PitConfig, []pass] }
+type Pits struct{ Base[PitConfig, []pass] }
 
 // Visit is what a car has done in the pit lane.
 type Visit struct {
@@ -77,7 +74,7 @@ func NewPits(config PitConfig) *Pits {
 // Visit returns what a car has done in the pit lane.
 func (p *Pits) Visit(car int) Visit { return p.pass(car).Visit }
 
-func (p *pitsRule) pass(car int) pass { return atOrZero(p.State, car) }
+func (p *Pits) pass(car int) pass { return atOrZero(p.State, car) }
 
 // Box returns how far past the lane's entry a car's box is, in metres. In a large field, cars share them.
 func Box(t *track.Track, car int) float64 {
@@ -87,14 +84,14 @@ func Box(t *track.Track, car int) float64 {
 }
 
 // secondsLost estimates what a stop costs, before any work.
-func (p *pitsRule) secondsLost(t *track.Track) float64 {
+func (p *Pits) secondsLost(t *track.Track) float64 {
 	const inAndOut = 10 // s, to slow down and to get back up to speed
 	_, length := t.Pit()
 	return inAndOut + length/p.Settings.Limit + p.Settings.Stop.Seconds()
 }
 
 // Start implements [race.Rule].
-func (p *pitsRule) Start(t *race.Tower) error {
+func (p *Pits) Start(t *race.Tower) error {
 	_, length := t.Track().Pit()
 	p.State = make([]pass, len(t.Cars()))
 	return check.First("rules: PitConfig",
@@ -105,10 +102,10 @@ func (p *pitsRule) Start(t *race.Tower) error {
 }
 
 // Welcome implements [race.Welcomer].
-func (p *pitsRule) Welcome(*race.Tower) { p.State = append(p.State, pass{}) }
+func (p *Pits) Welcome(*race.Tower) { p.State = append(p.State, pass{}) }
 
 // After implements [race.Rule].
-func (p *pitsRule) After(t *race.Tower) {
+func (p *Pits) After(t *race.Tower) {
 	road := t.Track()
 	pit, length := road.Pit()
 	for i, car := range t.Cars() {
@@ -135,7 +132,7 @@ func (p *pitsRule) After(t *race.Tower) {
 	}
 }
 
-func (p *pitsRule) enter(t *race.Tower, car race.Car, along float64) {
+func (p *Pits) enter(t *race.Tower, car race.Car, along float64) {
 	v := &p.State[car.Number()]
 	backedOut := car.Distance() < v.Joined+float64(t.Track().Length()/2) // and so is on the same pass
 	*v = pass{Visit: Visit{In: true, Served: v.Served && backedOut, Stops: v.Stops}, ByEntry: along < laneStart, Joined: car.Distance()}
@@ -145,7 +142,7 @@ func (p *pitsRule) enter(t *race.Tower, car race.Car, along float64) {
 	}
 }
 
-func (p *pitsRule) attend(t *race.Tower, car race.Car, along float64) {
+func (p *Pits) attend(t *race.Tower, car race.Car, along float64) {
 	v := &p.State[car.Number()]
 	inBox := math.Abs(along-Box(t.Track(), car.Number())) < boxReach && t.Track().InPit(car.Spot())
 	if !v.Served && inBox && car.Body().Vel.Len() < standing {
@@ -173,7 +170,7 @@ func (p *pitsRule) attend(t *race.Tower, car race.Car, along float64) {
 }
 
 // Command implements [race.Rule]. It takes only those of [Carry].
-func (p *pitsRule) Command(t *race.Tower, car int, data string) error {
+func (p *Pits) Command(t *race.Tower, car int, data string) error {
 	if carried, err := takeCarry(t, car, data, p.State, (*pass).validate); carried {
 		return err
 	}
@@ -181,11 +178,11 @@ func (p *pitsRule) Command(t *race.Tower, car int, data string) error {
 }
 
 // Carry implements [Carrier].
-func (p *pitsRule) Carry(from, to int) string {
-	return carry(pass{Visit: Visit{Stops: p.pass(from).Stops}}, to)
+func (p *Pits) Carry(from, to int) string {
+	return carry(pass{Visit: Visit{Stops: p.Visit(from).Stops}}, to)
 }
 
-func (p *pitsRule) checkState(saved *[]pass) error {
+func (p *Pits) checkState(saved *[]pass) error {
 	return validateCars(*saved, p.State, (*pass).validate)
 }
 

@@ -62,10 +62,7 @@ func DefaultStewardConfig() StewardConfig {
 //	yellow                       a full-course yellow
 //	red                          stops every car where it is, and all judging
 //	green                        ends either
-type Stewards struct{ stewardsRule }
-
-// stewardsRule is the part of [Stewards] that a race calls.
-type stewardsRule struct {
+type Stewards struct {
 	Base[StewardConfig, stewarding]
 }
 
@@ -116,7 +113,7 @@ func (s *Stewards) Record(car int) Record { return atOrZero(s.State.Cars, car).R
 func (s *Stewards) Flag() Flag { return s.State.Course }
 
 // Start implements [race.Rule].
-func (s *stewardsRule) Start(t *race.Tower) error {
+func (s *Stewards) Start(t *race.Tower) error {
 	c := &s.Settings
 	s.State.Cars = make([]docket, len(t.Cars()))
 	longest := max(c.CutPenalty, c.SpeedingPenalty, c.StopGo, c.Unserved, c.MissedStop, c.BlueGap)
@@ -130,10 +127,10 @@ func (s *stewardsRule) Start(t *race.Tower) error {
 }
 
 // Welcome implements [race.Welcomer].
-func (s *stewardsRule) Welcome(*race.Tower) { s.State.Cars = append(s.State.Cars, docket{}) }
+func (s *Stewards) Welcome(*race.Tower) { s.State.Cars = append(s.State.Cars, docket{}) }
 
 // After implements [race.Rule].
-func (s *stewardsRule) After(t *race.Tower) {
+func (s *Stewards) After(t *race.Tower) {
 	for i := range t.Events() {
 		if e := &t.Events()[i]; e.Car != race.NoCar && (s.State.Course != Red || e.Cost > 0) {
 			s.judge(t, t.Cars()[e.Car], e)
@@ -155,7 +152,7 @@ func (s *stewardsRule) After(t *race.Tower) {
 	s.showFlags(t)
 }
 
-func (s *stewardsRule) judge(t *race.Tower, car race.Car, e *race.Event) {
+func (s *Stewards) judge(t *race.Tower, car race.Car, e *race.Event) {
 	const pushedOff = 3 * sim.TickRate // ticks after a hit within which leaving the road is forgiven
 	r, c := &s.State.Cars[e.Car], &s.Settings
 	switch {
@@ -190,7 +187,7 @@ func (s *stewardsRule) judge(t *race.Tower, car race.Car, e *race.Event) {
 
 // judgeCut makes what the race has charged for a cut the stewards' own penalty, which they
 // can pardon or carry over. Once the car has had its warnings, they raise that to CutPenalty.
-func (s *stewardsRule) judgeCut(t *race.Tower, car race.Car, cost time.Duration) {
+func (s *Stewards) judgeCut(t *race.Tower, car race.Car, cost time.Duration) {
 	r := &s.State.Cars[car.Number()]
 	r.Cuts++
 	r.Charged = min(r.Charged+cost, race.MaxDuration)
@@ -200,7 +197,7 @@ func (s *stewardsRule) judgeCut(t *race.Tower, car race.Car, cost time.Duration)
 	s.addTime(t, car, cost, "track limits")
 }
 
-func (s *stewardsRule) stops(car race.Cockpit) int {
+func (s *Stewards) stops(car race.Cockpit) int {
 	if pits := ruleOf[*Pits](car); pits != nil {
 		return pits.Visit(car.Number()).Stops
 	}
@@ -208,7 +205,7 @@ func (s *stewardsRule) stops(car race.Cockpit) int {
 }
 
 // charge keeps the race's results as they would be if it ended now.
-func (s *stewardsRule) charge(car race.Car) {
+func (s *Stewards) charge(car race.Car) {
 	r, c := &s.State.Cars[car.Number()], &s.Settings
 	owed := r.Time + time.Duration(r.DriveThroughs+r.StopGos)*c.Unserved + time.Duration(r.StopGos)*c.StopGo
 	owed = min(owed, race.MaxDuration)
@@ -219,7 +216,7 @@ func (s *stewardsRule) charge(car race.Car) {
 }
 
 // Due implements [Service]. Mandatory stops are spread through the race, and over the field.
-func (s *stewardsRule) Due(car race.Cockpit, next float64) bool {
+func (s *Stewards) Due(car race.Cockpit, next float64) bool {
 	left, made := car.ToGo(), s.stops(car)
 	if r := atOrZero(s.State.Cars, car.Number()); (r.StopGos > 0 || r.Later.Called) && left > next/2 {
 		return true
@@ -230,7 +227,7 @@ func (s *stewardsRule) Due(car race.Cockpit, next float64) bool {
 }
 
 // Serve implements [Service]. A stop-go is served before any work.
-func (s *stewardsRule) Serve(t *race.Tower, car race.Car) time.Duration {
+func (s *Stewards) Serve(t *race.Tower, car race.Car) time.Duration {
 	r := &s.State.Cars[car.Number()]
 	if r.StopGos == 0 {
 		return 0
@@ -241,7 +238,7 @@ func (s *stewardsRule) Serve(t *race.Tower, car race.Car) time.Duration {
 }
 
 // Carry implements [Carrier].
-func (s *stewardsRule) Carry(from, to int) string {
+func (s *Stewards) Carry(from, to int) string {
 	was := atOrZero(s.State.Cars, from)
 	r := was.Record
 	r.Deadline, r.Flag = 0, Green
@@ -250,14 +247,14 @@ func (s *stewardsRule) Carry(from, to int) string {
 }
 
 // AppendBinary implements [race.Rule]. The state is part of a race's hash, so one with no later notes is written as version 2 wrote it.
-func (s *stewardsRule) AppendBinary(data []byte) ([]byte, error) {
+func (s *Stewards) AppendBinary(data []byte) ([]byte, error) {
 	if slices.ContainsFunc(s.State.Cars, func(r docket) bool { return r.Later != laterNotes{} }) {
 		return s.Base.AppendBinary(data)
 	}
 	return codec.AppendAs(data, &s.State, codec.Form{Version: 2})
 }
 
-func (s *stewardsRule) checkState(saved *stewarding) error {
+func (s *Stewards) checkState(saved *stewarding) error {
 	return validateCars(saved.Cars, s.State.Cars, (*docket).validate)
 }
 

@@ -33,10 +33,7 @@ type Zone struct {
 }
 
 // Zones is the rule for some zones. Its kind is "zones".
-type Zones struct{ zonesRule }
-
-// zonesRule is the part of [Zones] that a race calls.
-type zonesRule struct {
+type Zones struct {
 	Base[[]Zone, zonesState]
 	labels []string // each zone's index
 }
@@ -65,7 +62,7 @@ func (z *Zones) Resting(zone int, tick sim.Tick) bool {
 }
 
 // Start implements [race.Rule].
-func (z *zonesRule) Start(t *race.Tower) error {
+func (z *Zones) Start(t *race.Tower) error {
 	if err := check.First("rules", check.Range("the number of zones", len(z.Settings), 0, maxZones)); err != nil {
 		return err
 	}
@@ -95,18 +92,18 @@ func (z *zonesRule) Start(t *race.Tower) error {
 }
 
 // Welcome implements [race.Welcomer].
-func (z *zonesRule) Welcome(t *race.Tower) {
+func (z *Zones) Welcome(t *race.Tower) {
 	car := t.Cars()[len(t.Cars())-1]
 	z.State.Visits = append(z.State.Visits, visit{Distance: car.Spot().Distance})
 }
 
 // checkState refuses the state of another number of zones or cars.
-func (z *zonesRule) checkState(s *zonesState) error {
+func (z *Zones) checkState(s *zonesState) error {
 	return check.That(len(s.Back) == len(z.Settings) && sameField(s.Visits, z.State.Visits), "it is of other zones or cars")
 }
 
 // After implements [race.Rule]. Of two cars that reach a zone with a Rest in one step, the higher in the live order has it.
-func (z *zonesRule) After(t *race.Tower) {
+func (z *Zones) After(t *race.Tower) {
 	const longestStep = 6 // m; a car that moved further was put back on the road
 	for _, number := range t.Order() {
 		car, v := t.Cars()[number], &z.State.Visits[number]
@@ -148,7 +145,7 @@ func (z *Zone) holds(road *track.Track, spot track.Spot, came float64) bool {
 	return 2*min(now, now-came) <= z.Length && 2*max(now, now-came) >= -z.Length
 }
 
-func (z *zonesRule) enter(t *race.Tower, car race.Car, index int) {
+func (z *Zones) enter(t *race.Tower, car race.Car, index int) {
 	zone := &z.Settings[index]
 	if zone.Rest > 0 {
 		z.State.Back[index] = t.Tick() + sim.Ticks(zone.Rest)

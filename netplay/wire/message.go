@@ -18,7 +18,8 @@ type Message struct {
 	Rooms   *Rooms            `json:"rooms,omitempty"`
 	Error   *Error            `json:"error,omitempty"`
 	// Custom is the view of a studio's own game.
-	Custom []byte `json:"custom,omitempty"`
+	Custom []byte          `json:"custom,omitempty"`
+	Yours  *wireform.Yours `json:"yours,omitempty"`
 }
 
 // Event is something that happened. Ignore a kind that you do not know. A rule's event NAME has the Kind
@@ -28,6 +29,8 @@ type Event struct {
 	Seat int    `json:"seat"` // or -1
 	Time int64  `json:"time"`
 	Data string `json:"data,omitempty"` // of a game's message, or a rule's event
+	// Serious is set for a violation that costs the player the result.
+	Serious bool `json:"serious,omitempty"`
 }
 
 // State is the room and its game. It is sent when they change, and replaces the last.

@@ -63,6 +63,11 @@ type Course struct {
 	Splits []int32 `json:"splits,omitempty"`
 	// Interval is how many ticks after the one before it each car starts.
 	Interval int64 `json:"interval,omitempty"`
+
+	// Engine is set if the clients' own engines simulate the cars, and report their poses.
+	Engine bool `json:"engine,omitempty"`
+	// Space is for a client that reads poses.
+	Space *wireform.Space `json:"space,omitempty"`
 }
 
 // Entrant is one car of a [Course].

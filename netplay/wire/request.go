@@ -37,6 +37,8 @@ type Hello struct {
 	Predict bool `json:"predict"`
 	// Tolerant says that the client ignores msgpack fields that it does not know. Those of earlier releases refuse them.
 	Tolerant bool `json:"tolerant,omitempty" since:"3"`
+	// Poses says that the client reads packed poses, as a room whose cars an engine simulates needs. It implies Tolerant.
+	Poses bool `json:"poses,omitempty" since:"3"`
 }
 
 // Way is a way to join.

@@ -1,0 +1,219 @@
+package mesh
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/racekit-go/racekit/internal/check"
+)
+
+// Dropped counts the triangles that were left out of a mesh.
+type Dropped struct {
+	Degenerate int // under a millimetre wide
+	Duplicate  int // with the corners of another; the one kept is not Reset if either is not, and has the more grip
+	Unplaced   int // with a corner that is not a number, or is over 1,040 km from the origin along an axis
+}
+
+// New builds a mesh of up to [MaxTriangles] triangles and 256 materials. It moves
+// each corner by up to a quarter of a millimetre along each axis, onto a grid.
+func New(triangles iter.Seq[Triangle]) (*Mesh, Dropped, error) {
+	s, dropped, err := weld(triangles)
+	if err != nil {
+		return nil, dropped, fmt.Errorf("mesh: %w", err)
+	}
+	return s.build(), dropped, nil
+}
+
+// shape is a mesh's content in its one canonical form: each list is sorted, with nothing twice and nothing unused.
+type shape struct {
+	materials []Material
+	points    []point
+	faces     []indexed
+}
+
+// indexed is a triangle of a shape.
+type indexed struct {
+	corners  [3]uint32 // in rising order
+	material uint8
+}
+
+func (s *shape) build() *Mesh {
+	m := &Mesh{materials: s.materials, hash: hashOf(s.encode())}
+	triangles := make([]triangle, len(s.faces))
+	for i, f := range s.faces {
+		triangles[i] = s.triangle(f)
+	}
+	s.markFolds(triangles)
+	m.triangles, m.nodes = plant(triangles)
+	m.markSeams()
+	return m
+}
+
+func (s *shape) triangle(f indexed) triangle {
+	return triangle{a: s.points[f.corners[0]], b: s.points[f.corners[1]], c: s.points[f.corners[2]], material: f.material}
+}
+
+// weld returns the shape of some triangles.
+func weld(triangles iter.Seq[Triangle]) (_ *shape, dropped Dropped, err error) {
+	if triangles == nil {
+		return nil, dropped, check.Invalid("there are no triangles")
+	}
+	var (
+		points    numbering[point]
+		materials numbering[Material]
+		faces     []indexed
+		count     int
+	)
+	for given := range triangles {
+		count++
+		if count > MaxTriangles {
+			return nil, dropped, check.Invalid("there are more than %d triangles", MaxTriangles)
+		}
+		t, placed := snapAll(given)
+		switch {
+		case !placed:
+			dropped.Unplaced++
+			continue
+		case t.degenerate():
+			dropped.Degenerate++
+			continue
+		}
+		known := len(materials.items)
+		material := materials.number(given.Material)
+		if int(material) == known {
+			if err := cmp.Or(given.Material.validate(), check.Range("the number of materials", known+1, 1, maxMaterials)); err != nil {
+				return nil, dropped, err
+			}
+		}
+		faces = append(faces, indexed{[3]uint32{points.number(t.a), points.number(t.b), points.number(t.c)}, uint8(material)})
+	}
+	if len(faces) == 0 {
+		return nil, dropped, check.Invalid("there are no triangles, after dropping %d under a millimetre wide and %d out of range",
+			dropped.Degenerate, dropped.Unplaced)
+	}
+	s := &shape{materials.items, points.items, faces}
+	s.sort()
+	dropped.Duplicate = len(faces) - len(s.faces)
+	return s, dropped, nil
+}
+
+func snapAll(t Triangle) (triangle, bool) {
+	a, placedA := snap(t.Corners[0])
+	b, placedB := snap(t.Corners[1])
+	c, placedC := snap(t.Corners[2])
+	corners := [...]point{a, b, c}
+	slices.SortFunc(corners[:], comparePoints) // so that no rounding depends on the winding
+	return triangle{a: corners[0], b: corners[1], c: corners[2]}, placedA && placedB && placedC
+}
+
+// degenerate reports whether a triangle is so thin that rounding decides which way it faces. Its neighbours' skins cover it.
+func (t *triangle) degenerate() bool {
+	a, b, c := t.a.units(), t.b.units(), t.c.units()
+	ab, bc, ca := b.Sub(a), c.Sub(b), a.Sub(c)
+	normal := t.normal()
+	return normal.Dot(normal) <= skin*skin*max(ab.Dot(ab), bc.Dot(bc), ca.Dot(ca))
+}
+
+func (m Material) validate() error {
+	const most = 10
+	return cmp.Or(check.Range("a material's Friction", m.Friction, 0, most), check.Range("a material's Drag", m.Drag, 0, most))
+}
+
+// sort makes a shape canonical.
+func (s *shape) sort() {
+	pointAt, materialAt := sortAndRenumber(s.points, comparePoints), sortAndRenumber(s.materials, compareMaterials)
+	for i, f := range s.faces {
+		s.faces[i] = indexed{[3]uint32{pointAt[f.corners[0]], pointAt[f.corners[1]], pointAt[f.corners[2]]}, uint8(materialAt[f.material])}
+	}
+	slices.SortFunc(s.faces, compareFaces)
+	s.faces = slices.CompactFunc(s.faces, func(f, g indexed) bool { return f.corners == g.corners })
+
+	var used [maxMaterials]bool
+	for _, f := range s.faces {
+		used[f.material] = true
+	}
+	var kept []Material
+	for i, m := range s.materials {
+		materialAt[i] = uint32(len(kept))
+		if used[i] {
+			m.Friction, m.Drag = max(m.Friction, 0), max(m.Drag, 0) // and not -0
+			kept = append(kept, m)
+		}
+	}
+	s.materials = kept
+	for i := range s.faces {
+		s.faces[i].material = uint8(materialAt[s.faces[i].material])
+	}
+}
+
+func comparePoints(p, q point) int {
+	switch {
+	case p.x != q.x:
+		return cmp.Compare(p.x, q.x)
+	case p.y != q.y:
+		return cmp.Compare(p.y, q.y)
+	}
+	return cmp.Compare(p.z, q.z)
+}
+
+func compareFaces(f, g indexed) int {
+	for i, corner := range f.corners {
+		if corner != g.corners[i] {
+			return cmp.Compare(corner, g.corners[i])
+		}
+	}
+	return cmp.Compare(f.material, g.material)
+}
+
+// compareMaterials puts first the one that a duplicate keeps.
+func compareMaterials(m, n Material) int {
+	switch {
+	case m.Reset == n.Reset:
+		return cmp.Or(cmp.Compare(n.Friction, m.Friction), cmp.Compare(m.Drag, n.Drag), cmp.Compare(m.Surface, n.Surface))
+	case n.Reset:
+		return -1
+	}
+	return 1
+}
+
+// numbering gives each distinct item a number, in the order in which they come.
+type numbering[T comparable] struct {
+	items   []T
+	numbers map[T]uint32
+}
+
+func (n *numbering[T]) number(item T) uint32 {
+	if last := len(n.items) - 1; last >= 0 && n.items[last] == item {
+		return uint32(last)
+	}
+	number, known := n.numbers[item]
+	if !known {
+		if n.numbers == nil {
+			n.numbers = map[T]uint32{}
+		}
+		number = uint32(len(n.items))
+		n.numbers[item] = number
+		n.items = append(n.items, item)
+	}
+	return number
+}
+
+// sortAndRenumber sorts distinct items, and returns where each of them went.
+func sortAndRenumber[T any](items []T, compare func(a, b T) int) []uint32 {
+	type entry struct {
+		item T
+		was  uint32
+	}
+	entries := make([]entry, len(items))
+	for i, item := range items {
+		entries[i] = entry{item, uint32(i)}
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return compare(a.item, b.item) })
+	moved := make([]uint32, len(items))
+	for i, e := range entries {
+		items[i], moved[e.was] = e.item, uint32(i)
+	}
+	return moved
+}

@@ -1,0 +1,80 @@
+package mesh
+
+import (
+	"math"
+
+	"github.com/racekit-go/racekit/sim"
+)
+
+// Corners lie on a grid of about half a millimetre. So two are the same or they are
+// not, a mesh is as precise far from the origin as near it, and boxes compare as integers.
+const (
+	perMetre = 2048
+	unit     = 1.0 / perMetre // m
+	// farthest is how far a corner may be from the origin along an axis, in metres.
+	farthest = 1_040_000
+	// skin is how far past its edges a ray still hits a triangle, in units. It closes seams and the cracks of T-junctions.
+	skin = 2
+	// slack widens a box, in units, by the skin and by more than any rounding.
+	slack = skin + 2
+)
+
+// point is a place on the grid.
+type point struct{ x, y, z int32 }
+
+// snap returns the nearest point to a place in metres, if that is on the grid.
+func snap(v sim.Vec3) (point, bool) {
+	if !(math.Abs(v.X) <= farthest && math.Abs(v.Y) <= farthest && math.Abs(v.Z) <= farthest) {
+		return point{}, false
+	}
+	v = v.Scale(perMetre)
+	return point{int32(math.Round(v.X)), int32(math.Round(v.Y)), int32(math.Round(v.Z))}, true
+}
+
+func (p point) units() sim.Vec3  { return sim.Vec3{X: float64(p.x), Y: float64(p.y), Z: float64(p.z)} }
+func (p point) metres() sim.Vec3 { return p.units().Scale(unit) }
+
+// bounds is a box that is square to the axes. It includes its faces.
+type bounds struct{ lo, hi point }
+
+// noBounds holds nothing, and changes nothing that it is joined to.
+func noBounds() bounds {
+	return bounds{point{math.MaxInt32, math.MaxInt32, math.MaxInt32}, point{math.MinInt32, math.MinInt32, math.MinInt32}}
+}
+
+// between returns the bounds of two places in units, with slack.
+func between(a, b sim.Vec3) (box bounds) {
+	box.lo.x, box.hi.x = span(a.X, b.X)
+	box.lo.y, box.hi.y = span(a.Y, b.Y)
+	box.lo.z, box.hi.z = span(a.Z, b.Z)
+	return box
+}
+
+func span(a, b float64) (lo, hi int32) {
+	const edge = farthest * perMetre
+	i, j := int32(sim.Clamp(a, -edge, edge)), int32(sim.Clamp(b, -edge, edge))
+	return min(i, j) - slack, max(i, j) + slack
+}
+
+func (b *bounds) join(c *bounds) {
+	b.lo = point{min(b.lo.x, c.lo.x), min(b.lo.y, c.lo.y), min(b.lo.z, c.lo.z)}
+	b.hi = point{max(b.hi.x, c.hi.x), max(b.hi.y, c.hi.y), max(b.hi.z, c.hi.z)}
+}
+
+func (b *bounds) clip(c *bounds) {
+	b.lo = point{max(b.lo.x, c.lo.x), max(b.lo.y, c.lo.y), max(b.lo.z, c.lo.z)}
+	b.hi = point{min(b.hi.x, c.hi.x), min(b.hi.y, c.hi.y), min(b.hi.z, c.hi.z)}
+}
+
+func (b *bounds) meets(c *bounds) bool {
+	return b.lo.x <= c.hi.x && c.lo.x <= b.hi.x && b.lo.y <= c.hi.y && c.lo.y <= b.hi.y && b.lo.z <= c.hi.z && c.lo.z <= b.hi.z
+}
+
+func (b *bounds) holds(c *bounds) bool {
+	return b.lo.x <= c.lo.x && c.hi.x <= b.hi.x && b.lo.y <= c.lo.y && c.hi.y <= b.hi.y && b.lo.z <= c.lo.z && c.hi.z <= b.hi.z
+}
+
+func (b *bounds) size() sim.Vec3   { return b.hi.units().Sub(b.lo.units()) }
+func (b *bounds) centre() sim.Vec3 { return b.hi.units().Add(b.lo.units()).Scale(0.5) }
+
+func abs(v sim.Vec3) sim.Vec3 { return sim.Vec3{X: math.Abs(v.X), Y: math.Abs(v.Y), Z: math.Abs(v.Z)} }

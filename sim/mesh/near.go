@@ -1,0 +1,106 @@
+package mesh
+
+import (
+	"math"
+
+	"github.com/racekit-go/racekit/sim"
+)
+
+// Box is a box at any angle, such as a car's hull and the room that it may move through in a step.
+type Box struct {
+	Centre sim.Vec3    // m
+	Axes   [3]sim.Vec3 // unit vectors, square to each other; a search is quickest if the last is the car's up
+	Half   sim.Vec3    // m from the centre along each of them
+}
+
+// Face is one side of a triangle. Its corners go anticlockwise as seen from that side.
+type Face struct {
+	Triangle
+	Normal sim.Vec3 // a unit vector out of this side
+	// Convex says whether the edge from each corner to the next stands out on this side: the surface ends there, or falls
+	// away by over 5°. Any other edge is a seam or a crease, and a contact with it should push along Normal.
+	Convex [3]bool
+	Index  int // the triangle's place in [Mesh.Triangles]
+
+	behind [3]bool // Convex for the other side, by this side's edges
+}
+
+// Flipped returns the other side.
+func (f Face) Flipped() Face {
+	f.Corners[1], f.Corners[2] = f.Corners[2], f.Corners[1]
+	f.Normal = f.Normal.Scale(-1)
+	f.Convex, f.behind = [3]bool{f.behind[2], f.behind[1], f.behind[0]}, [3]bool{f.Convex[2], f.Convex[1], f.Convex[0]}
+	return f
+}
+
+// face returns the side of a triangle that a point in units is on.
+func (m *Mesh) face(index uint32, seenFrom sim.Vec3) Face {
+	t := &m.triangles[index]
+	edges := func(bits uint8) [3]bool { return [3]bool{bits&1 != 0, bits&2 != 0, bits&4 != 0} }
+	f := Face{m.triangle(t), t.normal().Unit(), edges(t.convex[0]), int(index), edges(t.convex[1])}
+	if f.Normal.Dot(seenFrom.Sub(t.a.units())) < 0 {
+		return f.Flipped()
+	}
+	return f
+}
+
+// region is a Box in units.
+type region struct {
+	centre, half sim.Vec3
+	x, y, z      sim.Vec3
+	floor        float64 // along z
+	box          bounds
+}
+
+func (g *region) set(b *Box) {
+	g.centre, g.half = b.Centre.Scale(perMetre), b.Half.Scale(perMetre)
+	g.x, g.y = b.Axes[0], b.Axes[1]
+	g.z = b.Axes[2]
+	g.floor = g.z.Dot(g.centre) - g.half.Z
+	reach := abs(g.x).Scale(g.half.X).AddScaled(abs(g.y), g.half.Y).AddScaled(abs(g.z), g.half.Z)
+	g.box = between(g.centre.Sub(reach), g.centre.Add(reach))
+}
+
+// over reports whether a triangle is all under the region's floor, as most of those near a car are.
+func (g *region) over(t *triangle) bool {
+	return g.z.Dot(t.a.units()) < g.floor && g.z.Dot(t.b.units()) < g.floor && g.z.Dot(t.c.units()) < g.floor
+}
+
+// touches reports whether none of the region's faces, the triangle's plane and the world's axes separates the two.
+func (g *region) touches(t *triangle) bool {
+	if g.over(t) {
+		return false
+	}
+	a, b, c := t.a.units().Sub(g.centre), t.b.units().Sub(g.centre), t.c.units().Sub(g.centre)
+	normal := b.Sub(a).Cross(c.Sub(a))
+	reach := abs(sim.Vec3{X: normal.Dot(g.x), Y: normal.Dot(g.y), Z: normal.Dot(g.z)}).Dot(g.half)
+	if !(math.Abs(normal.Dot(a)) <= reach) ||
+		apart(g.y.Dot(a), g.y.Dot(b), g.y.Dot(c), g.half.Y) ||
+		apart(g.x.Dot(a), g.x.Dot(b), g.x.Dot(c), g.half.X) ||
+		apart(g.z.Dot(a), g.z.Dot(b), g.z.Dot(c), g.half.Z) {
+		return false
+	}
+	box := t.bounds()
+	return box.meets(&g.box)
+}
+
+func apart(a, b, c, half float64) bool {
+	return a > half && b > half && c > half || a < -half && b < -half && c < -half
+}
+
+// mayTouch reports whether a box could hold a triangle that the region touches.
+func (g *region) mayTouch(b *bounds) bool {
+	return b.meets(&g.box) && g.z.Dot(b.centre())+abs(g.z).Dot(b.size().Scale(0.5))+slack >= g.floor
+}
+
+// near searches the tree.
+func (m *Mesh) near(g *region, yield func(Face) bool) {
+	m.search(g.mayTouch, func(first, end uint32) bool {
+		for i := first; i < end; i++ {
+			if g.touches(&m.triangles[i]) && !yield(m.face(i, g.centre)) {
+				return false
+			}
+		}
+		return true
+	})
+}

@@ -19,9 +19,9 @@ func (t *Track) Follow(p sim.Vec3, near Spot) Spot {
 	s := t.space
 	from := s.valid(near.Segment)
 	own := s.walk(p, from, s.stride, noStop())
-	best := s.across(p, own.segment, own, s.stride)
+	best := s.across(p, own.segment, own)
 	if from != own.segment {
-		best = s.across(p, from, best, s.stride)
+		best = s.across(p, from, best)
 	}
 	if other, found := s.elsewhere(p, best); found {
 		best = other
@@ -45,6 +45,9 @@ func noStop() foot { return foot{segment: none} }
 // It carries on where the road leads a little away from p, so as to get round a kink, or a hairpin that p has cut.
 func (s *space) walk(p sim.Vec3, from int32, metres float64, stop foot) foot {
 	start := s.projectUpTo(p, from, stop)
+	if half := s.segments[from].middle(); start.share > 0 && start.share < 1 && start.away2 <= half*half {
+		return start // still on the same piece of road, as a car is on most ticks
+	}
 	best, last := start, start
 	for walked := 0.0; walked < metres && last.segment != stop.segment; {
 		next := s.segments[last.segment].next
@@ -78,6 +81,12 @@ func (s *space) walk(p sim.Vec3, from int32, metres float64, stop foot) foot {
 	return best
 }
 
+// middle returns how far from a segment a car is surely following it, in metres.
+func (g *segment) middle() float64 {
+	const most = 6
+	return min(g.halfWidth, most)
+}
+
 func (s *space) projectUpTo(p sim.Vec3, i int32, stop foot) foot {
 	f := s.project(p, i)
 	if i == stop.segment && f.share >= stop.share {
@@ -88,21 +97,21 @@ func (s *space) projectUpTo(p sim.Vec3, i int32, stop foot) foot {
 }
 
 // leadsAway reports whether a walk has gone too far from its point, or too far round a loop, to look further.
-// It looks furthest ahead of a car that is off the road, which may be cutting a hairpin.
+// It looks furthest ahead of a car that is away from the middle of the road, which may be cutting a hairpin.
 func (s *space) leadsAway(f, best foot, forward bool) bool {
 	const growth, least, most = 1.25, 3 * 3, 60 * 60 // of squared distances
 	g := &s.segments[best.segment]
 	horizon := best.away2 + min(float64(growth*best.away2)+least, most)
-	if forward && best.away2 > g.halfWidth*g.halfWidth {
+	if half := g.middle(); forward && best.away2 > half*half {
 		horizon = max(horizon, float64(g.reach*g.reach))
 	}
 	return f.away2 > horizon || s.segments[f.segment].up.Dot(g.up) < 0
 }
 
 // across returns the foot of p on a road that runs beside a segment, if that is nearer than best.
-func (s *space) across(p sim.Vec3, from int32, best foot, metres float64) foot {
+func (s *space) across(p sim.Vec3, from int32, best foot) foot {
 	for _, other := range s.segments[from].beside {
-		if f := s.walk(p, other, metres, noStop()); f.away2 < best.away2 {
+		if f := s.walk(p, other, s.stride, noStop()); f.away2 < best.away2 {
 			best = f
 		}
 	}
@@ -130,5 +139,5 @@ func (s *space) elsewhere(p sim.Vec3, own foot) (foot, bool) {
 	const verge = 4 // m
 	f := s.nearest(p, own)
 	edge, height := s.segments[f.segment].halfWidth+verge, p.Sub(s.point(f)).Dot(s.normal(f))
-	return f, f != own && f.away2 <= edge*edge && math.Abs(height) < drop
+	return f, f.away2 < own.away2/2 && f.away2 <= edge*edge && math.Abs(height) < drop
 }

@@ -59,11 +59,11 @@ func (g *gate) passedBy(from, to sim.Vec3) bool {
 		v = from.Lerp(to, before/(before-after)).Sub(g.pos)
 		return math.Abs(v.Dot(g.left)) <= g.Left+halfCar && v.Dot(g.up) >= -max(g.Left, loopReach)
 	}
-	if !g.inverted {
-		v.Z = min(v.Z, 0)
-	} else if math.Abs(v.Dot(g.up)) > loopReach {
-		return false
+	if g.inverted {
+		side := v.Dot(g.left)
+		return side <= g.Left && side >= -g.Right && v.Dot(v)-float64(side*side) <= loopReach*loopReach
 	}
+	v.Z = min(v.Z, 0)
 	v = v.AddScaled(g.left, -sim.Clamp(v.Dot(g.left), g.reach-g.Right, g.Left-g.reach))
 	return v.Dot(v) <= g.reach*g.reach
 }
@@ -74,14 +74,17 @@ func (g *gate) behind(p sim.Vec3) bool {
 	return v.Dot(g.along) > 0 && (v.Z <= 0 || v.Plan().Dot(g.along.Plan()) > 0)
 }
 
-// newGate returns a gate that is wide on both sides.
+// newGate returns a gate that is wide on both sides, unless it is upside down.
 func (t *Track) newGate(at foot) gate {
 	const overhead = -0.5 // the cosine of 120°
 	s := t.space
 	on := &s.segments[at.segment]
 	g := gate{at: at, pos: s.point(at), along: on.along, left: s.left(at), up: s.normal(at), reach: on.reach}
 	g.Gate = Gate{t.centre(at), float64(wideReach * g.reach), float64(wideReach * g.reach)}
-	g.inverted = g.up.Z < overhead && !on.gap
+	if g.up.Z < overhead && !on.gap {
+		g.inverted = true
+		g.Left, g.Right = g.reach, g.reach
+	}
 	return g
 }
 

@@ -70,12 +70,26 @@ func carryThroughLoop(ups, steps []sim.Vec3) int {
 			inverted += steps[i].Len()
 		case math.Abs(along.Z) > loopSlope:
 		case inverted > 0:
+			untwist(ups[:i], steps[:i])
 			return i
 		default:
 			return 0
 		}
 	}
 	return 0
+}
+
+// untwist points the ups of a loop at its axis. A loop moves sideways as it turns, which twists a vector that is carried through it.
+func untwist(ups, steps []sim.Vec3) {
+	var left sim.Vec3
+	for i := 1; i < len(steps); i++ {
+		left = left.Add(steps[i].Unit().Cross(steps[i-1].Unit()))
+	}
+	for i, step := range steps {
+		if up := step.Cross(left).Unit(); up.Dot(ups[i]) > 0 {
+			ups[i] = up
+		}
+	}
 }
 
 // carry turns an up vector by the least rotation that takes one direction of the road to the next.

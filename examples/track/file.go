@@ -8,6 +8,7 @@ import (
 	"github.com/racekit-go/racekit/examples/internal/cli"
 	"github.com/racekit-go/racekit/examples/internal/draw"
 	"github.com/racekit-go/racekit/examples/internal/trackfile"
+	"github.com/racekit-go/racekit/track"
 )
 
 // showFile checks a studio's own track, and describes or draws it.
@@ -23,16 +24,28 @@ func showFile(app *cli.App, source *trackfile.Source, svg string, asJSON bool) e
 	}
 	road := imported.Track
 	if svg != "" {
-		picture := draw.Races(filepath.Base(source.Path), draw.Race{Title: direction(road), Track: road})
-		if err := os.WriteFile(svg, picture, 0o666); err != nil {
+		if err := os.WriteFile(svg, picture(filepath.Base(source.Path), road), 0o666); err != nil {
 			return err
 		}
 	}
 	if asJSON {
 		return app.JSON([]outline{outlineOf(road)})
 	}
+	if road.IsRoute() {
+		rows := cli.NewTable(">Length", ">Branches", ">Gates", ">Grid", "Hash")
+		rows.Row(fmt.Sprintf("%.0f m", road.Length()), len(road.Branches()), len(road.Gates()), road.GridSize(), road.Hash())
+		app.Printf("%s", rows)
+		return nil
+	}
 	rows := cli.NewTable(">Waypoints", ">Length", "Direction", "Hash")
 	rows.Row(len(road.Layout().Waypoints), fmt.Sprintf("%.0f m", road.Length()), direction(road), road.Hash())
 	app.Printf("%s%s", trackfile.Notes(imported), rows)
 	return nil
+}
+
+func picture(title string, road *track.Track) []byte {
+	if road.IsRoute() {
+		return draw.Route(title, road)
+	}
+	return draw.Races(title, draw.Race{Title: direction(road), Track: road})
 }

@@ -23,7 +23,8 @@ Examples:
   track -date 2026-12-25 -days 8 -svg sheet.svg
   track -kind circuit -length 5000 -svg sheet.svg
   track -kind stage -days 4 -svg sheet.svg
-  track -file mine.gpx -svg mine.svg`
+  track -file mine.gpx -svg mine.svg
+  track -file examples/track/testdata/stunts.json -svg stunts.svg`
 
 const (
 	racesPerDay = 3

@@ -106,3 +106,13 @@ func TestMistakesGiveOneLine(t *testing.T) {
 		"sheet.svg":  {"-svg", filepath.Join(t.TempDir(), "missing", "sheet.svg")},
 	})
 }
+
+func TestAWorldFileIsDescribedAndDrawn(t *testing.T) {
+	picture := filepath.Join(t.TempDir(), "stunts.svg")
+	assert.Regexp(t, `\d+ m +1 +\d+ +\d+ +[0-9a-f]{16}`, binary.Output(t, "-file", "testdata/stunts.json", "-svg", picture))
+	assert.Contains(t, clitest.SVG(t, picture), "40 m from lowest to highest")
+	binary.Refuses(t, map[string][]string{
+		`unknown key "lines"`:     {"-file", writeFile(t, "world.json", `{"lines": []}`)},
+		"is not for a world file": {"-file", "testdata/stunts.json", "-reverse"},
+	})
+}

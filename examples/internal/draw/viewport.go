@@ -16,12 +16,18 @@ type Viewport struct {
 
 // Fit returns the viewport that centres a track in a box, as large as its walls allow.
 func Fit(t *track.Track, box Box) Viewport {
-	low, high := sim.Vec2{X: math.Inf(1), Y: math.Inf(1)}, sim.Vec2{X: math.Inf(-1), Y: math.Inf(-1)}
+	var walls []sim.Vec2
 	for _, s := range t.Sections() {
-		for _, p := range [...]sim.Vec2{beside(s, s.LeftWall), beside(s, -s.RightWall)} {
-			low = sim.Vec2{X: min(low.X, p.X), Y: min(low.Y, p.Y)}
-			high = sim.Vec2{X: max(high.X, p.X), Y: max(high.Y, p.Y)}
-		}
+		walls = append(walls, beside(s, s.LeftWall), beside(s, -s.RightWall))
+	}
+	return fitPoints(walls, box)
+}
+
+func fitPoints(points []sim.Vec2, box Box) Viewport {
+	low, high := sim.Vec2{X: math.Inf(1), Y: math.Inf(1)}, sim.Vec2{X: math.Inf(-1), Y: math.Inf(-1)}
+	for _, p := range points {
+		low = sim.Vec2{X: min(low.X, p.X), Y: min(low.Y, p.Y)}
+		high = sim.Vec2{X: max(high.X, p.X), Y: max(high.Y, p.Y)}
 	}
 	return Viewport{
 		Scale: min(box.Width/(high.X-low.X), box.Height/(high.Y-low.Y)),

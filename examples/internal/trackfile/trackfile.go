@@ -1,4 +1,4 @@
-// Package trackfile opens the CSV, GPX or GeoJSON track named on an example's command line.
+// Package trackfile opens the CSV, GPX, GeoJSON or world file named on an example's command line.
 //
 //	source := trackfile.Flags(app, "track", "race on")
 //	...
@@ -8,8 +8,10 @@
 package trackfile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 
@@ -19,6 +21,9 @@ import (
 )
 
 var shapes = map[string]roadfile.Shape{"": roadfile.Detect, "closed": roadfile.Closed, "open": roadfile.Open}
+
+// readingFlags say how to read a road's file.
+var readingFlags = []string{"route", "shape", "scale", "width", "reverse"}
 
 // Source is the flags that name a track's file and say how to read it.
 type Source struct {
@@ -33,7 +38,7 @@ type Source struct {
 // Flags defines the named flag for the file, and -route, -shape, -scale, -width and -reverse. The verb begins the first one's help.
 func Flags(app *cli.App, name, verb string) *Source {
 	s := &Source{app: app, flag: name}
-	app.StringVar(&s.Path, name, "", verb+" the road in this CSV, GPX or GeoJSON `file` (default: a generated one)")
+	app.StringVar(&s.Path, name, "", verb+" the road in this CSV, GPX, GeoJSON or world `file` (default: a generated one)")
 	app.IntVar(&s.options.Route, "route", 0, "which of the file's roads, as a `number` from 1")
 	app.StringVar(&s.shape, "shape", "", "whether the file's road is `open` or closed (default: judged by its ends)")
 	app.Float64Var(&s.options.Scale, "scale", 1, "multiply the file's lengths by this `factor`, such as 10 for a 1:10 model")
@@ -56,7 +61,7 @@ func (s *Source) Load(svg string, generator track.Generator, seed uint64) (roadf
 
 // Unused refuses the flags that say how to read a file. Call it when there is none.
 func (s *Source) Unused() error {
-	for _, name := range []string{"route", "shape", "scale", "width", "reverse"} {
+	for _, name := range readingFlags {
 		if s.app.Given(name) {
 			return cli.Usagef("-%s is for a file; name one with -%s", name, s.flag)
 		}
@@ -80,7 +85,14 @@ func (s *Source) Read(svg string) (roadfile.Road, error) {
 			return roadfile.Road{}, cli.Usagef("-svg would overwrite the track in %s", s.Path)
 		}
 	}
-	road, err := roadfile.Read(file, options)
+	contents, err := io.ReadAll(io.LimitReader(file, maxBytes))
+	if err != nil {
+		return roadfile.Road{}, err
+	}
+	if isWorld(s.Path, contents) {
+		return s.readWorld(bytes.NewReader(contents))
+	}
+	road, err := roadfile.Read(bytes.NewReader(contents), options)
 	if err != nil {
 		return road, fmt.Errorf("%s: %w%s", s.Path, err, remedy(err))
 	}

@@ -52,11 +52,13 @@ func wildly(road *track.Track, way []track.Spot, random sim.Rand) []sim.Vec3 {
 
 		// A car slows for a bend, so that it turns by under a radian between two samples.
 		facing, from := pose.Rot.Rotate(xyz(1, 0, 0)), at
-		for at = from + 1; at < len(way); at++ {
+		at++
+		for at < len(way) {
 			next := road.Pose(way[at])
 			if next.Pos.Sub(road.Pose(way[from]).Pos).Len() >= speed || next.Rot.Rotate(xyz(1, 0, 0)).Dot(facing) < 0.55 {
 				break
 			}
+			at++
 		}
 		if random.Chance(0.05) {
 			at = max(from-2, 0)

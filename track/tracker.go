@@ -17,7 +17,9 @@ func (c *tracker) move(t *Track, from, to sim.Vec3) {
 	stop := c.stop(c.at)
 	best := c.walk(to, c.at.segment, c.stride, stop)
 	if passed != nil { // the car may have come to the gate by another way than the road
-		if f := c.walk(to, passed.at.segment, c.stride, c.stop(passed.at)); f.away2 < best.away2 {
+		f := c.walk(to, passed.at.segment, c.stride, c.stop(passed.at))
+		// One that passes gates as it seems to go backwards is running wide of the far side of a hairpin.
+		if f.away2 < best.away2 || t.gapBetween(c.at, best) < 0 && !c.astray(to, f) {
 			best = f
 		}
 	}

@@ -17,9 +17,10 @@ func share(axis int8) C.double { return C.double(axis) / physics.Full }
 func carOf(v *replica.View, number int) C.rk_car {
 	car, entrant := &v.Race.Cars[number], &v.Course.Cars[number]
 	body, gauges := &car.Body, &car.Gauges
-	pos := body.Pos
+	pos, pose := body.Pos, car.Pose
 	if v.Predicted || number == v.Car {
 		pos = pos.AddScaled(body.Vel, v.Ahead.Seconds())
+		pose.Pos = pose.Pos.AddScaled(pose.Vel, v.Ahead.Seconds())
 	}
 	return C.rk_car{
 		x: C.double(pos.X), y: C.double(pos.Y), height: C.double(gauges.Height),
@@ -35,6 +36,9 @@ func carOf(v *replica.View, number int) C.rk_car {
 		gear: C.int32_t(gauges.Gear), wheels_down: C.int32_t(gauges.WheelsDown), canisters: C.int32_t(gauges.Canisters), respawns: C.int32_t(car.Respawns),
 		boosting: flag(gauges.Boosting), ghost: flag(car.Ghost), wrong_way: flag(car.WrongWay), off_road: flag(car.OffRoad),
 		finished: flag(car.Finished), retired: flag(car.Retired), away: flag(v.Away[number]), lap_void: flag(car.Void),
+		pos_x: C.double(pose.Pos.X), pos_y: C.double(pose.Pos.Y), pos_z: C.double(pose.Pos.Z),
+		rot_x: C.double(pose.Rot.X), rot_y: C.double(pose.Rot.Y), rot_z: C.double(pose.Rot.Z), rot_w: C.double(pose.Rot.W),
+		vel_x: C.double(pose.Vel.X), vel_y: C.double(pose.Vel.Y), vel_z: C.double(pose.Vel.Z),
 	}
 }
 

@@ -209,6 +209,11 @@ typedef struct rk_car {
 	int32_t away;            /* flag: its player is not connected */
 	int32_t lap_void;        /* flag: it has gained by leaving the road on this lap */
 	int32_t reserved;
+	/* The pose, at the moment of the picture, in the track's own axes and units. Unless the track is a route
+	 * that names others, those are x, y and height, and the nose is the car's x. */
+	double pos_x, pos_y, pos_z;
+	double rot_x, rot_y, rot_z, rot_w; /* a unit quaternion */
+	double vel_x, vel_y, vel_z;
 } rk_car;
 
 /* By car number. There are at most 128. */

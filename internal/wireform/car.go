@@ -29,6 +29,10 @@ type Car struct {
 	Gear     int   `json:"gear"`
 	Revs     int32 `json:"revs"` // hundreds of rpm
 	OffRoad  bool  `json:"off_road,omitempty"`
+	// With the body, these are the car's pose.
+	Height int32 `json:"height,omitempty" since:"3"`
+	Pitch  int32 `json:"pitch,omitempty" since:"3"`
+	Roll   int32 `json:"roll,omitempty" since:"3"`
 }
 
 // CarOf rounds a car for the wire.
@@ -42,6 +46,9 @@ func CarOf(v *race.CarView) Car {
 		Gear:     v.Gauges.Gear,
 		Revs:     units.Scaled(v.Gauges.RPM, 0.01),
 		OffRoad:  v.OffRoad,
+		Height:   cm(v.Gauges.Height),
+		Pitch:    units.Scaled(v.Gauges.Pitch, 1000),
+		Roll:     units.Scaled(v.Gauges.Roll, 1000),
 	}
 }
 
@@ -78,7 +85,11 @@ func (c *Car) View(road *track.Track, players race.Control) race.CarView {
 		WrongWay: c.has(carWrongWay),
 		Gauges:   physics.Gauges{Speed: body.Speed(), RPM: float64(c.Revs) * 100, Gear: c.Gear, Canisters: c.Nitro, Boosting: c.has(carBoosting)},
 	}
-	v.Gauges.Height, _, _ = road.Terrain(v.Spot)
+	v.Gauges.Height = float64(c.Height) / 100
+	v.Gauges.Pitch, v.Gauges.Roll = float64(c.Pitch)/1000, float64(c.Roll)/1000
+	if c.Height == 0 && c.Pitch == 0 && c.Roll == 0 { // as from a server that does not send them
+		v.Gauges.Height, _, _ = road.Terrain(v.Spot)
+	}
 	switch {
 	case c.has(carComputer):
 		v.Control = race.Computer

@@ -157,7 +157,7 @@ func (p *peer) readBoard(ctx context.Context, b *scoring.Board, mode string, day
 		for _, line := range page {
 			all = append(all, wire.Placing{
 				Rank: line.Rank, Name: line.Name, Points: line.Points, Time: line.Time.Milliseconds(),
-				Own: line.Player == p.player, Estimate: line.Estimated && p.tolerant,
+				Own: line.Player == p.player, Estimate: line.Estimated,
 			})
 		}
 		return all

@@ -35,7 +35,6 @@ type peer struct {
 
 	// These belong to the goroutine that reads.
 	player    string
-	tolerant  bool            // of fields that it does not know
 	questions []chan struct{} // each is closed once it has been answered
 }
 

@@ -148,7 +148,6 @@ func (p *peer) greet(ctx context.Context, hello *wire.Hello) error {
 		modes = append(modes, m.Name)
 	}
 	p.player = player
-	p.tolerant = hello.Tolerant || p.greeted.Encoding == wire.JSON
 	p.greeted.Greet(hello, modes)
 	p.out.speak(p.greeted.Encoding, p.greeted.Datagrams)
 	return nil

@@ -62,15 +62,25 @@ func (s *frames) interpolate(at float64, v *race.View) {
 	ticks := at - float64(from.Tick)
 	for i := range v.Cars {
 		if car := &v.Cars[i]; after > 0 {
-			to, between := &s.views[after].Cars[i].Body, float64(s.views[after].Tick-from.Tick)
+			next, between := &s.views[after].Cars[i], float64(s.views[after].Tick-from.Tick)
 			// A car that jumps, as when its owner's stall ends, was never in between, so it cannot be hit there.
-			if to.Pos.Sub(car.Body.Pos).Len() < max(to.Vel.Len(), car.Body.Vel.Len())*between*sim.Dt+snap {
-				car.Body = car.Body.Lerp(*to, ticks/between)
+			if next.Body.Pos.Sub(car.Body.Pos).Len() < max(next.Body.Vel.Len(), car.Body.Vel.Len())*between*sim.Dt+snap {
+				blend(car, next, ticks/between)
 			}
 		} else {
+			car.Gauges.Height += race.PoseOf(car.Body, car.Gauges).Vel.Z * ticks * sim.Dt
 			car.Body.Pos = car.Body.Pos.AddScaled(car.Body.Vel, ticks*sim.Dt)
 		}
 	}
+}
+
+// blend moves all that makes a car's pose a share of the way to its next frame.
+func blend(car, next *race.CarView, share float64) {
+	from, to := &car.Gauges, &next.Gauges
+	car.Body = car.Body.Lerp(next.Body, share)
+	from.Height = sim.Lerp(from.Height, to.Height, share)
+	from.Pitch = sim.Lerp(from.Pitch, to.Pitch, share)
+	from.Roll = sim.Lerp(from.Roll, to.Roll, share)
 }
 
 // guessed reports whether a tick falls in a long gap between two frames, where a car is drawn on a line that it may never have driven.

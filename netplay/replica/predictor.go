@@ -57,7 +57,7 @@ func (p *predictor) reconcile(tick sim.Tick, data []byte, q *inputs) {
 	if p.vehicle == nil || tick > q.tick || tick <= q.tick-history || codec.DecodeLoosely(data, &own) != nil {
 		return
 	}
-	was, before := p.synced, *p.vehicle.Body()
+	was, before := p.synced, stanceOf(p.vehicle)
 	if p.vehicle.UnmarshalBinary(own.State) != nil {
 		return
 	}
@@ -67,7 +67,7 @@ func (p *predictor) reconcile(tick sim.Tick, data []byte, q *inputs) {
 		p.step(q, tick)
 		tick++
 	}
-	p.missed = p.hidden.hide(&before, p.vehicle.Body())
+	p.missed = p.hidden.hide(before, p.vehicle)
 	if !was { // there was no prediction to correct
 		p.missed, p.hidden = 0, smoothing{}
 	}
@@ -75,5 +75,5 @@ func (p *predictor) reconcile(tick sim.Tick, data []byte, q *inputs) {
 
 func (p *predictor) show(car *race.CarView) {
 	car.Body, car.Gauges, car.Spot, car.Input = *p.vehicle.Body(), p.vehicle.Gauges(), p.spot, p.actor.Input
-	p.hidden.apply(&car.Body)
+	p.hidden.apply(car)
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/replica/internal/follower"
 	"github.com/racekit-go/racekit/netplay/wire"
-	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
 )
@@ -44,7 +43,7 @@ type rollback struct {
 	asking        bool
 	failures      int
 
-	before []physics.Body
+	before []stance
 	hidden []smoothing
 	missed float64 // m that the last correction moved the player's car
 	events []race.Event
@@ -59,7 +58,7 @@ type numberedSteps struct {
 func newRollback(r *racing, setup race.Setup) (_ *rollback, err error) {
 	defer check.Contain(&err)
 	config, cars := &r.replica.config, len(setup.Entrants)
-	b := &rollback{racing: r, before: make([]physics.Body, cars), hidden: make([]smoothing, cars)}
+	b := &rollback{racing: r, before: make([]stance, cars), hidden: make([]smoothing, cars)}
 	b.Follower, err = follower.New(setup, config.Garage, config.Rulebook)
 	if err != nil {
 		return nil, err
@@ -149,7 +148,7 @@ func (b *rollback) catchUp() {
 	}
 	was := b.Predicted().Tick()
 	for car := range b.before {
-		b.before[car] = *b.Vehicle(car).Body()
+		b.before[car] = stanceOf(b.Vehicle(car))
 	}
 	if b.Rewind() != nil {
 		b.fail()
@@ -164,7 +163,7 @@ func (b *rollback) catchUp() {
 	b.predictTo(min(was, b.racing.inputs.tick))
 	b.missed = 0
 	for car := 0; car < len(b.before) && was > 0 && b.Predicted().Tick() == was; car++ {
-		missed := b.hidden[car].hide(&b.before[car], b.Vehicle(car).Body())
+		missed := b.hidden[car].hide(b.before[car], b.Vehicle(car))
 		if car == b.racing.car {
 			b.missed = missed
 		}
@@ -196,6 +195,6 @@ func (b *rollback) view(v *race.View, held bool) {
 	}
 	b.View(v)
 	for car := range v.Cars {
-		b.hidden[car].apply(&v.Cars[car].Body)
+		b.hidden[car].apply(&v.Cars[car])
 	}
 }

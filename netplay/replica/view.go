@@ -42,7 +42,7 @@ type View struct {
 
 	// Track is nil outside a race. The player's car in Race is in the present, and its times are the player's own.
 	// If Predicted is set, so is every other car. If not, the others are a little in the past, and have only
-	// what a frame carries: no respawns, penalty, LapStart or Input, nor the gauges of their wheels and tilt.
+	// what a frame carries: no respawns, penalty, LapStart or Input, nor the gauges of their wheels.
 	Track  *track.Track
 	Course *wire.Course
 	Car    int

@@ -22,8 +22,8 @@ type keptCourse struct {
 
 // courseForm is what decides the bytes of a client's course.
 type courseForm struct {
-	encoding wire.Encoding
-	physics  bool
+	form    form
+	physics bool
 }
 
 // sendCourse gives each client the race that is on, if it has not had it. A car
@@ -63,7 +63,7 @@ func (s *Session) sendCourse(events []lobby.Event) {
 
 // courseFor returns the kept course in a client's form, which it encodes for the first such client.
 func (s *Session) courseFor(c *Client) []byte {
-	f, form := s.races, courseForm{c.Encoding, c.predicts}
+	f, form := s.races, courseForm{c.form(), c.skills.predicts}
 	if f.kept.encoded[form] == nil {
 		course := s.describe()
 		if form.physics {

@@ -51,7 +51,7 @@ func (s *Session) sendStrip() {
 	s.match.Match().View(v)
 	strip := wireform.StripOf(v)
 	predicts := func(c *Client) bool {
-		return c.predicts && c.watching == nil && s.match.Lane(c.ticket.Seat) != drag.NoLane
+		return c.skills.predicts && c.watching == nil && s.match.Lane(c.ticket.Seat) != drag.NoLane
 	}
 	s.sendWhere(Frames, &wire.Message{Strip: &strip}, func(c *Client) bool { return !predicts(c) })
 	for _, c := range s.clients {

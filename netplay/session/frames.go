@@ -26,7 +26,7 @@ func (s *Session) sendFrame() {
 	}
 	frame := wireform.Frame{Course: f.course, Tick: int64(v.Tick), Cars: f.cars, TimeLeft: v.TimeLeft.Milliseconds()}
 	exact := func(c *Client) bool {
-		return c.predicts && f.driving() && (v.Tick%(frameTicks*ownFrames) == 0 || c.follow.stopped) && f.carOf(c) != race.NoCar
+		return c.skills.predicts && f.driving() && (v.Tick%(frameTicks*ownFrames) == 0 || c.follow.stopped) && f.carOf(c) != race.NoCar
 	}
 	plain := &wire.Message{Frame: &frame}
 	s.sendWhere(Frames, plain, func(c *Client) bool { return !c.follow.on && !exact(c) && !c.Datagrams })

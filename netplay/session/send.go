@@ -16,14 +16,14 @@ func (s *Session) sendTo(c *Client, stream Stream, m *wire.Message) {
 	s.deliver(c, &outgoing{queued: queued{s.encode(m, c), stream}})
 }
 
-// sendWhere encodes a message once for each encoding among the clients that want it.
+// sendWhere encodes a message once for each form among the clients that want it.
 func (s *Session) sendWhere(stream Stream, m *wire.Message, wanted func(*Client) bool) {
-	var byEncoding [wire.JSON + 1]outgoing
+	var byForm [forms]outgoing
 	for _, c := range s.clients {
 		if !wanted(c) {
 			continue
 		}
-		encoded := &byEncoding[min(c.Encoding, wire.JSON)]
+		encoded := &byForm[c.form()]
 		if encoded.data == nil {
 			encoded.queued = queued{s.encode(m, c), stream}
 		}
@@ -32,8 +32,8 @@ func (s *Session) sendWhere(stream Stream, m *wire.Message, wanted func(*Client)
 }
 
 func (s *Session) encode(m *wire.Message, c *Client) []byte {
-	data, _ := m.Append(s.scratch[:0], c.Encoding) // every message can be encoded
-	if cap(data) > wire.MaxRequestBytes {          // a course is too rare to keep room for
+	data := c.append(s.scratch[:0], m)
+	if cap(data) > wire.MaxRequestBytes { // a course is too rare to keep room for
 		return data
 	}
 	s.scratch = data

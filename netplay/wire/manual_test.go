@@ -26,6 +26,9 @@ func TestTheManualHasEveryFieldInOrderAndEveryCode(t *testing.T) {
 		var fields, listed []string
 		for _, field := range reflect.VisibleFields(typ) {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+			if name == "-" { // packed poses, which are no field
+				continue
+			}
 			fields = append(fields, "`"+name+"`")
 			compare(field.Type)
 		}

@@ -19,7 +19,9 @@ type Message struct {
 	Error   *Error            `json:"error,omitempty"`
 	// Custom is the view of a studio's own game.
 	Custom []byte          `json:"custom,omitempty"`
-	Yours  *wireform.Yours `json:"yours,omitempty"`
+	Yours  *wireform.Yours `json:"yours,omitempty" since:"3"`
+	// Poses take the place of a Frame.
+	Poses wireform.Poses `json:"-" codec:"-"`
 }
 
 // Event is something that happened. Ignore a kind that you do not know. A rule's event NAME has the Kind
@@ -30,7 +32,7 @@ type Event struct {
 	Time int64  `json:"time"`
 	Data string `json:"data,omitempty"` // of a game's message, or a rule's event
 	// Serious is set for a violation that costs the player the result.
-	Serious bool `json:"serious,omitempty"`
+	Serious bool `json:"serious,omitempty" since:"3"`
 }
 
 // State is the room and its game. It is sent when they change, and replaces the last.

@@ -65,9 +65,9 @@ type Course struct {
 	Interval int64 `json:"interval,omitempty"`
 
 	// Engine is set if the clients' own engines simulate the cars, and report their poses.
-	Engine bool `json:"engine,omitempty"`
+	Engine bool `json:"engine,omitempty" since:"3"`
 	// Space is for a client that reads poses.
-	Space *wireform.Space `json:"space,omitempty"`
+	Space *wireform.Space `json:"space,omitempty" since:"3"`
 }
 
 // Entrant is one car of a [Course].

@@ -17,6 +17,8 @@ type Request struct {
 	Say    string           `json:"say,omitempty"`
 	Rule   *Rule            `json:"rule,omitempty"`
 	Follow *wireform.Follow `json:"follow,omitempty"`
+	// Poses are those of the cars that the client's engine simulates.
+	Poses wireform.Poses `json:"-" codec:"-"`
 }
 
 // Pong returns the answer to a request that is a ping, or nil for any other.

@@ -1,5 +1,6 @@
 // Package wire is racekit's network protocol: a [Request] from a client and a [Message]
-// from a server, in one schema with two encodings. docs/protocol.md is the reference.
+// from a server, in one schema with two encodings. Cars' poses have one packed form, which
+// is the same in both. docs/protocol.md is the reference.
 //
 // A game needs only the types that are declared here. The parts that package replica writes, or turns
 // into its view, such as inputs and frames, have internal types, whose fields can still be read.
@@ -16,8 +17,10 @@ package wire
 import (
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/racekit-go/racekit/internal/codec"
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -49,17 +52,27 @@ func EncodingOf(data []byte) Encoding {
 }
 
 // Append appends the request in an encoding.
-func (r *Request) Append(b []byte, e Encoding) ([]byte, error) { return encode(b, r, e) }
+func (r *Request) Append(b []byte, e Encoding) ([]byte, error) {
+	if r.Poses != nil {
+		return append(b, r.Poses...), nil
+	}
+	return encode(b, r, e)
+}
 
 // Append appends the message in an encoding.
-func (m *Message) Append(b []byte, e Encoding) ([]byte, error) { return encode(b, m, e) }
+func (m *Message) Append(b []byte, e Encoding) ([]byte, error) {
+	if m.Poses != nil {
+		return append(b, m.Poses...), nil
+	}
+	return encode(b, m, e)
+}
 
 // Decode replaces the request with the one in data, in either encoding. Errors match [sim.ErrCorrupt].
 // If the only fault is a number out of range, the error matches [sim.ErrInvalid] too, and r is all the rest.
 //
 // A request of a kind that this release does not know is left with no part set. Ignore it.
 func (r *Request) Decode(data []byte) error {
-	if err := decode(data, r, MaxRequestBytes); err != nil {
+	if err := decode(data, r, &r.Poses, MaxRequestBytes); err != nil {
 		return err
 	}
 	if len(r.Custom) == 0 && r.parts() > 1 { // as written by an encoder that leaves nothing out
@@ -84,7 +97,7 @@ func (r *Request) parts() (count int) {
 
 // Decode replaces the message with the one in data, in either encoding. Errors match [sim.ErrCorrupt].
 // A message of a kind that this release does not know is left with no part set.
-func (m *Message) Decode(data []byte) error { return decode(data, m, MaxMessageBytes) }
+func (m *Message) Decode(data []byte) error { return decode(data, m, &m.Poses, MaxMessageBytes) }
 
 func encode[T any](b []byte, v *T, e Encoding) ([]byte, error) {
 	if e == Msgpack {
@@ -93,9 +106,18 @@ func encode[T any](b []byte, v *T, e Encoding) ([]byte, error) {
 	return appendJSON(b, *v) // a copy, so that only JSON moves the value to the heap
 }
 
-func decode[T any](data []byte, v *T, limit int) error {
+// decode replaces v, of which poses is a part.
+func decode[T any](data []byte, v *T, poses *wireform.Poses, limit int) error {
 	if len(data) > limit {
 		return fmt.Errorf("wire: %w: %d bytes is over the limit of %d", sim.ErrCorrupt, len(data), limit)
+	}
+	if wireform.IsPoses(data) {
+		if err := wireform.Poses(data).Validate(); err != nil {
+			return fmt.Errorf("wire: %w", err)
+		}
+		*v = *new(T)
+		*poses = slices.Clone(data)
+		return nil
 	}
 	if EncodingOf(data) == Msgpack {
 		return codec.DecodeLoosely(data, v)

@@ -50,6 +50,7 @@ func FuzzDecode(f *testing.F) {
 	f.Add([]byte(`{"frame":{"tick":3,"cars":[{"body":{"x":-40000}}],"own":{"vehicle":"AA=="}}}`))
 	f.Add([]byte(`{"frame":{"cars":[],"own":{"vehicle":""}}}`))
 	f.Add([]byte{0x93, 0xc0, 0xc0, 0x91, 0xcd, 0x03, 0xe8})
+	f.Add([]byte(wireform.NewPoses(nil, 1, 60, 0).Add(&wireform.Record{Car: 1, Payload: []byte("ab")})))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for _, pair := range [][2]codable{{new(wire.Request), new(wire.Request)}, {new(wire.Message), new(wire.Message)}} {
 			if err := pair[0].Decode(data); err != nil {

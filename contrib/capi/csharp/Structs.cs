@@ -67,6 +67,7 @@ namespace Racekit
         public int Place, ClassPlace, Laps, Gear, WheelsDown, Canisters, Respawns;
         public Flag Boosting, Ghost, WrongWay, OffRoad, Finished, Retired, Away, LapVoid;
         internal int Reserved;
+        public double PosX, PosY, PosZ, RotX, RotY, RotZ, RotW, VelX, VelY, VelZ;
     }
 
     [StructLayout(LayoutKind.Sequential)]

@@ -20,10 +20,10 @@
  * @typedef {{event: RoomEvent | null, error: Refusal | null, board: Board | null, rooms: Rooms | null}} Notice
  */
 
-/** @typedef {{kind: string, seat: number, time: number, data: string}} RoomEvent */
+/** @typedef {{kind: string, seat: number, time: number, data: string, serious: boolean}} RoomEvent */
 /** @typedef {{code: string, text: string, fatal: boolean, request: string, url: string}} Refusal */
 /** @typedef {{mode: string, day: string, top: Placing[], around: Placing[]}} Board */
-/** @typedef {{rank: number, name: string, points: number, time: number, own: boolean, estimate?: boolean}} Placing */
+/** @typedef {{rank: number, name: string, points: number, time: number, own: boolean, estimate: boolean}} Placing */
 /** @typedef {{listed: Listing[]}} Rooms */
 /** @typedef {{code: string, mode: string, host: string, people: number, laps: number, pace: number}} Listing */
 
@@ -56,9 +56,18 @@
 /**
  * @typedef {{
  *   id: number, owner: boolean, green: number, laps: number, length: number, verge: Surface, cars: Entrant[], sections: Section[],
- *   open: boolean, start: number, finish: number, splits: number[], interval: number,
+ *   open: boolean, start: number, finish: number, splits: number[], interval: number, engine: boolean, space: Space | null,
  * }} Course
  */
+
+/**
+ * @typedef {{
+ *   y_up: boolean, left_handed: boolean, unit: number, origin: SpacePoint, line: SpacePoint[], branches: SpacePoint[][], gates: Gate[],
+ * }} Space
+ */
+
+/** @typedef {{x: number, y: number, z: number, width: number, gap: boolean}} SpacePoint */
+/** @typedef {{middle: SpacePoint, left: SpacePoint, right: SpacePoint}} Gate */
 
 /** @typedef {'tarmac' | 'kerb' | 'grass' | 'dirt' | 'sand' | 'snow'} Surface */
 /** @typedef {{seat: number, kind: string, length: number, width: number, class: string}} Entrant */

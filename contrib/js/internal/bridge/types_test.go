@@ -24,7 +24,7 @@ import (
 // renamed has the JavaScript names that differ from Go's.
 var renamed = map[string]string{
 	"race.View": "Race", "race.CarView": "Car", "race.Event": "RaceEvent",
-	"wire.Event": "RoomEvent", "wire.Error": "Refusal", "wire.Set": "RaceSet", "wireform.Dash": "StripLane",
+	"wire.Event": "RoomEvent", "wire.Error": "Refusal", "wire.Set": "RaceSet", "wireform.Dash": "StripLane", "wireform.Point": "SpacePoint",
 }
 
 // forTheReplica are the keys that mean nothing to a game.

@@ -186,7 +186,7 @@ func TestPinnedRooms(t *testing.T) {
 		checkpoints = checkpoints.Text(string(must(r.AppendBinary(nil))))
 	}
 	assert.Equal(t, "cc8fc1cff0baae23", outcomes.String())
-	assert.Equal(t, "a69094dbaf07e9c8", checkpoints.String(), "the bytes of the checkpoints")
+	assert.Equal(t, "d293d9dbeb5c3d08", checkpoints.String(), "the bytes of the checkpoints")
 }
 
 func TestListedRoomsStayInOrderOfID(t *testing.T) {

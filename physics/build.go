@@ -5,7 +5,7 @@ import (
 	"github.com/racekit-go/racekit/internal/codec"
 )
 
-// Build makes a new truck or car from the Kind and Settings of its [Spec]. It refuses
+// Build makes a new truck, car or proxy from the Kind and Settings of its [Spec]. It refuses
 // a studio's own vehicle, and a car on a studio's own [Tyre].
 func Build(kind, settings string) (Vehicle, error) { return BuildOn(nil, kind, settings) }
 
@@ -18,6 +18,12 @@ func BuildOn(tyre Tyre, kind, settings string) (Vehicle, error) {
 			return nil, err
 		}
 		return vehicle(NewTruck(config))
+	case kind == ProxyKind:
+		var config ProxyConfig
+		if err := codec.Decode([]byte(settings), &config); err != nil {
+			return nil, err
+		}
+		return vehicle(NewProxy(config))
 	case kind == carKind, kind == ownTyreCarKind && tyre != nil:
 		var car carSettings
 		if err := codec.Decode([]byte(settings), &car); err != nil {

@@ -2,7 +2,9 @@ package race
 
 import (
 	"math"
+	"slices"
 
+	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race/internal/limits"
 	"github.com/racekit-go/racekit/race/internal/progress"
@@ -17,6 +19,7 @@ type car struct {
 	carState
 	progress.Car
 	limits limits.Account
+	proxy  *proxy // nil unless an engine simulates it
 
 	entry Entry
 	spec  physics.Spec
@@ -51,6 +54,9 @@ type carState struct {
 
 // enter puts one more car on the grid.
 func (r *Race) enter(entry Entry) error {
+	if r.poses == nil && isProxy(entry.Vehicle) {
+		return check.First("race", check.Invalid("the Vehicle is a Proxy, and the first car's is not"))
+	}
 	if err := r.world.Add(entry.Vehicle); err != nil {
 		return err
 	}
@@ -63,7 +69,13 @@ func (r *Race) enter(entry Entry) error {
 	}
 	r.place(c, startingSpot(r.track, r.config, c.Number))
 	r.sheet.Add(&c.Car, mostLaps(r.config, r.track, &c.spec))
+	if pastTheLine(r.track, c.Spot, c.Number) {
+		c.Lap = 0
+	}
 	c.Mark, c.grid = c.Distance(), c.Distance()
+	if r.poses != nil {
+		r.enterProxy(c)
+	}
 
 	r.referee.Add(referee.Car{Number: c.Number, Vehicle: entry.Vehicle, Spec: &c.spec, Body: c.body, Spot: &c.Spot})
 	r.setup.enter(entry.Name, entry.Class, c.model(), entry.Human)
@@ -72,6 +84,7 @@ func (r *Race) enter(entry Entry) error {
 	r.logged = append(r.logged, physics.Input{})
 	r.orders = append(r.orders, world.Orders{})
 	r.spots = append(r.spots, c.Spot)
+	r.state.Flagged = slices.Grow(r.state.Flagged, mostFlagged*len(r.cars))
 	return nil
 }
 

@@ -42,10 +42,15 @@ func (r *Race) SetInput(car int, in physics.Input) error {
 }
 
 // SetControl hands a car over, as it is, from the next step on. The person's last input is forgotten.
+//
+// A [physics.Proxy] is driven by its engine or by nothing. It takes Manual for Remote, and Computer for Parked.
 func (r *Race) SetControl(car int, control Control) error {
 	c, err := r.car(car)
 	if err != nil {
 		return err
+	}
+	if c.proxy != nil && control < controlCount {
+		control = control.asProxy()
 	}
 	if err := check.First("race",
 		check.Range("the Control", uint8(control), 0, uint8(controlCount-1)),
@@ -59,6 +64,9 @@ func (r *Race) SetControl(car int, control Control) error {
 			r.rejoin(c)
 		}
 		c.Control, c.Input = control, physics.Input{}
+		if c.proxy != nil {
+			r.halt(c)
+		}
 		r.handOver(c)
 	}
 	return nil
@@ -113,6 +121,8 @@ func (r *Race) SetAwaited(car int, awaited bool) error {
 // Respawn puts the car back on the road at the next step: on the centre line,
 // no further round the lap, standing still and a ghost until it is clear of the others.
 // A car that has tried to drive on since it was last put back, and has got no further, is moved back for a run-up.
+//
+// A [physics.Proxy] goes to the track's respawn for the furthest that it has been on the road, and gets a new Handover.
 func (r *Race) Respawn(car int) error {
 	c, err := r.car(car)
 	if err != nil {
@@ -164,6 +174,9 @@ func (r *Race) chooseInputs() {
 	phase := r.state.Phase
 	if phase == Formation {
 		r.form()
+		return
+	}
+	if r.poses != nil { // nothing drives a proxy
 		return
 	}
 	r.traffic.survey()

@@ -18,9 +18,10 @@ type Entry struct {
 	Class   string // empty in a race without classes
 	Vehicle physics.Vehicle
 	// Driver drives the car unless it is Human. A person's car needs one only for
-	// when the person is away, and to be driven round after the flag.
+	// when the person is away, and to be driven round after the flag. A [physics.Proxy] needs none.
 	Driver Driver
 	// Human starts the car under [Manual] control, and makes the race wait for it.
+	// A proxy starts under [Remote] control either way.
 	Human bool
 }
 
@@ -34,7 +35,7 @@ func validateEntries(entries []Entry, gridSize int) error {
 			check.Range("the length of Name", len(e.Name), 1, maxName),
 			check.Range("the length of Class", len(e.Class), 0, maxName),
 			check.That(!repeated, fmt.Sprintf("Name %q is taken", e.Name)),
-			check.That(e.Human || e.Driver != nil, "a car that is not Human needs a Driver"),
+			check.That(e.Human || e.Driver != nil || isProxy(e.Vehicle), "a car that is not Human needs a Driver"),
 		); err != nil {
 			return err
 		}

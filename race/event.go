@@ -5,6 +5,8 @@ import (
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/scoring"
+	"github.com/racekit-go/racekit/sim"
 )
 
 // EventKind says what an [Event] is. Later releases may add kinds.
@@ -26,11 +28,15 @@ const (
 	Split                         // Car, Lap, Split, and in LapTime how long the lap has taken so far
 	Started                       // Car, whose Interval is up
 	Cut                           // Car, which has gained by leaving the road, and Cost
+	Violated                      // Car, Violation: the referee has found against it
+	MissedGate                    // Car, Gate, which it must go back to
+	Pushed                        // Car, Push: a rule has pushed a proxy, and its engine is to apply that
 )
 
 // String returns the kind's name in lower case.
 func (k EventKind) String() string {
-	return check.Name(k, "green", "lap", "finished", "order", "contact", "respawned", "wrong way", "right way", "ended", "shoved", "ruled", "split", "started", "cut")
+	return check.Name(k, "green", "lap", "finished", "order", "contact", "respawned", "wrong way", "right way", "ended", "shoved", "ruled", "split", "started", "cut",
+		"violated", "missed gate", "pushed")
 }
 
 // NoCar is the Car of an event that concerns the whole race.
@@ -52,6 +58,10 @@ type Event struct {
 	Private    bool // it is for the player of Car alone
 
 	Cost time.Duration // that a cut has added to the car's penalty; zero where only best laps count
+
+	Violation scoring.Violation `since:"3"`
+	Gate      int               `since:"3"` // its index among the track's Gates
+	Push      sim.Vec3          `since:"3"` // the change in velocity, in the track's own axes and units
 }
 
 // noticeableHit is the closing speed, in m/s, below which cars are only leaning on each other.

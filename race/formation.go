@@ -10,6 +10,7 @@ import (
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race/world"
+	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )
@@ -31,10 +32,14 @@ type Restart struct {
 	Laps      []int           // by car, before the formation lap adds one; -1 makes a rolling start
 	BestLaps  []time.Duration // by car, or nil
 	PaceSpeed float64         // m/s on the straights
+
+	Violations []scoring.Violations `since:"3"` // by car, or nil
 }
 
 // Restart gives back laps and race time, which it does once and only while the cars
 // stand on the grid. The countdown then leads to a [Formation] lap.
+//
+// Nothing can drive one for proxies. They make a standing start, and are given that lap as they reach the line.
 func (r *Race) Restart(restart Restart) error {
 	if r.state.Phase != Countdown || r.state.PaceSpeed > 0 {
 		return fmt.Errorf("race: laps are given back once, while the cars stand on the grid: %w", sim.ErrPhase)
@@ -45,6 +50,7 @@ func (r *Race) Restart(restart Restart) error {
 		check.Range("Clock", restart.Clock, 0, r.config.TimeLimit-1),
 		check.Range("PaceSpeed", restart.PaceSpeed, 5, 100),
 		check.That(len(restart.Laps) == cars && (restart.BestLaps == nil || len(restart.BestLaps) == cars), "Laps and BestLaps are not one for each car"),
+		check.That(restart.Violations == nil || len(restart.Violations) == cars, "Violations are not one for each car"),
 	)
 	for _, laps := range restart.Laps {
 		err = cmp.Or(err, check.Range("a car's Laps", laps, -1, cmp.Or(r.config.Laps, 100*MaxLaps)-1))
@@ -62,6 +68,12 @@ func (r *Race) Restart(restart Restart) error {
 		c.GiveBack(restart.Laps[i], restart.Clock)
 		if restart.BestLaps != nil {
 			c.BestLap, c.EarlierBest = restart.BestLaps[i], restart.BestLaps[i]
+		}
+		if restart.Violations != nil {
+			c.Violations = restart.Violations[i]
+		}
+		if c.proxy != nil {
+			c.Lap++
 		}
 		c.Mark = c.Distance()
 	}

@@ -2,6 +2,7 @@ package race
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race/internal/referee"
@@ -19,13 +20,20 @@ var (
 	ErrHit = referee.ErrHit
 )
 
-// Report is an owner's word on its car, which an [OwnCar] makes.
+// Report is an owner's word on its car, which an [OwnCar] makes. That of a [physics.Proxy]
+// has only the Handover, the Tick and the last three fields.
 type Report struct {
 	Handover  int // from the [CarView] that the owner took the car from
 	Tick      sim.Tick
 	Body      physics.Body
 	Canisters int     // of nitro, still unused
 	Shoves    []Shove // that it gave since its last report, one a car
+
+	// Pose is in the track's own axes and units. It was true After the Tick, by the sender's
+	// clock, so an engine that steps at its own rate may leave the Tick zero.
+	Pose    sim.Pose      `codec:"-"`
+	After   time.Duration `codec:"-"`
+	Payload Payload       `codec:"-"`
 }
 
 // Shove is the change in velocity, in m/s, that one car gave another.
@@ -42,10 +50,21 @@ type Shove struct {
 //
 // One that the car could not have made is refused. Unlike other refusals this has
 // an effect: the car gets a new Handover where it is, so that its owner is put right.
+//
+// A proxy is never put right. It is shown where it is reported, and what the referee finds comes as a [Violated] event.
 func (r *Race) Report(car int, report Report) error {
-	if _, err := r.car(car); err != nil {
+	c, err := r.car(car)
+	if err != nil {
 		return err
 	}
+	if c.proxy != nil {
+		return r.reportPose(c, &report)
+	}
+	return r.reportBody(car, report)
+}
+
+// reportBody is [Race.Report] for a car that an [OwnCar] simulates.
+func (r *Race) reportBody(car int, report Report) error {
 	claim := &r.claim
 	*claim = referee.Report{Handover: report.Handover, Tick: report.Tick, Body: report.Body, Canisters: report.Canisters, Shoves: claim.Shoves[:0]}
 	if r.referee.Stale(car, claim) {
@@ -77,8 +96,19 @@ func (r *Race) followOwners(events []Event) []Event {
 
 // handOver gives a car to its owner afresh, if it is under [Remote] control.
 func (r *Race) handOver(c *car) {
-	if c.Control == Remote {
+	switch {
+	case c.Control != Remote:
+	case c.proxy != nil:
+		c.proxy.Handover++
+	default:
 		r.referee.HandOver(c.Number)
+	}
+}
+
+// sendAway hands a car over at its start. A proxy's engine has had it on the grid, and keeps it.
+func (r *Race) sendAway(c *car) {
+	if c.proxy == nil {
+		r.handOver(c)
 	}
 }
 

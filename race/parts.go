@@ -14,7 +14,7 @@ type Parts struct {
 	Entries []Entry
 	Rules   []Rule // called in this order
 
-	// NewDriver, if it is set, gives each entry its Driver once its vehicle is known.
+	// NewDriver, if it is set, gives each entry its Driver once its vehicle is known. It is not called for a [physics.Proxy].
 	NewDriver func(car int, spec physics.Spec) (Driver, error)
 	// Garage and Rulebook are for [Restore], to build what has been retuned since the race was saved.
 	Garage   Garage
@@ -27,7 +27,7 @@ func (p Parts) New(config Config) (*Race, error) {
 	for car := 0; car < len(entries) && p.NewDriver != nil; car++ {
 		e := &entries[car]
 		err := hasVehicle(car, e)
-		if err == nil {
+		if err == nil && !isProxy(e.Vehicle) {
 			e.Driver, err = p.NewDriver(car, e.Vehicle.Spec())
 		}
 		if err != nil {

@@ -111,10 +111,16 @@ func (p *player) Command(data []byte) error {
 	}
 	p.commandsLeft--
 	var c command
-	err := codec.Decode(data, &c)
+	var err error
+	car, isPose := inputlog.PoseCar(data)
+	if !isPose {
+		err = codec.Decode(data, &c)
+	}
 	switch {
 	case err != nil:
 		return err
+	case isPose:
+		err = p.race.playPose(car, data)
 	case c.Kind == enterCommand && p.enter != nil:
 		err = p.enter(c.Car)
 	default:

@@ -52,6 +52,8 @@ type Race struct {
 	world   world.World
 	sheet   progress.Sheet
 	referee *referee.Referee
+	poses   *referee.Poses // nil unless the cars are proxies
+	witness func(*car)     // if it is set, is told whenever a proxy is shown at a new pose
 
 	rules  []Rule
 	public []Rule // those that are not secret
@@ -88,9 +90,11 @@ type state struct {
 
 	Told    []Event // by rules, since the last step
 	Secrets secrets
+	Flagged []flagged // since the last step
 }
 
 // New puts the entries on the grid, the first on pole, and starts the countdown.
+// Either all their vehicles are proxies, or none is.
 func New(config Config, t *track.Track, entries []Entry) (*Race, error) {
 	if err := config.Validate(); err != nil {
 		return nil, err
@@ -108,13 +112,17 @@ func New(config Config, t *track.Track, entries []Entry) (*Race, error) {
 	if err := validateEntries(entries, places); err != nil {
 		return nil, err
 	}
-	if t.IsRoute() {
+	proxies := isProxy(entries[0].Vehicle)
+	if t.IsRoute() && !proxies {
 		return nil, flatOnRoute(entries[0].Vehicle)
 	}
 	r := &Race{
 		setup: Setup{Track: t, TrackHash: t.Hash()}, pinned: config.Version != 0, track: t, narrowest: narrowest(t),
 		state: state{Green: sim.Ticks(config.Countdown)},
 		world: world.New(t), hits: make([]physics.Hit, 0, 6*len(entries)),
+	}
+	if proxies {
+		r.world, r.poses = new(proxyWorld), referee.NewPoses(t)
 	}
 	r.referee = referee.New(refereed{r}, t)
 	r.configure(config)
@@ -208,6 +216,7 @@ func (r *Race) beforeMoving(events []Event) []Event {
 	events = r.release(events) // for a race with no countdown
 	events = r.sendOff(events)
 	events = r.followOwners(events)
+	events = r.tellViolations(events)
 	return r.respawnCars(events)
 }
 
@@ -224,7 +233,9 @@ func (r *Race) moveCars(events []Event, first int) []Event {
 // afterMoving judges where the step has left the cars. Events from first on are those of this step.
 func (r *Race) afterMoving(events []Event, first int) []Event {
 	s, clock := &r.state, r.clock()
-	r.sheet.Move(r.spots, clock, s.Phase == Racing)
+	if r.poses == nil {
+		r.sheet.Move(r.spots, clock, s.Phase == Racing)
+	}
 	switch {
 	case s.Phase != Racing && s.Ending:
 		return r.conclude(events)
@@ -233,10 +244,14 @@ func (r *Race) afterMoving(events []Event, first int) []Event {
 	case s.Phase == Formation:
 		return r.endFormation(events)
 	}
-	events = appendContacts(events, r.hits, clock)
-	events = r.watchLimits(events)
-	events = r.appendProgress(events, r.sheet.TakeSplits(clock))
-	events = r.appendProgress(events, r.sheet.CountLaps(clock))
+	if r.poses != nil {
+		events = r.followProxies(events)
+	} else {
+		events = appendContacts(events, r.hits, clock)
+		events = r.watchLimits(events)
+		events = r.appendProgress(events, r.sheet.TakeSplits(clock))
+		events = r.appendProgress(events, r.sheet.CountLaps(clock))
+	}
 	events = r.marshalCars(events)
 	if r.tower != nil {
 		events = r.tower.afterStep(events, first)
@@ -256,7 +271,7 @@ func (r *Race) release(events []Event) []Event {
 	if r.state.Phase != Countdown || r.state.Tick < r.state.Green {
 		return events
 	}
-	if r.state.PaceSpeed > 0 {
+	if r.state.PaceSpeed > 0 && r.poses == nil {
 		r.state.Phase = Formation
 		return events
 	}
@@ -266,7 +281,7 @@ func (r *Race) release(events []Event) []Event {
 func (r *Race) green(events []Event) []Event {
 	r.state.Phase = Racing
 	for _, c := range r.cars {
-		r.handOver(c)
+		r.sendAway(c)
 	}
 	return append(events, Event{Kind: Green, Car: NoCar, Time: r.clock()})
 }

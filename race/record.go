@@ -114,15 +114,20 @@ func (r *Race) note(c command) {
 	if err != nil {
 		r.recording, r.feed = nil, nil
 	}
+	r.logCommand(r.scratch)
+}
+
+// logCommand adds a command's bytes to the race's logs.
+func (r *Race) logCommand(data []byte) {
 	if r.recording != nil {
-		r.recording.Log.Command(r.scratch)
+		r.recording.Log.Command(data)
 	}
 	if r.feed != nil && (r.feed.commands == maxFedCommands || len(r.feed.log.Bits.Bytes) > maxFedBytes) {
 		r.feed = nil
 	}
 	if r.feed != nil {
 		r.feed.commands++
-		r.feed.log.Command(r.scratch)
+		r.feed.log.Command(data)
 	}
 }
 

@@ -2,6 +2,7 @@ package race
 
 import (
 	"math"
+	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/sim"
@@ -35,7 +36,7 @@ func (t *trouble) validate() error {
 // respawnCars puts back on the road those that are due.
 func (r *Race) respawnCars(events []Event) []Event {
 	for _, c := range r.cars {
-		if !c.Respawning {
+		if !c.Respawning || c.proxy != nil { // which is put back once its reports have been judged
 			continue
 		}
 		events = r.settle(c, events)
@@ -45,16 +46,21 @@ func (r *Race) respawnCars(events []Event) []Event {
 			r.place(c, centreOf(c.Spot))
 		}
 		c.Respawning = false
-		c.Ghost = r.ticks.ghost
 		c.Mark, c.Idle = c.Distance(), 0
-		c.Respawns++
 		c.Void = c.Void || c.Excursion.Progress > c.Excursion.Driven+cutMargin
 		c.Excursion = excursion{}
-		r.rejoin(c)
+		events = r.noteRespawn(c, r.clock(), events)
 		r.handOver(c)
-		events = append(events, Event{Kind: Respawned, Car: c.Number, Time: r.clock()})
 	}
 	return events
+}
+
+// noteRespawn counts a respawn, the race's or an engine's, and makes the car a ghost.
+func (r *Race) noteRespawn(c *car, at time.Duration, events []Event) []Event {
+	c.Ghost = r.ticks.ghost
+	c.Respawns++
+	r.rejoin(c)
+	return append(events, Event{Kind: Respawned, Car: c.Number, Time: at})
 }
 
 // rescue puts a car back where it is or, if that did not help the last time, further and further back.

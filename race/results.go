@@ -58,7 +58,8 @@ func (r *Race) isOver() bool {
 			peopleRunning = peopleRunning || !c.Finished || r.clock() < r.sheet.HomeAt(&c.Car)
 		}
 	}
-	return !running || people && !peopleRunning && r.config.Interval == 0 || r.clock() >= r.sheet.Deadline()
+	deadline := r.sheet.Deadline()
+	return !running && len(r.sheet.State.Held) == 0 || people && !peopleRunning && r.config.Interval == 0 || r.clock() >= deadline && r.heardUntil() >= deadline
 }
 
 // conclude makes the results final.
@@ -71,6 +72,7 @@ func (r *Race) conclude(events []Event) []Event {
 	for _, c := range r.cars {
 		events = r.settle(c, events)
 	}
+	events = r.appendProgress(events, r.sheet.WaveFlag(r.clock(), r.clock()))
 	if s.Ending {
 		events = r.cutShort(events)
 	}

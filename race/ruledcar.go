@@ -21,6 +21,7 @@ const (
 //
 // Limit, Grip and Drive last for one step: the one about to be taken. To keep them up, call them in
 // every Before. Neither they nor Push have any effect on a car that its owner simulates, and such a car has no Input.
+// The exception is Push on a [physics.Proxy], whose engine is told of it by a [Pushed] event and may then go that much faster.
 type Car struct{ Cockpit }
 
 // Running reports whether the car has neither finished nor retired.
@@ -48,7 +49,14 @@ func (c Car) View() CarView {
 
 // Push adds to the car's velocity, in m/s, and to its spin, in rad/s anticlockwise.
 func (c Car) Push(vel sim.Vec2, spin float64) {
-	if !c.allows(check.Range("the size of a push", vel.Len(), 0, fastestPush), check.Range("a push's spin", spin, -hardestSpin, hardestSpin)) || c.car.remote(c.race.state.Phase) {
+	if !c.allows(check.Range("the size of a push", vel.Len(), 0, fastestPush), check.Range("a push's spin", spin, -hardestSpin, hardestSpin)) {
+		return
+	}
+	if c.car.proxy != nil {
+		c.race.grant(c.car, vel)
+		return
+	}
+	if c.car.remote(c.race.state.Phase) {
 		return
 	}
 	// What throws the car's nose sideways excuses a cut. A boost does not.

@@ -79,7 +79,7 @@ func (t *Tower) moveCars(events []Event, first int) []Event {
 	}
 	r.hits = r.world.Step(r.orders, r.spots, r.hits[:0])
 	for i, c := range r.cars {
-		if next := &c.Ruling.Next; next.Limited && !r.orders[i].Remote {
+		if next := &c.Ruling.Next; next.Limited && !r.orders[i].Remote && c.proxy == nil {
 			c.body.Vel = noFaster(c.body.Vel, next.Limit)
 		}
 		c.Ruling.Next = nextStep{}

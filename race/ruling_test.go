@@ -157,8 +157,8 @@ func TestPinnedRules(t *testing.T) {
 		)
 	}
 	for rulesVersion, want := range map[int]struct{ race, checkpoint string }{
-		version.Two:   {"fb1355b107e852b9", "e0a370f66c075ca8"},
-		version.Three: {"ed174c16a8028dcb", "5eeb052baa6f3715"},
+		version.Two:   {"fb1355b107e852b9", "6f1569a5b940d284"},
+		version.Three: {"ed174c16a8028dcb", "9dee342104745698"},
 	} {
 		config := sprint(3)
 		config.Version = rulesVersion

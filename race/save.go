@@ -12,6 +12,7 @@ import (
 	"github.com/racekit-go/racekit/race/internal/limits"
 	"github.com/racekit-go/racekit/race/internal/progress"
 	"github.com/racekit-go/racekit/race/internal/referee"
+	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -39,9 +40,14 @@ type savedCar struct {
 	Driven          physics.Input // in the last step
 	HasDriver       bool
 	Vehicle, Driver []byte
-	Limits          *limits.Account // nil if it has nothing on it, as is usual
+	Limits          *limits.Account     // nil if it has nothing on it, as is usual
+	Violations      *scoring.Violations // nil if it has none
+	Proxy           *proxy
 
-	account limits.Account `codec:"-"` // which Limits points to, so that saving need not allocate
+	// These are what the pointers point to, so that saving need not allocate.
+	account    limits.Account     `codec:"-"`
+	violations scoring.Violations `codec:"-"`
+	proxy      proxy              `codec:"-"`
 }
 
 func (c *savedCar) limits() limits.Account {
@@ -111,6 +117,15 @@ func (s *snapshot) take(r *Race, drivers bool) (err error) {
 		if c.limits != (limits.Account{}) {
 			saved.Limits = &saved.account
 		}
+		saved.violations, saved.Violations = c.Violations, nil
+		if c.Violations.Count > 0 {
+			saved.Violations = &saved.violations
+		}
+		saved.Proxy = nil
+		if c.proxy != nil { // a copy, since a rule's command that is refused is undone from it
+			saved.proxy.set(c.proxy)
+			saved.Proxy = &saved.proxy
+		}
 		saved.Driven, saved.HasDriver = r.inputs[i], c.entry.Driver != nil
 		saved.Vehicle, err = c.entry.Vehicle.AppendBinary(saved.Vehicle[:0])
 		saved.Driver = saved.Driver[:0]
@@ -178,8 +193,9 @@ func (s *snapshot) restoreTo(r *Race) error {
 // copyTo gives a race the snapshot's own state, in the race's memory. Its vehicles must have been restored.
 func (s *snapshot) copyTo(r *Race) {
 	told := append(r.state.Told[:0], s.State.Told...)
+	flagged := append(r.state.Flagged[:0], s.State.Flagged...)
 	r.state = s.State
-	r.state.Told = told
+	r.state.Told, r.state.Flagged = told, flagged
 	r.sheet.State.Set(&s.Progress)
 	r.referee.State.Set(&s.Referee)
 	for i, c := range r.cars {
@@ -187,6 +203,13 @@ func (s *snapshot) copyTo(r *Race) {
 		c.carState = saved.State
 		c.limits = saved.limits()
 		c.Set(&saved.Progress)
+		c.Violations = scoring.Violations{}
+		if saved.Violations != nil {
+			c.Violations = *saved.Violations
+		}
+		if c.proxy != nil {
+			c.proxy.set(saved.Proxy)
+		}
 		r.inputs[i], r.logged[i] = saved.Driven, saved.Driven
 		r.world.Resume(i, c.Spot)
 	}
@@ -256,6 +279,7 @@ func (s *snapshot) validate(r *Race) error {
 		check.That(!slices.ContainsFunc(s.State.Told, func(e Event) bool {
 			return e.Car < NoCar || e.Car >= cars || e.Kind != Ruled && (e.Kind != Finished || e.Car == NoCar)
 		}), "a rule's event is out of range"),
+		check.That(!slices.ContainsFunc(s.State.Flagged, func(f flagged) bool { return f.Car < 0 || f.Car >= cars }), "a violation is of no car"),
 		r.sheet.ValidateState(&s.Progress),
 		s.Referee.Validate(cars),
 	); err != nil {
@@ -270,7 +294,9 @@ func (s *snapshot) validate(r *Race) error {
 		c, account := &s.Cars[i].State, s.Cars[i].limits()
 		if err := check.First(fmt.Sprintf("race: car %d", i),
 			check.Range("its control", uint8(c.Control), 0, uint8(controlCount-1)),
-			check.That(c.Control != Remote || s.Referee.Has(i), "its owner's record is missing"),
+			check.That(c.Control != Remote || s.Referee.Has(i) || r.poses != nil, "its owner's record is missing"),
+			check.That(r.poses == nil || c.Control == c.Control.asProxy() && !s.Referee.Has(i), "it is a proxy, and is driven otherwise"),
+			r.validateProxy(r.cars[i], s.Cars[i].Proxy),
 			r.sheet.ValidateRecord(&s.Cars[i].Progress),
 			c.Input.Validate(),
 			c.Trouble.validate(),

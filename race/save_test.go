@@ -22,8 +22,8 @@ func save(t require.TestingT, r *race.Race) []byte {
 
 func TestPinnedRallySet(t *testing.T) {
 	for rules, want := range map[int]struct{ races, checkpoints string }{
-		version.Two:   {"5d8be413320e3367", "149ae2c3721ccc86"},
-		version.Three: {"5d8be413320e3367", "97872b900b84ca20"},
+		version.Two:   {"5d8be413320e3367", "ce05f272c10c5909"},
+		version.Three: {"5d8be413320e3367", "8470f53ce2ee73d1"},
 	} {
 		var races, checkpoints sim.Hash
 		for i, road := range daily(t) {

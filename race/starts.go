@@ -22,7 +22,7 @@ func (r *Race) sendOff(events []Event) []Event {
 		if c.Waiting && r.clock() >= c.Start {
 			c.Waiting = false
 			r.rejoin(c)
-			r.handOver(c)
+			r.sendAway(c)
 			events = append(events, Event{Kind: Started, Car: c.Number, Time: r.clock()})
 		}
 	}

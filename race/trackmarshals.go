@@ -39,6 +39,9 @@ func (r *Race) marshalCars(events []Event) []Event {
 			c.Respawning = c.Respawning || c.stuck(r.ticks.stuck)
 		}
 
+		if c.proxy != nil && c.proxy.Run.Gates.Missed { // its spot is the gate's, and it may be on its way back there
+			continue
+		}
 		road := r.track.Direction(c.Spot)
 		switch {
 		case c.body.Facing.Dot(road) > 0:

@@ -11,7 +11,7 @@ import (
 	"github.com/racekit-go/racekit/sim"
 )
 
-// ErrUnverifiable is a replay with an owner-simulated car, whose motion is its owner's word.
+// ErrUnverifiable is a replay with an owner-simulated car or a proxy, whose motion is its owner's word.
 var ErrUnverifiable = errors.New("a race with owner-simulated cars can be replayed but not verified")
 
 // Command is a call that changed a recorded race.
@@ -77,6 +77,9 @@ func (s *scanner) Step() error {
 }
 
 func (s *scanner) Command(data []byte) error {
+	if car, isPose := inputlog.PoseCar(data); isPose {
+		return s.each(Command{Tick: s.tick, Method: reportCommand.method(), Car: car})
+	}
 	var c command
 	if err := codec.Decode(data, &c); err != nil {
 		return fmt.Errorf("race: a command after tick %d: %w", s.tick, err)
@@ -165,7 +168,7 @@ func (p *Replay) verify(garage Garage, allow func(Command) error) error {
 func (t *recording) verifiable(allow func(Command) error) error {
 	owned := false
 	err := t.scan(func(c Command) error {
-		owned = owned || c.Control == Remote
+		owned = owned || c.Control == Remote || c.Method == reportCommand.method()
 		return allow(c)
 	})
 	if err == nil && owned {

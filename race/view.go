@@ -28,7 +28,7 @@ type CarView struct {
 	Control     Control
 	Handover    int // counts the times that the car was given to its owner to simulate
 
-	Pose   sim.Pose // in space, for a renderer
+	Pose   sim.Pose // for a renderer, in the track's own axes and units
 	Body   physics.Body
 	Gauges physics.Gauges
 	Input  physics.Input // as driven in the last step
@@ -48,7 +48,12 @@ type CarView struct {
 	Elapsed time.Duration
 	// LapStart is the race time at which its lap began, or at which it finished.
 	LapStart time.Duration
-	Void     bool // the lap that it is on has gained by leaving the road
+	Void     bool // the lap that it is on has gained by leaving the road, or has a serious violation
+
+	// These are a proxy's. Its Pose is the last that was reported, and is Age older than the view's Tick: negative if its clock is ahead.
+	Age        time.Duration
+	Payload    Payload
+	MissedGate bool // it must go back to one
 }
 
 // View fills v, reusing its slices.
@@ -60,6 +65,9 @@ func (r *Race) View(v *View) {
 	}
 	if left := r.sheet.Deadline() - v.Clock; s.Phase == Racing && r.sheet.State.WinningLaps > 0 && left <= r.config.FinishNotice {
 		v.TimeLeft = left
+		if r.poses != nil { // whose race waits for the last reports
+			v.TimeLeft = max(left, 0)
+		}
 	}
 	for i, number := range r.sheet.State.Order {
 		v.Cars[number] = r.viewCar(i)
@@ -77,6 +85,12 @@ func (r *Race) viewCar(index int) CarView {
 		LapStart: c.LapStart, LastLap: c.LastLap(), BestLap: c.BestLap,
 		Respawns: c.Respawns, Penalty: c.Penalty.Time, Elapsed: c.Elapsed(r.clock()), Void: c.Void,
 		Ghost: c.ghost() || s.Phase == Formation, WrongWay: c.Astray == wrongWayTicks, Finished: c.Finished, Retired: c.Retired, OffRoad: c.offRoad(r.track),
+	}
+	if p := c.proxy; p != nil {
+		v.Pose, v.Age = r.track.Axes().Out(p.Shown.Pose()), r.now()-p.Shown.At()
+		v.Handover, v.Payload = p.Handover, p.Shown.Payload
+		v.MissedGate = p.Run.Gates.Missed && c.Running()
+		return v
 	}
 	v.Pose = PoseOf(v.Body, v.Gauges)
 	if r.referee.State.Has(c.Number) {
@@ -104,6 +118,9 @@ func (r *Race) Hash() sim.Hash {
 		h = h.Vec(b.Pos).Vec(b.Facing).Vec(b.Vel).Float(b.Spin).
 			Float(g.Height).Float(g.Pitch).Float(g.Roll).Float(g.RPM).Int(g.Gear).Int(g.Canisters).
 			Int(r.sheet.State.Order[i]).Float(c.Distance()).Uint(uint64(c.LapStart)).Int(c.Respawns)
+		if c.Violations.Count > 0 {
+			h = h.Int(c.Violations.Count)
+		}
 		if c.Penalty.Time > 0 && r.switches.CutsCost {
 			h = h.Uint(uint64(c.Penalty.Time))
 		}

@@ -154,6 +154,8 @@ func (r *Restart) Missing() []string { return slices.Clone(r.missing) }
 //
 // The car of someone who is still missing goes to its Driver, and can be handed back by
 // [race.Race.SetControl]. If it has none it is retired, and is placed by the laps that it has.
+//
+// Proxies have no formation lap, and one whose driver is missing waits on the grid as a ghost.
 func (r *Restart) Start() (*race.Race, error) {
 	if r.started {
 		return nil, fmt.Errorf("resume: the race has been started already: %w", sim.ErrPhase)
@@ -173,7 +175,7 @@ func (r *Restart) Start() (*race.Race, error) {
 	err = cmp.Or(err, resumed.Restart(r.back))
 	for car, e := range r.entries {
 		switch missing := slices.Contains(r.missing, e.Name); {
-		case r.retired[car] || missing && e.Driver == nil:
+		case r.retired[car] || missing && e.Driver == nil && e.Vehicle.Spec().Kind != physics.ProxyKind:
 			err = cmp.Or(err, resumed.Retire(car))
 		case missing:
 			err = cmp.Or(err, resumed.SetControl(car, race.Computer))

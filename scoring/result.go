@@ -50,6 +50,8 @@ type Result struct {
 	NotClassified bool `since:"3"`
 	// DidNotStart is set if the car never left the grid. It scores nothing.
 	DidNotStart bool `since:"3"`
+	// Violations is what the referee found, if the car was simulated elsewhere.
+	Violations Violations `since:"3" json:",omitzero"`
 }
 
 // racedTime and racedLaps are Time and Laps before any penalty.

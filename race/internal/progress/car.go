@@ -19,6 +19,7 @@ type Car struct {
 	Name, Class string
 	Start       time.Duration // after the green
 	Moved       float64       // m along the road in the last step
+	Violations  scoring.Violations
 
 	length float64 // m of a lap
 }
@@ -52,6 +53,8 @@ type Record struct {
 	// EarlierBest is the best of the laps that are not in Timed, such as those before a restart.
 	EarlierBest time.Duration `since:"3"`
 	LeftGrid    bool          `since:"3"`
+	// Crossed is set while its last lap is [Held]. It counts as being on the line, and keeps that lap's Splits.
+	Crossed bool `since:"3"`
 }
 
 // Lap is one that was timed.
@@ -73,7 +76,7 @@ func (r *Record) Set(from *Record) {
 func (c *Car) Distance() float64 {
 	laps := float64(float64(c.Lap) * c.length)
 	switch {
-	case c.Finished:
+	case c.Finished || c.Crossed:
 		return laps
 	case c.Stopped:
 		return laps + c.StoppedAt

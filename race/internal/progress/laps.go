@@ -72,13 +72,17 @@ func (s *Sheet) TakeSplits(clock time.Duration) []Event {
 			if past < 0 {
 				break
 			}
-			at := before(clock, past/max(c.Moved, 1e-9))
-			c.Splits = append(c.Splits, at-c.LapStart)
-			events = append(events, Event{Kind: Split, Car: c.Number, Lap: c.Counted, Split: len(c.Splits) - 1, Time: at, LapTime: at - c.LapStart})
+			events = append(events, c.takeSplit(before(clock, past/max(c.Moved, 1e-9))))
 		}
 	}
 	s.events = events
 	return events
+}
+
+// takeSplit times the car's next split.
+func (c *Car) takeSplit(at time.Duration) Event {
+	c.Splits = append(c.Splits, at-c.LapStart)
+	return Event{Kind: Split, Car: c.Number, Lap: c.Counted, Split: len(c.Splits) - 1, Time: at, LapTime: at - c.LapStart}
 }
 
 // CountLaps times the laps that ended in this step, and waves the flag, in the order that
@@ -112,6 +116,16 @@ func (s *Sheet) CountLaps(clock time.Duration) []Event {
 
 // completeLap times the car's lap, which may win it the race.
 func (s *Sheet) completeLap(c *Car, at time.Duration) Event {
+	done := c.timeLap(at)
+	timeIsUp := s.Config.Duration > 0 && at >= s.Config.Duration
+	if s.State.WinningLaps == 0 && c.Lap > 0 && (c.Lap == s.Config.Laps || timeIsUp && s.leads(c)) {
+		s.State.WinningLaps, s.State.WinningTime = c.Lap, at
+	}
+	return done
+}
+
+// timeLap counts the lap that the car has completed at a race time.
+func (c *Car) timeLap(at time.Duration) Event {
 	lap := Lap{Void: c.Void || c.Cutting}
 	if c.Lap > c.Untimed {
 		lap.Time = at - c.LapStart
@@ -123,11 +137,6 @@ func (s *Sheet) completeLap(c *Car, at time.Duration) Event {
 	c.Void = false
 	c.Counted = c.Lap
 	c.CountedAt, c.LapStart = at, at
-
-	timeIsUp := s.Config.Duration > 0 && at >= s.Config.Duration
-	if s.State.WinningLaps == 0 && c.Lap > 0 && (c.Lap == s.Config.Laps || timeIsUp && s.leads(c)) {
-		s.State.WinningLaps, s.State.WinningTime = c.Lap, at
-	}
 	return Event{Kind: LapDone, Car: c.Number, Lap: c.Lap, Time: at, LapTime: lap.Time, Void: lap.Void}
 }
 

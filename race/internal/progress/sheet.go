@@ -41,6 +41,8 @@ type State struct {
 	Fallback []Outcome `since:"3"`
 	// Unraced is set if the race was cut short before the field had completed a lap, so that no car is classified.
 	Unraced bool `since:"3"`
+	// Held are the laps that wait for the flag.
+	Held []Held `since:"3"`
 }
 
 // Sheet is the progress of one race.
@@ -87,6 +89,7 @@ func (s *Sheet) Add(c *Car, laps int) {
 	const eventsPerCar = 4 // a split, a lap, the flag and a change of order
 	s.crossings = slices.Grow(s.crossings[:0], len(s.cars))
 	s.events = slices.Grow(s.events[:0], eventsPerCar*len(s.cars))
+	s.State.Held = slices.Grow(s.State.Held, len(s.cars))
 }
 
 // Deadline returns the race time at which the race ends whoever is still running.
@@ -124,8 +127,9 @@ func (s *Sheet) HomeAt(c *Car) time.Duration {
 // Set makes the state a copy of another, in its own memory.
 func (s *State) Set(from *State) {
 	order := append(s.Order[:0], from.Order...)
+	held := append(s.Held[:0], from.Held...)
 	*s = *from
-	s.Order = order
+	s.Order, s.Held = order, held
 }
 
 // ValidateState refuses a saved state that is not of the sheet's cars.
@@ -134,6 +138,9 @@ func (s *Sheet) ValidateState(saved *State) error {
 	err := check.That(len(sorted) == len(s.cars), "the order is not of every car")
 	for car, number := range sorted {
 		err = cmp.Or(err, check.That(number == car, "a car is not in the order once"))
+	}
+	for _, lap := range saved.Held {
+		err = cmp.Or(err, check.Range("the car of a held lap", lap.Car, 0, len(s.cars)-1))
 	}
 	return cmp.Or(err, s.ValidateFallback(saved.Fallback))
 }

@@ -1,0 +1,89 @@
+package progress
+
+import (
+	"math"
+
+	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
+)
+
+// Gates is how far a car that moves in space has got by a track's gates. It is a plain value, and judges nothing.
+// Call [Gates.Drive] for each move and [Gates.Put] for each respawn, and give the Spot to the sheet.
+type Gates struct {
+	track.Progress
+	// Furthest is the furthest spot that the car has reached, and Safe the furthest at which it was on the road.
+	Furthest, Safe Mark
+}
+
+// Mark is a spot that a car has been at.
+type Mark struct {
+	Spot track.Spot
+	Past float64 // m along the road that the car is past it now, or negative if it is short of it
+}
+
+// GatesAt returns those of a car that stands at a spot.
+func GatesAt(t *track.Track, spot track.Spot) Gates {
+	return Gates{Progress: t.ProgressAt(spot), Furthest: Mark{Spot: spot}, Safe: Mark{Spot: spot}}
+}
+
+// Drive moves the car in a straight line, through any gates on the way. It returns the metres that this is along the road.
+func (g *Gates) Drive(t *track.Track, from, to sim.Vec3) (moved float64) {
+	const onSurface = 4 // m, as a route's line may be a metre or two off its road
+	before := g.Spot.Distance
+	g.Progress = t.Advance(g.Progress, from, to)
+	moved = t.Gap(before, g.Spot.Distance)
+	g.pass(moved)
+	if g.Safe.Past > 0 && !g.Missed && !t.InGap(g.Spot) && NearRoad(t, g.Spot, to, onSurface) {
+		g.Safe = Mark{Spot: g.Spot}
+	}
+	return moved
+}
+
+// Put stands the car at a spot that is some metres along the road from where it is, whatever gates lie between.
+func (g *Gates) Put(t *track.Track, spot track.Spot, moved float64) {
+	g.Progress = t.ProgressAt(spot)
+	g.pass(moved)
+}
+
+// Respawn puts the car back at or before the furthest safe spot. It returns its pose there, and the metres that this is along the road.
+func (g *Gates) Respawn(t *track.Track) (pose sim.Pose, moved float64) {
+	spot, pose := t.Respawn(g.Safe.Spot)
+	moved = g.Safe.To(t, spot)
+	g.Put(t, spot, moved)
+	return pose, moved
+}
+
+// To returns how far along the road a spot near the mark is from the car.
+func (m Mark) To(t *track.Track, spot track.Spot) float64 {
+	return t.Gap(m.Spot.Distance, spot.Distance) - m.Past
+}
+
+func (g *Gates) pass(metres float64) {
+	g.Safe.Past += metres
+	g.Furthest.Past += metres
+	if g.Furthest.Past > 0 {
+		g.Furthest = Mark{Spot: g.Spot}
+	}
+}
+
+// NearRoad reports whether a point that has a spot is within some metres of the road's edges, and of its surface.
+func NearRoad(t *track.Track, spot track.Spot, p sim.Vec3, metres float64) bool {
+	left, right := t.Edges(spot)
+	if spot.Offset > left+metres || spot.Offset < -right-metres {
+		return false
+	}
+	off := p.Sub(t.Pose(spot).Pos)
+	return off.Dot(off) <= metres*metres
+}
+
+// ValidateGates refuses saved gates that could make a later move misbehave.
+func (s *Sheet) ValidateGates(g *Gates) bool {
+	const furthest = 1e12 // m
+	from, to := s.Config.Track.Extent()
+	for _, m := range [...]Mark{{Spot: g.Spot}, g.Furthest, g.Safe} {
+		if m.Spot.Distance < from-track.MinLength || m.Spot.Distance > to+track.MinLength || math.Abs(m.Past)+math.Abs(m.Spot.Offset) > furthest {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,41 @@
+package race
+
+import (
+	"github.com/racekit-go/racekit/scoring"
+)
+
+// mostFlagged is how many violations for each car of the field can wait for one step. Any more are only recorded.
+const mostFlagged = 4
+
+// flagged is a violation that the next step will tell of.
+type flagged struct {
+	Car       int
+	Violation scoring.Violation
+}
+
+// flag enters a violation in a car's record, unless it is zero. A serious one voids the car's lap.
+func (r *Race) flag(c *car, v scoring.Violation) {
+	if v.Offence == 0 {
+		return
+	}
+	c.Violations.Add(v)
+	c.Void = c.Void || v.Serious
+	if len(r.state.Flagged) < mostFlagged*len(r.cars) {
+		r.state.Flagged = append(r.state.Flagged, flagged{c.Number, v})
+	}
+}
+
+// Flag is how the referee of owners' cars enters a violation, as of now.
+func (v refereed) Flag(car int, violation scoring.Violation) {
+	violation.Time = v.race.clock()
+	v.race.flag(v.race.cars[car], violation)
+}
+
+// tellViolations passes on those that have been found since it was last called.
+func (r *Race) tellViolations(events []Event) []Event {
+	for _, f := range r.state.Flagged {
+		events = append(events, Event{Kind: Violated, Car: f.Car, Time: f.Violation.Time, Violation: f.Violation, Private: true})
+	}
+	r.state.Flagged = r.state.Flagged[:0]
+	return events
+}

@@ -2,11 +2,13 @@ package track
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/codec"
 	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/sim/mesh"
 )
 
 const (
@@ -23,12 +25,27 @@ const (
 // New builds a track. Waypoints less than a metre from the one before are
 // skipped, and gaps of over 5.5 m are filled with a smooth curve. Where a bend is
 // tighter than the road is wide, the inside is narrowed to fit. A [Route] is taken as it is.
-func New(layout Layout) (*Track, error) {
+// A layout that names a mesh needs [NewOn].
+func New(layout Layout) (*Track, error) { return NewOn(layout, nil) }
+
+// NewOn builds a route on its ground, which is in racekit's axes whatever the route's are. The grid and the respawns are set down on
+// the ground, and the line has a gap wherever nothing solid is under it. A layout that names another mesh is [sim.ErrMismatch].
+// With no ground, NewOn is [New].
+func NewOn(layout Layout, ground *mesh.Mesh) (*Track, error) {
+	switch {
+	case ground == nil && layout.Mesh != "":
+		return nil, check.First("track", check.Invalid("the layout needs its mesh, whose hash is %.64q: build it with NewOn", layout.Mesh))
+	case ground == nil:
+	case layout.Mesh != "" && layout.Mesh != ground.Hash():
+		return nil, fmt.Errorf("track: %w: the layout's mesh is %.64q, and not %q", sim.ErrMismatch, layout.Mesh, ground.Hash())
+	default:
+		layout.Mesh = ground.Hash()
+	}
 	if err := layout.Validate(); err != nil {
 		return nil, err
 	}
 	layout = layout.clone()
-	t := &Track{layout: layout, hash: sim.Hash(codec.Fingerprint(&layout))}
+	t := &Track{layout: layout, hash: sim.Hash(codec.Fingerprint(&layout)), ground: ground}
 	build := t.buildRibbon
 	if layout.Route != nil {
 		build = t.buildRoute

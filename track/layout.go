@@ -52,6 +52,8 @@ type Layout struct {
 
 	// Route takes the place of Waypoints, for a track in three dimensions whose ground is the studio's own.
 	Route *Route `since:"3"`
+	// Mesh is the hash of a route's ground, if racekit has that. [NewOn] fills it in.
+	Mesh string `since:"3"`
 }
 
 // Validate reports the first value that is out of range.
@@ -82,7 +84,10 @@ func (l Layout) Validate() error {
 // checkKind requires waypoints or a route, and not both.
 func (l *Layout) checkKind() error {
 	if l.Route == nil {
-		return check.Range("the number of Waypoints", len(l.Waypoints), l.fewestWaypoints(), maxWaypoints)
+		return cmp.Or(
+			check.That(l.Mesh == "", "a mesh needs a Route: a track of Waypoints makes its own"),
+			check.Range("the number of Waypoints", len(l.Waypoints), l.fewestWaypoints(), maxWaypoints),
+		)
 	}
 	return cmp.Or(
 		check.That(len(l.Waypoints) == 0, "a layout has Waypoints or a Route, and not both"),

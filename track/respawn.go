@@ -1,6 +1,7 @@
 package track
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -19,7 +20,7 @@ const (
 
 // Respawn returns where to put back a car that had reached a spot. That is the last of the route's respawns at or before the spot,
 // if there is one within a third of a lap. Otherwise it is the last level place on the road with a run-up to the next jump or loop.
-// It is never in a gap.
+// It is never in a gap. On a mesh it is on solid ground, with room for a car.
 func (t *Track) Respawn(reached Spot) (Spot, sim.Pose) {
 	s := t.inSpace()
 	from := t.footOf(reached)
@@ -29,7 +30,12 @@ func (t *Track) Respawn(reached Spot) (Spot, sim.Pose) {
 	if _, finish := t.timedEnds(); t.layout.Open && s.segments[from.segment].road == 0 && from.segment >= finish {
 		from = foot{segment: finish} // the run-off may have no ground
 	}
-	spot := t.centre(foot{segment: t.safeSegment(from)})
+	segment := t.safeSegment(from)
+	if s.stands != nil {
+		m := cmp.Or(s.stands[segment], &s.grid[0])
+		return m.spot, m.pose
+	}
+	spot := t.centre(foot{segment: segment})
 	return spot, t.Pose(spot)
 }
 
@@ -87,20 +93,20 @@ func (t *Track) safeSegment(from foot) int32 {
 	best := t.retreat(from.segment, func(i int32) bool {
 		g := &s.segments[i]
 		runUp = min(runUp+g.length, g.runUp) // which, before a fork, is the less of the two roads'
-		if !s.firm(i) {
+		if !s.firm(i) || !s.roomy(i) {
 			return false
 		}
 		landing := g.previous != none && !s.firm(g.previous)
 		return runUp >= fullRunUp || landing && runUp >= shortRunUp || t.layout.Open && i <= start
 	})
 	if best == none {
-		best = t.retreat(from.segment, s.firm)
+		best = t.retreat(from.segment, func(i int32) bool { return s.firm(i) && s.roomy(i) })
 	}
 	if best != none {
 		return best
 	}
-	for i := from.segment; i != none; i = s.back(i) { // which ends, since the line is not all a gap
-		if !s.segments[i].gap {
+	for i := from.segment; i != none; i = s.back(i) { // which ends, since some of the line will do
+		if !s.segments[i].gap && s.roomy(i) {
 			return i
 		}
 	}
@@ -117,6 +123,9 @@ func (s *space) firm(i int32) bool {
 	previous := s.segments[i].previous
 	return s.level(i) && (previous == none || s.level(previous))
 }
+
+// roomy reports whether the mesh, if there is one, has a place for a car at the start of a segment.
+func (s *space) roomy(i int32) bool { return s.stands == nil || s.stands[i] != nil }
 
 // measureRunUps notes how far each segment is from the next that takes speed to get over. A steep way down takes none.
 func (s *space) measureRunUps() {

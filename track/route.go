@@ -19,7 +19,7 @@ const (
 	minScale, maxScale = 1e-4, 1e4
 )
 
-// Route says where a race goes in three dimensions. It has no ground and no walls: those are the studio's.
+// Route says where a race goes in three dimensions. It has no ground and no walls: those are the studio's engine's, or a mesh's.
 type Route struct {
 	Axes Axes // of all its points
 	// Line runs in the direction of the race. Its first point is on the start line, and its last

@@ -29,7 +29,10 @@ func (t *Track) buildRoute() error {
 		return err
 	}
 	t.space.measureRunUps()
-	return cmp.Or(t.layGates(), t.layGrid(), t.layRespawns())
+	if err := cmp.Or(t.layGates(), t.layGrid(), t.layRespawns()); err != nil || t.ground == nil {
+		return err
+	}
+	return t.setOnGround()
 }
 
 func (t *Track) layLine(points []RoutePoint) error {

@@ -17,6 +17,7 @@ type space struct {
 	gates    []gate  // by road, and in order along each
 	grid     []mark  // a route's
 	respawns []mark  // those that the route gives, in the order of the segments
+	stands   []*mark // on a mesh, where a car can be put at the start of each segment, or nil
 	stride   float64 // m that one search may go along a road
 }
 

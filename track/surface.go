@@ -1,5 +1,7 @@
 package track
 
+import "github.com/racekit-go/racekit/sim/mesh"
+
 // Surface is what the ground is made of.
 type Surface uint8
 
@@ -32,6 +34,11 @@ func (s Surface) Friction() float64 { return surfaces[min(s, surfaceCount)].fric
 
 // Drag returns the rolling resistance as a share of the load on a wheel.
 func (s Surface) Drag() float64 { return surfaces[min(s, surfaceCount)].drag }
+
+// Material returns the surface as a mesh holds it.
+func (s Surface) Material() mesh.Material {
+	return mesh.Material{Friction: float32(s.Friction()), Drag: float32(s.Drag()), Surface: uint8(s)}
+}
 
 // String returns the surface's name in lower case.
 func (s Surface) String() string { return surfaces[min(s, surfaceCount)].name }

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/sim/mesh"
 )
 
 // Track is a lap, or an open road from a start to a finish. It is a road with a wall on each side, or a [Route]. It never changes, and is
@@ -19,6 +20,8 @@ type Track struct {
 	index    []int32 // the segment at each multiple of indexStep past from
 	space    *space  // see inSpace
 	raised   sync.Once
+	ground   *mesh.Mesh // see Mesh
+	paved    sync.Once
 }
 
 // indexStep is in metres.
@@ -68,7 +71,7 @@ func (t *Track) Splits(sectors int) []float64 {
 func (t *Track) Hash() sim.Hash { return t.hash }
 
 // Layout returns a copy of what the track was built from. [New] builds the same
-// track from it on any machine.
+// track from it on any machine, or [NewOn] if it names a mesh.
 func (t *Track) Layout() Layout { return t.layout.clone() }
 
 // Sections returns the slices that make up the track, a few metres apart and

@@ -7,13 +7,14 @@ import (
 	"slices"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/sim"
 )
 
 // Dropped counts the triangles that were left out of a mesh.
 type Dropped struct {
 	Degenerate int // under a millimetre wide
 	Duplicate  int // with the corners of another; the one kept is not Reset if either is not, and has the more grip
-	Unplaced   int // with a corner that is not a number, or is over 1,040 km from the origin along an axis
+	Unplaced   int // with a corner that is not a number, or is 1,000 km or more from the rest
 }
 
 // New builds a mesh of up to [MaxTriangles] triangles and 256 materials. It moves
@@ -28,6 +29,7 @@ func New(triangles iter.Seq[Triangle]) (*Mesh, Dropped, error) {
 
 // shape is a mesh's content in its one canonical form: each list is sorted, with nothing twice and nothing unused.
 type shape struct {
+	origin    point // in whole metres
 	materials []Material
 	points    []point
 	faces     []indexed
@@ -40,7 +42,7 @@ type indexed struct {
 }
 
 func (s *shape) build() *Mesh {
-	m := &Mesh{materials: s.materials, hash: hashOf(s.encode())}
+	m := &Mesh{materials: s.materials, origin: s.origin.units(), hash: hashOf(s.encode())}
 	triangles := make([]triangle, len(s.faces))
 	for i, f := range s.faces {
 		triangles[i] = s.triangle(f)
@@ -61,7 +63,7 @@ func weld(triangles iter.Seq[Triangle]) (_ *shape, dropped Dropped, err error) {
 		return nil, dropped, check.Invalid("there are no triangles")
 	}
 	var (
-		points    numbering[point]
+		places    numbering[place]
 		materials numbering[Material]
 		faces     []indexed
 		count     int
@@ -71,12 +73,12 @@ func weld(triangles iter.Seq[Triangle]) (_ *shape, dropped Dropped, err error) {
 		if count > MaxTriangles {
 			return nil, dropped, check.Invalid("there are more than %d triangles", MaxTriangles)
 		}
-		t, placed := snapAll(given)
+		corners, placed := snap(given.Corners)
 		switch {
 		case !placed:
 			dropped.Unplaced++
 			continue
-		case t.degenerate():
+		case degenerate(corners[0].units(), corners[1].units(), corners[2].units()):
 			dropped.Degenerate++
 			continue
 		}
@@ -87,32 +89,25 @@ func weld(triangles iter.Seq[Triangle]) (_ *shape, dropped Dropped, err error) {
 				return nil, dropped, err
 			}
 		}
-		faces = append(faces, indexed{[3]uint32{points.number(t.a), points.number(t.b), points.number(t.c)}, uint8(material)})
+		faces = append(faces, indexed{[3]uint32{places.number(corners[0]), places.number(corners[1]), places.number(corners[2])}, uint8(material)})
 	}
+	s := &shape{materials: materials.items}
+	s.frame(places.items, faces)
+	dropped.Unplaced += len(faces) - len(s.faces)
+	faces = s.faces
 	if len(faces) == 0 {
 		return nil, dropped, check.Invalid("there are no triangles, after dropping %d under a millimetre wide and %d out of range",
 			dropped.Degenerate, dropped.Unplaced)
 	}
-	s := &shape{materials.items, points.items, faces}
 	s.sort()
 	dropped.Duplicate = len(faces) - len(s.faces)
 	return s, dropped, nil
 }
 
-func snapAll(t Triangle) (triangle, bool) {
-	a, placedA := snap(t.Corners[0])
-	b, placedB := snap(t.Corners[1])
-	c, placedC := snap(t.Corners[2])
-	corners := [...]point{a, b, c}
-	slices.SortFunc(corners[:], comparePoints) // so that no rounding depends on the winding
-	return triangle{a: corners[0], b: corners[1], c: corners[2]}, placedA && placedB && placedC
-}
-
 // degenerate reports whether a triangle is so thin that rounding decides which way it faces. Its neighbours' skins cover it.
-func (t *triangle) degenerate() bool {
-	a, b, c := t.a.units(), t.b.units(), t.c.units()
+func degenerate(a, b, c sim.Vec3) bool {
 	ab, bc, ca := b.Sub(a), c.Sub(b), a.Sub(c)
-	normal := t.normal()
+	normal := ab.Cross(ca)
 	return normal.Dot(normal) <= skin*skin*max(ab.Dot(ab), bc.Dot(bc), ca.Dot(ca))
 }
 

@@ -10,7 +10,7 @@ import (
 // EveryRay is Ray with no tree and no probe.
 func (m *Mesh) EveryRay(from, to sim.Vec3) (Hit, bool) {
 	var r ray
-	r.aim(from.Scale(perMetre), to.Scale(perMetre))
+	r.aim(m.units(from), m.units(to))
 	for i := len(m.triangles) - 1; i >= 0; i-- {
 		r.try(&m.triangles[i], uint32(i))
 	}
@@ -20,7 +20,7 @@ func (m *Mesh) EveryRay(from, to sim.Vec3) (Hit, bool) {
 // EveryNear is Near with no tree and no probe.
 func (m *Mesh) EveryNear(box *Box) (faces []Face) {
 	var r region
-	r.set(box)
+	r.set(m, box)
 	for i := range m.triangles {
 		if r.touches(&m.triangles[i]) {
 			faces = append(faces, m.face(uint32(i), r.centre))

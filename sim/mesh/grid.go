@@ -11,7 +11,7 @@ import (
 const (
 	perMetre = 2048
 	unit     = 1.0 / perMetre // m
-	// farthest is how far a corner may be from the origin along an axis, in metres.
+	// farthest is how far the grid reaches from a mesh's origin along an axis, in metres.
 	farthest = 1_040_000
 	// skin is how far past its edges a ray still hits a triangle, in units. It closes seams and the cracks of T-junctions.
 	skin = 2
@@ -22,17 +22,7 @@ const (
 // point is a place on the grid.
 type point struct{ x, y, z int32 }
 
-// snap returns the nearest point to a place in metres, if that is on the grid.
-func snap(v sim.Vec3) (point, bool) {
-	if !(math.Abs(v.X) <= farthest && math.Abs(v.Y) <= farthest && math.Abs(v.Z) <= farthest) {
-		return point{}, false
-	}
-	v = v.Scale(perMetre)
-	return point{int32(math.Round(v.X)), int32(math.Round(v.Y)), int32(math.Round(v.Z))}, true
-}
-
-func (p point) units() sim.Vec3  { return sim.Vec3{X: float64(p.x), Y: float64(p.y), Z: float64(p.z)} }
-func (p point) metres() sim.Vec3 { return p.units().Scale(unit) }
+func (p point) units() sim.Vec3 { return sim.Vec3{X: float64(p.x), Y: float64(p.y), Z: float64(p.z)} }
 
 // bounds is a box that is square to the axes. It includes its faces.
 type bounds struct{ lo, hi point }

@@ -16,6 +16,7 @@ type Mesh struct {
 	triangles []triangle // in the order of the tree's leaves
 	nodes     []node
 	materials []Material
+	origin    sim.Vec3 // of the grid, in metres
 	hash      string
 }
 
@@ -66,7 +67,7 @@ func (m *Mesh) Bounds() (lo, hi sim.Vec3) {
 	if len(m.nodes) == 0 {
 		return lo, hi
 	}
-	return m.nodes[0].lo.metres(), m.nodes[0].hi.metres()
+	return m.metres(m.nodes[0].lo), m.metres(m.nodes[0].hi)
 }
 
 // Triangles returns them all. [New] builds the same mesh from them.
@@ -81,5 +82,10 @@ func (m *Mesh) Triangles() iter.Seq[Triangle] {
 }
 
 func (m *Mesh) triangle(t *triangle) Triangle {
-	return Triangle{[3]sim.Vec3{t.a.metres(), t.b.metres(), t.c.metres()}, m.materials[t.material]}
+	return Triangle{[3]sim.Vec3{m.metres(t.a), m.metres(t.b), m.metres(t.c)}, m.materials[t.material]}
 }
+
+func (m *Mesh) metres(p point) sim.Vec3 { return m.origin.AddScaled(p.units(), unit) }
+
+// units is the inverse of metres, without rounding.
+func (m *Mesh) units(v sim.Vec3) sim.Vec3 { return v.Sub(m.origin).Scale(perMetre) }

@@ -21,7 +21,7 @@ func TestDirtIsDroppedAndCounted(t *testing.T) {
 	m, dropped, err := mesh.New(slices.Values([]mesh.Triangle{
 		{Corners: [3]sim.Vec3{a, b, c}, Material: lava}, {Corners: [3]sim.Vec3{c, b, a}, Material: grass}, tri(b, c, at(0, 0.0001, 0)),
 		tri(a, a, b), tri(a, b, at(9, 0, 0)), tri(a, b, at(2, 0.0005, 0)),
-		tri(a, b, at(math.NaN(), 0, 0)), tri(a, b, at(0, math.Inf(1), 0)), tri(a, b, at(0, 0, 1e30)), tri(a, b, at(0, 2e6, 0)),
+		tri(a, b, at(math.NaN(), 0, 0)), tri(a, b, at(0, math.Inf(1), 0)), tri(a, b, at(0, 0, 1e30)), tri(a, b, at(0, 3e6, 0)),
 	}))
 	require.NoError(t, err)
 	assert.Equal(t, mesh.Dropped{Duplicate: 2, Degenerate: 3, Unplaced: 4}, dropped)
@@ -59,7 +59,7 @@ func TestNewRefuses(t *testing.T) {
 func TestAMeshIsItsContentInAnyOrderAndAfterStoring(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
-		triangles := slices.Concat(hills(3, 2), litter(r, r.IntN(100), scatter(r, 1e6), 10))
+		triangles := slices.Concat(hills(3, 2), litter(r, 1+r.IntN(100), scatter(r, []float64{10, 1.5e6}[r.IntN(2)]), 10))
 		m := build(t, triangles)
 		assert.Less(t, m.Size(), 64*m.Len())
 		assert.Equal(t, fmt.Sprintf("%x", sha256.Sum256(m.Content())), m.Hash())

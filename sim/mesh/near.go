@@ -52,13 +52,13 @@ type region struct {
 	box          bounds
 }
 
-func (g *region) set(b *Box) {
-	g.centre, g.half = b.Centre.Scale(perMetre), b.Half.Scale(perMetre)
+func (g *region) set(m *Mesh, b *Box) {
+	g.centre, g.half = m.units(b.Centre), b.Half.Scale(perMetre)
 	g.x, g.y = b.Axes[0], b.Axes[1]
 	g.z = b.Axes[2]
 	g.floor = g.z.Dot(g.centre) - g.half.Z
-	reach := abs(g.x).Scale(g.half.X).AddScaled(abs(g.y), g.half.Y).AddScaled(abs(g.z), g.half.Z)
-	g.box = between(g.centre.Sub(reach), g.centre.Add(reach))
+	extent := abs(g.x).Scale(g.half.X).AddScaled(abs(g.y), g.half.Y).AddScaled(abs(g.z), g.half.Z)
+	g.box = between(g.centre.Sub(extent), g.centre.Add(extent))
 }
 
 // over reports whether a triangle is all under the region's floor, as most of those near a car are.
@@ -73,8 +73,8 @@ func (g *region) touches(t *triangle) bool {
 	}
 	a, b, c := t.a.units().Sub(g.centre), t.b.units().Sub(g.centre), t.c.units().Sub(g.centre)
 	normal := b.Sub(a).Cross(c.Sub(a))
-	reach := abs(sim.Vec3{X: normal.Dot(g.x), Y: normal.Dot(g.y), Z: normal.Dot(g.z)}).Dot(g.half)
-	if !(math.Abs(normal.Dot(a)) <= reach) ||
+	extent := abs(sim.Vec3{X: normal.Dot(g.x), Y: normal.Dot(g.y), Z: normal.Dot(g.z)}).Dot(g.half)
+	if !(math.Abs(normal.Dot(a)) <= extent) ||
 		apart(g.y.Dot(a), g.y.Dot(b), g.y.Dot(c), g.half.Y) ||
 		apart(g.x.Dot(a), g.x.Dot(b), g.x.Dot(c), g.half.X) ||
 		apart(g.z.Dot(a), g.z.Dot(b), g.z.Dot(c), g.half.Z) {

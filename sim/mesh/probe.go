@@ -47,7 +47,7 @@ func (m *Mesh) Probe() *Probe { return &Probe{mesh: m, box: noBounds()} }
 // Ray is [Mesh.Ray].
 func (p *Probe) Ray(from, to sim.Vec3) (Hit, bool) {
 	var r ray
-	r.aim(from.Scale(perMetre), to.Scale(perMetre))
+	r.aim(p.mesh.units(from), p.mesh.units(to))
 	if !p.covers(&r.box) {
 		p.mesh.trace(&r)
 		return p.mesh.hit(&r)
@@ -71,7 +71,7 @@ func (p *Probe) Near(box *Box) iter.Seq[Face] {
 
 func (p *Probe) near(box *Box, yield func(Face) bool) {
 	var r region
-	r.set(box)
+	r.set(p.mesh, box)
 	if !p.covers(&r.box) {
 		p.mesh.near(&r, yield)
 		return

@@ -44,7 +44,7 @@ func TestARayHitsTheFirstTriangleFromEitherSide(t *testing.T) {
 func TestNoRaySlipsThroughAnEdgeOrACorner(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
-		centre := scatter(r, rapid.SampledFrom([]float64{0, 1e3, 1e6}).Draw(t, "offset"))
+		centre := scatter(r, rapid.SampledFrom([]float64{0, 1e3, 1e6, 1e7}).Draw(t, "offset"))
 		rot, size := sim.Facing(scatter(r, 1), scatter(r, 1)), rapid.Float64Range(0.1, 500).Draw(t, "size")
 		var closed []mesh.Triangle
 		for i := range 8 {
@@ -217,7 +217,7 @@ func TestPinnedQueries(t *testing.T) {
 			h = h.Int(f.Index).Float(f.Normal.Y).Int(slices.Index(f.Convex[:], true)).Int(slices.Index(f.Convex[:], false))
 		}
 	}
-	assert.Equal(t, "c0215431a7be106c", h.String())
+	assert.Equal(t, "a974b8c8dfa6209a", h.String())
 }
 
 // BenchmarkCar is a car's queries in one step, on squares of two sizes. Where they are small, a probe cannot keep them all.

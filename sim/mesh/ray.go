@@ -17,7 +17,7 @@ type Hit struct {
 // triangles that meet, or through a crack of a millimetre. For many rays in one place, a [Probe] is quicker.
 func (m *Mesh) Ray(from, to sim.Vec3) (Hit, bool) {
 	var r ray
-	r.aim(from.Scale(perMetre), to.Scale(perMetre))
+	r.aim(m.units(from), m.units(to))
 	m.trace(&r)
 	return m.hit(&r)
 }

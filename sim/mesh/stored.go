@@ -1,6 +1,7 @@
 package mesh
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
@@ -16,6 +17,7 @@ func format() codec.Format { return codec.Format{Name: "mesh", Version: 1, MaxSi
 // stored is a mesh's file. Its content is what the hash is of, and is all varints:
 //
 //	the number of materials, of points and of triangles
+//	the origin's x, y and z in metres (signed)
 //	each material: the bits of its friction and of its drag, its surface, and 1 if it resets
 //	each point: its x, y and z in units, less those of the point before (signed)
 //	each triangle: its first corner less that of the triangle before, its second less
@@ -44,10 +46,13 @@ func Open(data []byte) (*Mesh, error) {
 		return nil, fmt.Errorf("mesh: %w", err)
 	}
 	s, sound := decode(file.Content)
-	if !sound || !s.canonical() {
-		return nil, fmt.Errorf("mesh: %w: its triangles are not as they were written", sim.ErrCorrupt)
+	if sound {
+		// Welding again leaves sound content as it is, so no mesh has two hashes.
+		if again, _, err := weld(s.triangles); err == nil && bytes.Equal(again.encode(), file.Content) {
+			return again.build(), nil
+		}
 	}
-	return s.build(), nil
+	return nil, fmt.Errorf("mesh: %w: its triangles are not as they were written", sim.ErrCorrupt)
 }
 
 func (s *shape) encode() []byte {
@@ -58,6 +63,7 @@ func (s *shape) encode() []byte {
 		}
 	}
 	put(uint32(len(s.materials)), uint32(len(s.points)), uint32(len(s.faces)))
+	put(zigzag(s.origin.x), zigzag(s.origin.y), zigzag(s.origin.z))
 	for _, m := range s.materials {
 		var resets uint32
 		if m.Reset {
@@ -97,9 +103,10 @@ func decode(content []byte) (_ *shape, sound bool) {
 	if !sound || faces == 0 || int(4*materials+3*points+4*faces) > len(content) {
 		return nil, false
 	}
-	s := &shape{make([]Material, materials), make([]point, points), make([]indexed, faces)}
+	origin := point{unzigzag(next(whole)), unzigzag(next(whole)), unzigzag(next(whole))}
+	s := &shape{origin, make([]Material, materials), make([]point, points), make([]indexed, faces)}
 	for i := range s.materials {
-		s.materials[i] = Material{math.Float32frombits(next(math.MaxInt32)), math.Float32frombits(next(math.MaxInt32)), uint8(next(math.MaxUint8)), next(1) == 1}
+		s.materials[i] = Material{math.Float32frombits(next(whole)), math.Float32frombits(next(whole)), uint8(next(math.MaxUint8)), next(1) == 1}
 	}
 	var p point
 	for i := range s.points {
@@ -119,28 +126,11 @@ func decode(content []byte) (_ *shape, sound bool) {
 	return s, sound && len(content) == 0
 }
 
-// canonical reports whether weld could have made a shape.
-func (s *shape) canonical() bool {
-	pointUsed, materialUsed := make([]bool, len(s.points)), make([]bool, len(s.materials))
-	for i, f := range s.faces {
-		t := s.triangle(f)
-		if t.degenerate() || i > 0 && (f.corners == s.faces[i-1].corners || compareFaces(s.faces[i-1], f) > 0) {
-			return false
-		}
-		materialUsed[f.material] = true
-		for _, corner := range f.corners {
-			pointUsed[corner] = true
+func (s *shape) triangles(yield func(Triangle) bool) {
+	m := Mesh{materials: s.materials, origin: s.origin.units()}
+	for _, f := range s.faces {
+		if t := s.triangle(f); !yield(m.triangle(&t)) {
+			return
 		}
 	}
-	for i, p := range s.points {
-		if _, placed := snap(p.metres()); !placed || !pointUsed[i] || i > 0 && comparePoints(s.points[i-1], p) >= 0 {
-			return false
-		}
-	}
-	for i, m := range s.materials {
-		if m.validate() != nil || !materialUsed[i] || i > 0 && compareMaterials(s.materials[i-1], m) >= 0 {
-			return false
-		}
-	}
-	return true
 }

@@ -1,163 +1,121 @@
 package worldfile
 
 import (
-	"encoding/json"
+	"bufio"
+	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/textfile"
+	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/sim/mesh"
 	"github.com/racekit-go/racekit/track"
+	"github.com/racekit-go/racekit/track/internal/scene"
 )
 
-// Limits on a file. Package track has tighter ones for some of its lists.
+// Limits on a world. Package track has tighter ones for some of its lists.
 const (
-	maxBytes = 16 << 20
-	maxItems = 100_000 // in any list, and points in all
+	maxJSONBytes = 16 << 20
+	maxBytes     = 512 << 20 // of all its files
+	maxItems     = 100_000   // in any list, and points in all
 )
 
-// World is what a world file holds.
+// World is a track, and what was left out in reading it.
 type World struct {
-	Track *track.Track
-	// Mesh is the name of the file with the track's triangles, as it is written: beside the world file, or empty.
-	Mesh string
-	// Surfaces says what the mesh's materials or nodes are, by name. Any other is tarmac.
-	Surfaces map[string]Material
+	Track   *track.Track
+	Dropped mesh.Dropped // the triangles that were no use
+	Unused  []string     // the names in "surfaces" that nothing in the mesh has
 }
 
-// Material is what a part of a mesh is to a car.
-type Material struct {
-	Surface track.Surface
-	Reset   bool // touching it respawns the car
-	Ignore  bool // cars pass through it
-}
-
-// Read reads a world file of up to 16 MiB, and builds its track. It does not open the mesh.
-// An error in the file names the key or the point, counting from 1, and matches sim.ErrInvalid.
-func Read(r io.Reader) (World, error) {
-	text, err := textfile.Read(r, maxBytes)
+// Load reads a world with its ground: a JSON file and the mesh that it names, or one glTF or GLB file. It gets each
+// file from open, which may be os.Open or the Open method of an fs.FS, and asks only for names in or below the world's folder.
+// For files that you do not trust, pass the Open method of an os.Root, which follows no link out of its folder.
+// An error in a file names the place, and matches sim.ErrInvalid.
+func Load[File io.ReadCloser](open func(name string) (File, error), name string) (World, error) {
+	if open == nil {
+		return World{}, check.First("worldfile", check.Invalid("open is nil"))
+	}
+	world, err := load(&folder{open: func(name string) (io.ReadCloser, error) { return open(name) }}, name)
 	if err != nil {
-		return World{}, fmt.Errorf("worldfile: %w", err)
+		return World{}, fmt.Errorf("worldfile: %s: %w", name, err)
 	}
-	var f file
-	if err := f.parse(text); err != nil {
-		return World{}, fmt.Errorf("worldfile: %w", err)
-	}
-	f.world.Track, err = track.New(track.Layout{Route: &f.route, Open: f.open, Splits: f.splits})
+	return world, nil
+}
+
+func load(files *folder, name string) (World, error) {
+	data, err := files.read(name)
 	if err != nil {
 		return World{}, err
 	}
-	return f.world, nil
+	f := newFile()
+	if lower := strings.ToLower(name); scene.IsGLB(data) || strings.HasSuffix(lower, ".gltf") || strings.HasSuffix(lower, ".glb") {
+		objects, err := f.parseScene(data, files.beside(name))
+		if err != nil {
+			return World{}, err
+		}
+		return f.build(objects)
+	} else if strings.HasSuffix(lower, ".obj") {
+		return World{}, check.Invalid(`an OBJ file has no route: load a JSON file that names it as its "mesh"`)
+	}
+	if err := f.parse(bytes.NewReader(data)); err != nil {
+		return World{}, err
+	}
+	if f.mesh == "" {
+		road, err := track.New(f.layout())
+		return World{Track: road}, err
+	}
+	objects, err := files.readScene(name, f.mesh)
+	if err != nil {
+		return World{}, fmt.Errorf("the mesh %.100q: %w", f.mesh, err)
+	}
+	return f.build(objects)
 }
 
-// file is a world file while it is being read.
-type file struct {
-	world  World
-	route  track.Route
-	open   bool
-	splits []float64
-	hasUp  bool
-	points int // so far
+// Read reads a world's route alone, from JSON or GLB, for cars that a studio's engine simulates. The track has no mesh.
+// An error in the file names the key or the point, counting from 1, and matches sim.ErrInvalid.
+func Read(r io.Reader) (World, error) {
+	f := newFile()
+	if err := f.parseEither(r); err != nil {
+		return World{}, fmt.Errorf("worldfile: %w", err)
+	}
+	road, err := track.New(f.layout())
+	return World{Track: road}, err
 }
 
-func (f *file) parse(text string) error {
-	if err := checkSyntax(text); err != nil {
+func (f *file) parseEither(r io.Reader) error {
+	if r == nil {
+		return f.parse(r)
+	}
+	buffered := bufio.NewReader(r)
+	start, err := buffered.Peek(len("glTF"))
+	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	route := &f.route
-	err := readObject(json.RawMessage(strings.TrimSpace(text)), "the file", []key{
-		{"line", f.pointsInto(&route.Line, `"line"`, "point %d of the line")},
-		{"branches", f.readBranches},
-		{"gates", f.pointsInto(&route.Gates, `"gates"`, "gate %d")},
-		{"grid", f.pointsInto(&route.Grid, `"grid"`, "place %d of the grid")},
-		{"respawns", f.pointsInto(&route.Respawns, `"respawns"`, "respawn %d")},
-		{"up", f.readUp},
-		{"handed", either(&route.Axes.LeftHanded, `"handed"`, "left", "right")},
-		{"scale", f.readScale},
-		{"open", into(&f.open, `"open"`, "true or false")},
-		{"splits", f.readSplits},
-		{"mesh", into(&f.world.Mesh, `"mesh"`, "a file's name")},
-		{"surfaces", f.readSurfaces},
-	})
-	switch {
-	case err != nil:
-		return err
-	case len(route.Line) == 0:
-		return check.Invalid(`the file has no "line", which is a list of points such as [x, y, z, width]`)
-	case !f.hasUp:
-		return check.Invalid(`the file does not say which axis is up: add "up": "y" or "up": "z"`)
+	if !scene.IsGLB(start) {
+		return f.parse(buffered)
 	}
-	return nil
-}
-
-func (f *file) readUp(value json.RawMessage) error {
-	f.hasUp = true
-	return either(&f.route.Axes.YUp, `"up"`, "y", "z")(value)
-}
-
-func (f *file) readScale(value json.RawMessage) error {
-	const want = "the metres in one unit, which is more than 0"
-	if json.Unmarshal(value, &f.route.Axes.Scale) != nil || f.route.Axes.Scale <= 0 {
-		return mustBe(`"scale"`, value, want)
-	}
-	return nil
-}
-
-func (f *file) readSplits(value json.RawMessage) error {
-	return readList(value, `"splits"`, func(number int, value json.RawMessage) error {
-		f.splits = append(f.splits, 0)
-		return into(&f.splits[number-1], fmt.Sprintf("split %d", number), "a number of metres")(value)
-	})
-}
-
-func (f *file) readBranches(value json.RawMessage) error {
-	return readList(value, `"branches"`, func(number int, value json.RawMessage) error {
-		name := fmt.Sprintf("branch %d", number)
-		f.route.Branches = append(f.route.Branches, nil)
-		return f.pointsInto(&f.route.Branches[number-1], name, "point %d of "+name)(value)
-	})
-}
-
-// pointsInto reads a list of points. The item is what to call one of them, given its number.
-func (f *file) pointsInto(points *[]track.RoutePoint, name, item string) reader {
-	return func(value json.RawMessage) error {
-		return readList(value, name, func(number int, value json.RawMessage) error {
-			f.points++
-			if f.points > maxItems {
-				return check.Invalid("the file has more than %d points", maxItems)
-			}
-			p, err := readPoint(value, fmt.Sprintf(item, number))
-			*points = append(*points, p)
-			return err
+	data, err := textfile.ReadBytes(buffered, maxBytes)
+	if err == nil {
+		_, err = f.parseScene(data, func(name string) ([]byte, error) {
+			return nil, check.Invalid("it needs the file %.100q, so use Load", name)
 		})
 	}
+	return err
 }
 
-func (f *file) readSurfaces(value json.RawMessage) error {
-	f.world.Surfaces = map[string]Material{}
-	return readMembers(value, `"surfaces"`, func(name string, value json.RawMessage) error {
-		what := fmt.Sprintf("the surface of %.60q", name)
-		material, err := readMaterial(value, what)
-		if earlier, given := f.world.Surfaces[name]; err == nil && given && earlier != material {
-			return check.Invalid("%s is given twice", what)
-		}
-		f.world.Surfaces[name] = material
-		return err
-	})
-}
-
-func readMaterial(value json.RawMessage, name string) (Material, error) {
-	word := wordOf(value)
-	if word == "reset" || word == "ignore" {
-		return Material{Reset: word == "reset", Ignore: word == "ignore"}, nil
+// build makes the track, on the ground that some objects make.
+func (f *file) build(objects []*scene.Object) (world World, err error) {
+	in := func(v sim.Vec3) sim.Vec3 { return f.route.Axes.In(sim.Pose{Pos: v.Scale(f.meshScale)}).Pos }
+	toOurs := scene.Placement{X: in(f.meshAxes.X), Y: in(f.meshAxes.Y), Z: in(f.meshAxes.Z)}
+	var ground *mesh.Mesh
+	ground, world.Dropped, err = mesh.New(f.surfaces.triangles(objects, toOurs))
+	if err != nil {
+		return World{}, err
 	}
-	var known []string
-	for surface := track.Tarmac; surface <= track.Snow; surface++ {
-		if word == surface.String() {
-			return Material{Surface: surface}, nil
-		}
-		known = append(known, surface.String())
-	}
-	return Material{}, mustBe(name, value, strings.Join(known, ", ")+", reset or ignore")
+	world.Unused = f.surfaces.unused()
+	world.Track, err = track.NewOn(f.layout(), ground)
+	return world, err
 }

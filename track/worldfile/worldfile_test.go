@@ -56,8 +56,7 @@ func TestEveryKeyIsRead(t *testing.T) {
 		Grid:     []track.RoutePoint{at(-10, 4, 0)},
 		Respawns: []track.RoutePoint{at(50, 0, 0)},
 	}}, world.Track.Layout())
-	assert.Equal(t, "track.glb", world.Mesh)
-	assert.Equal(t, map[string]worldfile.Material{"lava.png": {Reset: true}, "Tree": {Ignore: true}, "mud": {Surface: track.Dirt}}, world.Surfaces)
+	assert.Nil(t, world.Track.Mesh())
 }
 
 func TestATypedFileIsTheSameTrack(t *testing.T) {
@@ -90,6 +89,7 @@ func TestABadFileIsRefusedByPlaceAndCause(t *testing.T) {
 		with(`"brances": []`):                 `unknown key "brances"; the keys are line, branches,`,
 		with(`"LINE": []`):                    `the key "line" twice`,
 		with(`"scale": 0`):                    `"scale" is 0`,
+		with(`"mesh_axes": "x x y"`):          "each of x, y and z once",
 		with(`"open": "yes"`):                 "it must be true or false",
 		with(`"gates": [[1, 2]]`):             "gate 1 is [1, 2]; it must be 3 or 4 numbers",
 		with(`"gates": [[1, 2, null]]`):       "gate 1 is [1, 2, null]",

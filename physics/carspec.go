@@ -63,6 +63,19 @@ func (c *Car) describe() error {
 	return c.spec.Validate()
 }
 
+// Peaks returns what the car can do for a moment, where its [Spec] has what it can keep up: the
+// m/s² that its best tyres give in any direction on level tarmac, and the W at its wheels at the best revs.
+func (c *Car) Peaks() (grip, power float64) {
+	for revs := peakRevs; revs < 1; revs += 0.01 {
+		power = max(power, float64(c.engine.force[1]*torqueShare(revs)*revs*c.engine.redline[1]))
+	}
+	force := 1.0
+	for slip := 0.02; slip < 0.6; slip += 0.02 {
+		force = max(force, c.config.Tyre.Force(Slip{slip, 0, 1}).Len(), c.config.Tyre.Force(Slip{0, slip, 1}).Len())
+	}
+	return float64(max(c.config.Front.Grip, c.config.Rear.Grip) * force * sim.Gravity), power
+}
+
 // downforce returns the share of grip gained for each m²/s². A tyre makes less of each
 // newton than of the last, so it is measured at the top speed, where it is least.
 func (c *Car) downforce(top float64) float64 {

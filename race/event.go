@@ -23,7 +23,7 @@ const (
 	WrongWay                      // Car
 	RightWay                      // Car, which had been going the wrong way
 	Ended                         // the race is over, and only [Race.Amend] changes its results
-	Shoved                        // Car, Hit, Shove: an owner hit it. Tell its own owner, if it has one.
+	Shoved                        // Car, Hit, Shove: an owner hit it, or a rule pushed an owner's car. Tell its own owner, if it has one.
 	Ruled                         // Car, Name, Data: a [Rule] has something to tell
 	Split                         // Car, Lap, Split, and in LapTime how long the lap has taken so far
 	Started                       // Car, whose Interval is up

@@ -12,12 +12,9 @@ import (
 	"github.com/racekit-go/racekit/track"
 )
 
-const (
-	// A rival gives way on the owner's screen until the server's word of the hit
-	// comes back. This is the share of that which is left after each tick.
-	yielding = 0.94
-	nearby   = 30 // m
-)
+// A rival gives way on the owner's screen until the server's word of the hit
+// comes back. This is the share of that which is left after each tick.
+const yielding = 0.94
 
 // OwnCar is the client's half of a [Remote] car. It simulates the car among the others
 // as the client sees them, resolves its own side of each hit, and makes the reports.
@@ -122,7 +119,7 @@ func (o *OwnCar) Step(in physics.Input, drawn *View) {
 		r.drift = r.drift.Scale(yielding).AddScaled(r.knock, sim.Dt)
 		r.body = cars[i].Body
 		r.body.Pos, r.body.Vel = r.body.Pos.Add(r.drift), r.body.Vel.Add(r.knock)
-		o.actors[i].Ghost = r.body.Pos.Sub(own.Pos).Len() > nearby || math.Abs(o.track.Gap(o.Spot().Distance, cars[i].Spot.Distance)) > world.SameStretch
+		o.actors[i].Ghost = r.body.Pos.Sub(own.Pos).Len() > referee.Nearby || math.Abs(o.track.Gap(o.Spot().Distance, cars[i].Spot.Distance)) > world.SameStretch
 	}
 	o.hits = o.world.Step(o.hits[:0])
 	o.spot = o.ground.Follow(own.Pos)
@@ -149,7 +146,8 @@ func (o *OwnCar) give(car int, impulse sim.Vec2) {
 }
 
 // Take applies the Shove of a [Shoved] event, unless the car has itself just
-// resolved a hit with the one that gave it. It reports whether it did.
+// resolved a hit with the one that gave it. It reports whether it did. A rule's
+// push, such as a boost, comes in the same way.
 func (o *OwnCar) Take(s Shove) bool {
 	if s.Car < 0 || s.Car >= len(o.rivals) || !(s.Vel.Len() < 1000) {
 		return false

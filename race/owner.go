@@ -38,7 +38,7 @@ type Report struct {
 
 // Shove is the change in velocity, in m/s, that one car gave another.
 type Shove struct {
-	Car int // the other car
+	Car int // the other car, or for a rule's push the car itself
 	Vel sim.Vec2
 	// Until is the speed in that direction, in m/s, beyond which the giver could not
 	// push. It keeps the late shoves of a lagging owner from adding up. The race sets it.
@@ -88,7 +88,9 @@ func (r *Race) followOwners(events []Event) []Event {
 	for _, d := range r.referee.Step() {
 		shoved := r.cars[d.Car]
 		hit := physics.Hit{A: d.From, B: d.Car, Point: shoved.body.Pos, Speed: d.Vel.Len(), Impulse: d.Vel.Scale(shoved.spec.Mass)}
-		r.noteHit(&hit)
+		if d.From != d.Car { // a rule's push has been noted
+			r.noteHit(&hit)
+		}
 		events = append(events, Event{Kind: Shoved, Car: d.Car, Time: r.clock(), Hit: hit, Shove: Shove{d.From, d.Vel, d.Until}})
 	}
 	return events

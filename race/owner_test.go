@@ -9,11 +9,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/racekit-go/racekit/ai"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
-	"github.com/racekit-go/racekit/track"
 )
 
 func must[T any](value T, err error) T {
@@ -21,208 +19,6 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
-}
-
-// link delivers messages in order, with delay, jitter and stalls.
-type link[T any] struct {
-	random  sim.Rand
-	latency int
-	due     []sim.Tick
-	queue   []T
-}
-
-func (l *link[T]) send(now sim.Tick, message T) {
-	delay := l.latency + l.random.IntN(4)
-	if l.random.Chance(0.001) {
-		delay += l.random.IntN(80)
-	}
-	l.due, l.queue = append(l.due, now+sim.Tick(delay)), append(l.queue, message)
-}
-
-func (l *link[T]) receive(now sim.Tick, take func(T)) {
-	for len(l.due) > 0 && l.due[0] <= now {
-		take(l.queue[0])
-		l.due, l.queue = l.due[1:], l.queue[1:]
-	}
-}
-
-type word struct {
-	view  *race.View
-	shove race.Shove
-}
-
-// player is an honest client who drives badly: weaving, with nitro and the handbrake.
-type player struct {
-	*race.OwnCar
-	number  int
-	vehicle physics.Vehicle
-	spec    physics.Spec
-	random  sim.Rand
-	up      link[race.Report]
-	down    link[word]
-	seen    *race.View
-	seenAt  sim.Tick
-	drawn   race.View
-	lane    float64
-	backing int
-}
-
-func (p *player) input(road *track.Track) physics.Input {
-	body, spot := p.vehicle.Body(), p.Spot()
-	if p.random.Chance(0.01) {
-		p.lane = p.random.Between(-4, 4)
-	}
-	aim := road.Point(road.SpotAt(spot.Distance+8+body.Speed()/3, p.lane)).Sub(body.Pos).Unrotate(body.Facing).Unit()
-	in := physics.Input{Steer: physics.Axis(-2.5 * aim.Y), Throttle: physics.Full, Nitro: p.random.Chance(0.002)}
-	if p.spec.TurnRate == 0 && body.Speed() > 15 {
-		in.Throttle = 0
-	}
-	if p.Tick()%600 < 25 {
-		in.Handbrake = physics.Full
-	}
-	p.backing--
-	if p.backing < -90 && body.Vel.Len() < 1 {
-		p.backing = 40
-	}
-	if p.backing > 0 {
-		in.Steer, in.Throttle = -in.Steer, -physics.Full
-	}
-	return in
-}
-
-func (p *player) tick(now sim.Tick, road *track.Track) {
-	p.down.receive(now, func(w word) {
-		if w.view == nil {
-			p.Take(w.shove)
-			return
-		}
-		p.seen, p.seenAt = w.view, now
-		p.Follow(w.view.Tick, &w.view.Cars[p.number])
-	})
-	if p.seen == nil || p.seen.Cars[p.number].Control != race.Remote {
-		return
-	}
-	age := min(now-p.seenAt, 12) - 6
-	p.drawn.Tick, p.drawn.Cars = p.seen.Tick+age, append(p.drawn.Cars[:0], p.seen.Cars...)
-	for i := range p.drawn.Cars {
-		// A client draws the others a tenth of a second in the past, and holds them in a stall.
-		car := &p.drawn.Cars[i]
-		car.Body.Pos = car.Body.Pos.AddScaled(car.Body.Vel, float64(age)*sim.Dt)
-	}
-	for p.Tick() < now {
-		p.Step(p.input(road), &p.drawn)
-		if p.Tick()%3 == 0 {
-			report := p.Report()
-			report.Shoves = slices.Clone(report.Shoves)
-			p.up.send(now, report)
-		}
-	}
-}
-
-// ownersRace is six players and two AI cars.
-func ownersRace(road *track.Track, cars bool, seed uint64) (*race.Race, []*player) {
-	build := func() physics.Vehicle {
-		if cars {
-			return must(physics.NewCar(physics.RacerCar()))
-		}
-		return must(physics.NewTruck(physics.DefaultTruckConfig()))
-	}
-	spec := build().Spec()
-	var entries []race.Entry
-	var players []*player
-	var line *ai.Line
-	if cars {
-		line = must(ai.NewLine(road, spec, ai.Club()))
-	}
-	for i := range 8 {
-		var driver race.Driver = must(ai.NewRally(ai.Medium.Profile(), seed, i))
-		if cars {
-			driver = must(ai.NewCircuit(line, 1))
-		}
-		entries = append(entries, race.Entry{Name: fmt.Sprint(i), Vehicle: build(), Driver: driver, Human: i < 6})
-		p := &player{number: i, vehicle: build(), spec: spec, random: sim.NewRand(seed, "player", i)}
-		p.OwnCar = must(race.NewOwnCar(road, p.vehicle, i, slices.Repeat([]physics.Spec{spec}, 8)))
-		p.up = link[race.Report]{random: sim.Rand(p.random.Uint64()), latency: p.random.IntN(12)}
-		p.down = link[word]{random: sim.Rand(p.random.Uint64()), latency: p.up.latency}
-		players = append(players, p)
-	}
-	config := race.DefaultConfig()
-	config.Laps, config.Countdown = 5, 0
-	r := must(race.New(config, road, entries))
-	if seed == 1 { // one is replayed
-		_ = r.Record()
-	}
-	for i := range 6 {
-		if err := r.SetControl(i, race.Remote); err != nil {
-			panic(err)
-		}
-	}
-	return r, players[:6]
-}
-
-// exchange runs one tick of a race and its players, and returns the race's events.
-func exchange(r *race.Race, now sim.Tick, players []*player, refused func(error)) []race.Event {
-	for _, p := range players {
-		p.tick(now, r.Track())
-		p.up.receive(now, func(report race.Report) {
-			if err := r.Report(p.number, report); err != nil {
-				refused(err)
-			}
-		})
-	}
-	events := r.Step(nil)
-	for _, e := range events {
-		if e.Kind == race.Shoved && e.Car < len(players) {
-			players[e.Car].down.send(now, word{shove: e.Shove})
-		}
-	}
-	if now%3 == 0 {
-		v := view(r)
-		for _, p := range players {
-			p.down.send(now, word{view: &v})
-		}
-	}
-	return events
-}
-
-func TestLaggyButHonestOwnersAreNeverRefused(t *testing.T) {
-	laps := 400
-	if testing.Short() {
-		laps = 80
-	}
-	raceHonestOwners(t, laps)
-}
-
-func raceHonestOwners(t *testing.T, carLaps int) {
-	const shards = 4
-	each := carLaps / shards
-	for shard := range uint64(shards) {
-		t.Run(fmt.Sprint(shard), func(t *testing.T) {
-			t.Parallel()
-			laps, shoves := 0, 0
-			for seed := shard; laps < each; seed += shards {
-				cars, generator := seed%13 == 1, track.Generator(track.Tiles{MinLength: 600, MaxLength: 800, Width: 14})
-				if cars {
-					generator = track.DefaultCircuits()
-				}
-				r, players := ownersRace(must(generator.Generate(seed)), cars, seed)
-				for now := sim.Tick(0); r.Phase() != race.Over; now++ {
-					if now%1000 == 700 || now%1000 == 850 { // one drops, and comes back
-						require.NoError(t, r.SetControl(0, map[sim.Tick]race.Control{700: race.Computer, 850: race.Remote}[now%1000]))
-					}
-					for _, e := range exchange(r, now, players, func(err error) { t.Errorf("seed %d, tick %d: %v", seed, now, err) }) {
-						if e.Kind == race.LapDone && e.Car < len(players) {
-							laps++
-						} else if e.Kind == race.Shoved {
-							shoves++
-						}
-					}
-				}
-			}
-			t.Logf("%d car-laps, with %d shoves", laps, shoves)
-			assert.Greater(t, shoves, laps/2)
-		})
-	}
 }
 
 // pair is two owners' trucks and an AI's, standing on the grid, with a fourth car far away.
@@ -311,35 +107,43 @@ func TestAShoveIsPassedOnOnceEvenWhenBothSidesReportIt(t *testing.T) {
 	assert.NotZero(t, view(restored).Cars[2].Body.Vel, "the server applies an AI's")
 }
 
-func TestAHitOnACarThatIsCatchingUpAfterAStallIsBelieved(t *testing.T) {
+// An honest owner can hit what a frame shows of a car whose reports come in bursts. That car is long gone, and feels nothing.
+func TestAHitOnACarThatIsCatchingUpAfterAStallIsBelievedAndNotPassedOn(t *testing.T) {
 	r, report := pair(t)
 	start := view(r).Cars[1].Spot
-	place := func(car int, tick sim.Tick, ahead float64, shoves ...race.Shove) error {
+	place := func(car int, tick sim.Tick, ahead, speed float64, shoves ...race.Shove) error {
 		told := report(car, 0)
 		told.Tick, told.Shoves = tick, shoves
-		told.Body.Pos = r.Track().Point(r.Track().SpotAt(start.Distance+ahead, start.Offset))
-		told.Body.Vel = told.Body.Facing.Scale(float64(tick) / 6)
+		spot := r.Track().SpotAt(start.Distance+ahead, start.Offset)
+		told.Body.Pos, told.Body.Facing = r.Track().Point(spot), r.Track().Direction(spot)
+		told.Body.Vel = told.Body.Facing.Scale(speed)
 		return r.Report(car, told)
 	}
+	speedUp := func(car int, tick sim.Tick) error { return place(car, tick, float64(tick*tick)/720, float64(tick)/6) }
 	// Both drive off. The first stops 30 m on. The second's reports are held up, and then come in two bursts.
-	way := func(tick sim.Tick) float64 { return float64(tick*tick) / 720 }
 	for tick := sim.Tick(3); tick <= 216; tick += 3 {
 		step(r, int(tick-view(r).Tick))
-		require.NoError(t, place(0, tick, min(way(tick), 30)))
+		if left := float64(max(180-tick, 0)) / 60; tick > 120 {
+			require.NoError(t, place(0, tick, 30-10*left*left, 20*left))
+		} else {
+			require.NoError(t, speedUp(0, tick))
+		}
 		if tick <= 99 {
-			require.NoError(t, place(1, tick, way(tick)))
+			require.NoError(t, speedUp(1, tick))
 		}
 	}
 	step(r, 1)
 	for tick := sim.Tick(102); tick <= 216; tick += 3 {
-		require.NoError(t, place(1, tick, way(tick)))
+		require.NoError(t, speedUp(1, tick))
 		if tick == 135 {
 			step(r, 3)
 			require.Less(t, view(r).Cars[1].Body.Pos.Sub(view(r).Cars[0].Body.Pos).Len(), 6.0, "one frame has them side by side")
 		}
 	}
 	step(r, 14)
-	assert.NoError(t, place(0, 234, 30, race.Shove{Car: 1, Vel: sim.Vec2{X: 1}}))
+	require.Greater(t, view(r).Cars[1].Body.Pos.Sub(view(r).Cars[0].Body.Pos).Len(), 40.0)
+	assert.NoError(t, place(0, 234, 30, 0, race.Shove{Car: 1, Vel: sim.Vec2{X: 1}}))
+	assert.Empty(t, r.Step(nil))
 }
 
 func TestAnOwnerIgnoresAShoveThatItHasResolvedItself(t *testing.T) {

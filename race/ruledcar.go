@@ -20,8 +20,7 @@ const (
 // Car is one car, as a [Rule] sees it and acts on it. It has all that the car's driver can see.
 //
 // Limit, Grip and Drive last for one step: the one about to be taken. To keep them up, call them in
-// every Before. Neither they nor Push have any effect on a car that its owner simulates, and such a car has no Input.
-// The exception is Push on a [physics.Proxy], whose engine is told of it by a [Pushed] event and may then go that much faster.
+// every Before. They have no effect on a car that is simulated elsewhere, and such a car has no Input.
 type Car struct{ Cockpit }
 
 // Running reports whether the car has neither finished nor retired.
@@ -48,6 +47,8 @@ func (c Car) View() CarView {
 }
 
 // Push adds to the car's velocity, in m/s, and to its spin, in rad/s anticlockwise.
+// A car that is simulated elsewhere gets the velocity alone, and may then go that much faster.
+// An [OwnCar] is told by a [Shoved] event, and the engine of a [physics.Proxy] by a [Pushed] event.
 func (c Car) Push(vel sim.Vec2, spin float64) {
 	if !c.allows(check.Range("the size of a push", vel.Len(), 0, fastestPush), check.Range("a push's spin", spin, -hardestSpin, hardestSpin)) {
 		return
@@ -56,12 +57,20 @@ func (c Car) Push(vel sim.Vec2, spin float64) {
 		c.race.grant(c.car, vel)
 		return
 	}
-	if c.car.remote(c.race.state.Phase) {
+	remote := c.car.remote(c.race.state.Phase)
+	if remote && !c.race.switches.OwnersHeldToGrip {
 		return
+	}
+	if remote {
+		spin = 0
 	}
 	// What throws the car's nose sideways excuses a cut. A boost does not.
 	sideways := vel.Unrotate(c.race.track.Direction(c.car.Spot)).Y
 	c.race.notePush(c.car, sim.Vec2{Y: sideways + float64(spin*c.car.spec.Length/2)})
+	if remote {
+		c.race.referee.Push(c.car.Number, vel)
+		return
+	}
 	b := c.car.body
 	b.Vel, b.Spin = noFaster(b.Vel.Add(vel), fastestPush), sim.Clamp(b.Spin+spin, -hardestSpin, hardestSpin)
 }

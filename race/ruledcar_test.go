@@ -168,7 +168,7 @@ func TestADrivenCarStillShowsItsDriversInput(t *testing.T) {
 	assert.Less(t, g.tick().Body.Vel.Len(), driven.Body.Vel.Len())
 }
 
-func TestARuleCannotMoveAnOwnersCar(t *testing.T) {
+func TestOnlyItsOwnerMovesAnOwnersCar(t *testing.T) {
 	g := newScripted(t, 1)
 	require.NoError(t, g.SetControl(0, race.Remote))
 	body := g.tick().Body

@@ -22,6 +22,8 @@ type Switches struct {
 	OwnerReserve bool
 	// HitsAlongTrails believes a hit anywhere between two samples of a car's trail.
 	HitsAlongTrails bool
+	// OwnersHeldToGrip judges how an owner's car turns and brakes, allows for slopes and pushes, and sends an owner a rule's push.
+	OwnersHeldToGrip bool
 	// DeedsKept has the stewards note the lap of each stop and each penalty served, for a race that is cut short.
 	DeedsKept bool
 	// RulesConclude gives rules a last word at the end of every race, and not only of one that is cut short.
@@ -56,6 +58,7 @@ func SwitchesOf(rules int) Switches {
 		RunUps:                two,
 		OwnerReserve:          two,
 		HitsAlongTrails:       two,
+		OwnersHeldToGrip:      three,
 		DeedsKept:             three,
 		RulesConclude:         three,
 		EasedLimiter:          three,

@@ -3,34 +3,40 @@ package referee
 import (
 	"fmt"
 
+	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )
 
-// The referee's margins. They are wide enough that lag, slides and hard knocks are
-// never refused. What a cheat can gain from them in all is bounded by its reserve.
+// This file judges a report by the one before. Whatever the car's own engine, brakes and tyres do not
+// explain must be paid for out of the owner's allowance. That fills slowly, so a knock passes and a habit does not.
+
 const (
 	earliestReport = 15  // ticks that an owner's clock may be ahead
-	oldestReport   = 120 // and behind
+	oldestReport   = 120 // ticks for which the other cars' trails cover a late report
 
-	overTopSpeed = 1.03 // for slopes
+	overTopSpeed = 1.03
 	overInASlide = 1.35 // for a moment, as a slide adds to the speed along the nose
-	overTraction = 1.3
-	nitroThrust  = 3.5 // times the traction
-	downhill     = 4   // m/s²
-	paceMargin   = 8   // m/s that a bounce off a wall can turn from spin into speed
 
-	// Slack is distance that speed does not explain, such as being pushed clear of a wall.
+	// Slack is distance that velocity does not explain, such as being pushed clear of a wall.
 	maxSlack, slackRate = 10, 1.5 // m, and m/s at which it is earned
 	contactSlackRate    = 15      // m/s, while cars are leaning on each other
 
-	boostFade     = 90  // ticks after nitro in which the speed comes down
-	shoveTicks    = 240 // for which a shove may explain extra speed, the time to deliver it included
-	hardestShare  = 1.3 // of the closing speed that a collision exchanges
-	hitMargin     = 6   // m
-	closingMargin = 20  // m/s
-	wallMargin    = 1   // m
-	searchStep    = 5   // m
+	maxJolt   = 4 // m/s of unused grip that is kept for bumps
+	sparePace = 3 // m/s of unused thrust that is kept
+
+	// An owner resolves its own hits, and its report of one may be lost. So any car within reach
+	// excuses a change of velocity, up to maxKnocks times the field's top speed. That comes back in knockSeconds.
+	maxKnocks, knockSeconds = 2, 30
+	owedTicks               = 10 * sim.TickRate // for which an owner may take a shove that it was sent
+	mostOwed                = 300               // m/s
+
+	spinMargin = 8   // m/s that a contact can turn from spin into speed
+	wallDrag   = 0.1 // the least speed that a wall takes for each m/s by which it turns a car
+
+	boostFade  = 90 // ticks after nitro in which the speed comes down
+	wallMargin = 1  // m
+	searchStep = 5  // m
 )
 
 // allowance is how much motion an owner can still account for.
@@ -38,87 +44,186 @@ type allowance struct {
 	Pace    float64  // m/s that it could have reached
 	Slack   float64  // m
 	Boosted sim.Tick // the end of its nitro
-	Shove   float64  // m/s of extra speed from hits,
+	Shove   float64  // m/s of shoves and boosts that it may take,
 	Shoved  sim.Tick // until this tick
 
 	Reserve float64 `since:"2"` // m that it may yet gain on a car at top speed
+
+	Jolt    float64 `since:"3"` // m/s of unused grip
+	Knocks  float64 `since:"3"` // m/s that hits may yet explain
+	Surplus float64 `since:"3"` // m/s over its top speed that slopes, boosts and pushes have given it
+	Flight  flight  `since:"3"`
 }
 
-func (a *allowance) shove(now sim.Tick, speed float64) {
-	if now > a.Shoved {
-		a.Shove = 0
-	}
-	if speed > 0 {
-		a.Shove, a.Shoved = a.Shove+speed, max(a.Shoved, now+shoveTicks)
-	}
+// owe notes a shove or a boost that is on its way to the owner.
+func (a *allowance) owe(now sim.Tick, speed float64) {
+	a.Shove, a.Shoved = min(a.Shove+speed, mostOwed), now+owedTicks
 }
+
+// refill adds what some seconds earn.
+func (a *allowance) refill(mostKnocks, seconds float64) {
+	a.Knocks = min(a.Knocks+float64(mostKnocks*seconds/knockSeconds), mostKnocks)
+	a.Slack = min(a.Slack+float64(slackRate*seconds), maxSlack)
+}
+
+// move is what a report says that its car has done since the one before.
+type move struct {
+	before, after *physics.Body
+	from, to      float64 // m/s, the speeds of those two
+	seconds       float64
+	boosting      bool
+	overreach     float64 // m that it went beyond what its top speed allows
+}
+
+func (m *move) change() sim.Vec2   { return m.after.Vel.Sub(m.before.Vel) }
+func (m *move) fastest() float64   { return max(m.from, m.to) }
+func (m *move) speedLost() float64 { return max(m.from-m.to, 0) }
 
 // judge returns where a report puts its car, and the allowance that it leaves.
 func (r *Referee) judge(c *Car, report *Report) (track.Spot, allowance, error) {
-	o, spec := r.owner(c), c.Spec
-	left, seconds := o.Allowance, float64(float64(report.Tick-o.Tick)*sim.Dt)
-	if report.Tick > r.race.Tick()+earliestReport {
-		return o.Spot, left, fmt.Errorf("%w: its clock is %d ticks ahead", ErrSpeed, report.Tick-r.race.Tick())
+	o := r.owner(c)
+	left := o.Allowance
+	if err := r.judgeClaims(c, report, &left); err != nil {
+		return o.Spot, left, err
+	}
+	m := move{
+		before: &o.Body, after: &report.Body, from: o.Body.Vel.Len(), to: report.Body.Vel.Len(),
+		seconds: float64(float64(report.Tick-o.Tick) * sim.Dt), boosting: o.Tick < left.Boosted,
+	}
+	left.refill(r.mostKnocks, m.seconds)
+	if o.Tick > left.Shoved {
+		left.Shove = 0
+	}
+	if len(report.Shoves) > 0 {
+		left.Slack = min(left.Slack+float64(contactSlackRate*m.seconds), maxSlack)
+	}
+
+	spot, way, err := r.judgeWay(c, &m, &left)
+	if err != nil {
+		return o.Spot, left, err
+	}
+	ground := r.survey(c, &m, o.Spot, spot)
+	load := left.Flight.follow(&ground, &m)
+	can := c.handling.forces(c.Spec, &m, &ground, load)
+	left.Surplus = c.handling.surplusAfter(c.Spec, left.Surplus, ground.descent, m.seconds)
+
+	helped, err := r.judgeVelocity(c, report, &m, &ground, can, &left)
+	if err != nil {
+		return o.Spot, left, err
+	}
+	if err := judgePosition(&m, can, helped, &left); err != nil {
+		return o.Spot, left, err
+	}
+	left.burn(c.Spec, max(o.Canisters-report.Canisters, 0))
+	left.travel(r.cruise(c), m.seconds, way)
+	if !left.affords(r.cruise(c), m.to) {
+		return o.Spot, left, fmt.Errorf("%w: it has covered more ground than its top speed and its boosts allow", ErrSpeed)
+	}
+	return spot, left, nil
+}
+
+// judgeClaims checks a report's clock, nitro and hits.
+func (r *Referee) judgeClaims(c *Car, report *Report, left *allowance) error {
+	if ahead := report.Tick - r.race.Tick(); ahead > earliestReport {
+		return fmt.Errorf("%w: its clock is %d ticks ahead", ErrSpeed, ahead)
 	}
 	if report.Canisters < 0 {
-		return o.Spot, left, fmt.Errorf("%w: it has no nitro left", ErrSpeed)
+		return fmt.Errorf("%w: it has no nitro left", ErrSpeed)
 	}
-	if fired := o.Canisters - report.Canisters; fired > 0 {
-		left.Boosted = report.Tick + sim.Ticks(spec.BoostTime) + boostFade
+	if report.Canisters < r.owner(c).Canisters {
+		left.Boosted = report.Tick + sim.Ticks(c.Spec.BoostTime) + boostFade
 	}
-	left.shove(o.Tick, 0)
-	earned := slackRate
+	if r.outlasts(report) {
+		return nil // its hits cannot be checked, and are not passed on
+	}
 	for _, shove := range report.Shoves {
 		other := &r.cars[shove.Car]
-		met, closing := r.encounter(c, other, report)
-		if size := shove.Vel.Len(); !met || size > 2*hardestShare*(closing+closingMargin) {
-			return o.Spot, left, fmt.Errorf("%w: a shove of %.1f m/s on car %d", ErrHit, size, shove.Car)
+		meeting := r.encounter(c, other, report)
+		if !meeting.explains(shove) {
+			return fmt.Errorf("%w: a shove of %.1f m/s on car %d", ErrHit, shove.Vel.Len(), shove.Car)
 		}
-		left.shove(report.Tick, shove.Vel.Len()*other.Spec.Mass/spec.Mass)
-		earned = contactSlackRate
+		r.allowPush(c, other, meeting.fastest, left)
 	}
+	return nil
+}
 
-	top, thrust := float64(spec.TopSpeed*overTopSpeed), float64(spec.Traction*overTraction)
-	if o.Tick < left.Boosted {
-		top, thrust = max(top, float64(spec.BoostSpeed*overTopSpeed)), float64(spec.Traction*nitroThrust)
+// judgeWay finds the car on the road, and returns the least distance that takes it there.
+func (r *Referee) judgeWay(c *Car, m *move, left *allowance) (spot track.Spot, way float64, err error) {
+	o := r.owner(c)
+	// Between two reports it can have gone faster than at either, and then hit something.
+	fastest := m.fastest() + float64(c.handling.launch(c.Spec, m.boosting)*m.seconds)
+	top := c.topSpeed(m.boosting) + left.Surplus
+	if o.Tick < left.Shoved { // it may have taken a shove late, when its surplus had faded
+		top = max(top, m.fastest())
 	}
-	left.Shove = min(left.Shove, top)
-	left.Pace = min(left.Pace+float64((thrust+downhill)*seconds), float64(top*overInASlide))
-	speed := report.Body.Vel.Len()
-	if speed > left.Pace+left.Shove {
-		return o.Spot, left, fmt.Errorf("%w: %.1f m/s, where it could have reached %.1f", ErrSpeed, speed, left.Pace+left.Shove)
-	}
-
-	// Between two reports it can have gone a little faster than at either, and then hit something.
-	fastest := min(max(speed, o.Body.Vel.Len())+float64(thrust*seconds), top) + left.Shove
-	moved, reach := report.Body.Pos.Sub(o.Body.Pos).Len(), float64(fastest*seconds)
-	slack := min(left.Slack+float64(earned*seconds), maxSlack)
-	if moved > reach+slack {
+	fastest = min(fastest, top) + left.Shove
+	moved, reach := m.after.Pos.Sub(m.before.Pos).Len(), float64(fastest*m.seconds)
+	if moved > reach+left.Slack {
 		kind := ErrTeleport
 		if moved < 2*reach {
 			kind = ErrSpeed
 		}
-		return o.Spot, left, fmt.Errorf("%w: %.1f m in %.2f s", kind, moved, seconds)
+		return spot, 0, fmt.Errorf("%w: %.1f m in %.2f s", kind, moved, m.seconds)
 	}
-	left.Slack, left.Pace = slack-max(moved-reach, 0), min(max(left.Pace, speed), speed+paceMargin)
-
-	spot, found := r.findOnRoad(report.Body.Pos, o.Spot, reach+slack)
+	spot, found := r.findOnRoad(m.after.Pos, o.Spot, reach+left.Slack)
 	if !found {
-		return o.Spot, left, fmt.Errorf("%w: it is beyond a wall", ErrTeleport)
+		return spot, 0, fmt.Errorf("%w: it is beyond a wall", ErrTeleport)
 	}
-	if !r.Switches.OwnerReserve {
-		return spot, left, nil
+	way = r.covered(o, m.after.Pos, spot)
+	if way > reach+left.Slack {
+		return spot, 0, fmt.Errorf("%w: %.1f m round a wall in %.2f s", ErrTeleport, way, m.seconds)
 	}
-	way := r.covered(o, report.Body.Pos, spot)
-	if way > reach+slack {
-		return o.Spot, left, fmt.Errorf("%w: %.1f m round a wall in %.2f s", ErrTeleport, way, seconds)
+	m.overreach = max(moved-reach, 0)
+	return spot, way, nil
+}
+
+// judgeVelocity checks how the car sped up, slowed and turned. It returns how much of that, in m/s, was not the car's own doing.
+func (r *Referee) judgeVelocity(c *Car, report *Report, m *move, ground *stretch, can forces, left *allowance) (helped float64, err error) {
+	beyondGrip := can.excess(m)
+	byWall := sim.Clamp(beyondGrip, 0, ground.rebound)
+	left.Jolt = min(left.Jolt+byWall-beyondGrip, maxJolt)
+
+	ceiling := max(float64(c.topSpeed(m.boosting)*overInASlide)+left.Surplus, left.Pace)
+	left.Pace = min(left.Pace+float64(can.thrust*m.seconds), ceiling) - float64(wallDrag*byWall)
+	tooFast := m.to - left.Pace
+
+	debt := max(tooFast, -left.Jolt, 0)
+	shoved := min(debt, left.Shove)
+	left.Shove -= shoved
+	if unpaid := debt - shoved; unpaid > 0 {
+		hardest, pushedTo := r.traffic(c, report, float64(can.turning*m.seconds), left)
+		// Being pushed along costs nothing, as it cannot take a car past the one that pushes.
+		unpaid = max(unpaid-max(min(m.to, pushedTo)-m.from, 0), 0)
+		if ground.walled {
+			hardest = max(hardest, spinMargin)
+		}
+		switch {
+		case unpaid <= min(hardest, left.Knocks):
+			left.Knocks -= unpaid
+		case tooFast > shoved:
+			return 0, fmt.Errorf("%w: %.1f m/s, where it could have reached %.1f", ErrSpeed, m.to, left.Pace+shoved)
+		default:
+			return 0, fmt.Errorf("%w: it turned or braked at %.0f m/s², which is more than its grip", ErrSpeed, m.change().Len()/m.seconds)
+		}
 	}
-	left.burn(spec, max(o.Canisters-report.Canisters, 0))
-	left.travel(spec, seconds, way)
-	if !left.affords(spec, speed) {
-		return o.Spot, left, fmt.Errorf("%w: it has covered more ground than its top speed and its nitro allow", ErrSpeed)
+	left.Jolt = max(left.Jolt, 0)
+	left.Pace = sim.Clamp(left.Pace, m.to, m.to+sparePace)
+	return max(beyondGrip, debt), nil
+}
+
+// judgePosition checks that the car went where its velocities took it, so that it cannot turn hard and say that it did not.
+func judgePosition(m *move, can forces, helped float64, left *allowance) error {
+	// A step moves a car by the velocity that it ends with.
+	expected := m.before.Vel.Add(m.after.Vel).Scale(m.seconds/2).AddScaled(m.change(), sim.Dt/2)
+	missed := m.after.Pos.Sub(m.before.Pos).Sub(expected).Len()
+	// It strays most by swerving one way and then the other, or by changing its velocity at one end of the time.
+	swerve := float64(can.turning * m.seconds * m.seconds / 4)
+	strayed := missed - swerve - float64((helped+m.speedLost())*m.seconds/2)
+	if strayed > left.Slack {
+		return fmt.Errorf("%w: it is %.1f m from where its velocity took it", ErrSpeed, missed)
 	}
-	return spot, left, nil
+	left.Slack -= max(strayed, m.overreach)
+	return nil
 }
 
 // findOnRoad looks for a position between the walls, within reach along the road of the last spot.

@@ -24,6 +24,9 @@ type Owner struct {
 	Allowance allowance
 	Gave      []sim.Tick // when it last shoved each car
 	Stock     int        // canisters in the race's own vehicle, which reports do not use up
+
+	// Leapt is the race's tick at the last report that moved the car a long way at once, as those after a stall do.
+	Leapt sim.Tick `since:"3"`
 }
 
 // restAt has the next report judged from where the race has the car.
@@ -60,7 +63,7 @@ func (r *Referee) HandOver(car int) {
 	o, speed := r.owner(c), c.Body.Vel.Len()
 	if r.accountable(c) {
 		r.account(c)
-		if speed > c.Spec.TopSpeed && !o.Allowance.affords(c.Spec, speed) {
+		if speed > c.Spec.TopSpeed && !o.Allowance.affords(r.cruise(c), speed) {
 			c.Body.Vel = c.Body.Vel.Scale(c.Spec.TopSpeed / speed)
 		}
 	} else {
@@ -69,11 +72,35 @@ func (r *Referee) HandOver(car int) {
 			o = &Owner{Canisters: canisters, Stock: canisters, Gave: make([]sim.Tick, len(r.cars))}
 			r.State.Owners[car] = o
 		}
-		o.Allowance = allowance{Pace: speed + paceMargin, Slack: maxSlack, Reserve: firstReserve}
-		o.Allowance.shove(r.race.Tick(), max(speed-c.Spec.TopSpeed, 0))
+		o.Allowance = r.firstAllowance(c, speed)
+	}
+	if r.Switches.OwnersHeldToGrip { // its owner will stand the car on the ground
+		o.Allowance.Flight.Height, _, _ = r.track.Terrain(*c.Spot)
+		o.Allowance.Flight.Climb = 0
 	}
 	o.Handover++
 	o.restAt(r.race.Tick(), c)
+}
+
+// firstAllowance is that of a car that is first handed over at a speed.
+func (r *Referee) firstAllowance(c *Car, speed float64) allowance {
+	a := allowance{Slack: maxSlack, Reserve: firstReserve}
+	surplus := max(speed-c.Spec.TopSpeed, 0)
+	if !r.Switches.OwnersHeldToGrip {
+		a.Pace = speed + paceMargin
+		a.shove(r.race.Tick(), surplus)
+		return a
+	}
+	a.Pace = speed + sparePace
+	a.Jolt = maxJolt
+	a.Knocks = r.mostKnocks
+	a.Surplus = surplus
+	return a
+}
+
+// stalled reports whether a car's owner has been silent for so long that the race does not know where the car is.
+func (r *Referee) stalled(c *Car) bool {
+	return r.race.Remote(c.Number) && r.race.Tick()-r.owner(c).Heard >= coastTicks
 }
 
 // Excuse has the race move a car, as a rescue does. Its owner is charged for getting to where it was, and not for the move.
@@ -103,14 +130,17 @@ func (r *Referee) Step() []Delivery {
 			}
 		case o.Fresh:
 			o.Fresh = false
+			if r.Switches.OwnersHeldToGrip && o.Body.Pos.Sub(c.Body.Pos).Len() > Nearby {
+				o.Leapt = now
+			}
 			r.race.Carry(car, o.Body, o.Spot, float64(float64(min(now-o.Tick, coastTicks))*sim.Dt))
-		case now-o.Heard >= coastTicks:
+		case r.stalled(c):
 			c.Body.Vel, c.Body.Spin = sim.Vec2{}, 0
 		}
 	}
 	delivered := r.State.Shoves
 	for _, d := range delivered {
-		r.deliver(d.Shove)
+		r.deliver(d)
 	}
 	r.State.Shoves = delivered[:0]
 	r.layTrails(false)

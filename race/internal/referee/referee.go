@@ -42,6 +42,8 @@ type Car struct {
 	Spec    *physics.Spec
 	Body    *physics.Body
 	Spot    *track.Spot
+
+	handling handling
 }
 
 // Referee is that of one race.
@@ -52,6 +54,8 @@ type Referee struct {
 	race  Race
 	track *track.Track
 	cars  []Car
+
+	mostKnocks float64 // m/s that an owner's allowance for hits holds
 }
 
 // State is what is saved of a referee. It is empty until a car has been handed over.
@@ -65,7 +69,11 @@ type State struct {
 func New(race Race, t *track.Track) *Referee { return &Referee{race: race, track: t} }
 
 // Add takes the race's next car. None can be added once the referee is [Referee.Watching].
-func (r *Referee) Add(c Car) { r.cars = append(r.cars, c) }
+func (r *Referee) Add(c Car) {
+	c.handling = handlingOf(c.Vehicle, c.Spec)
+	r.cars = append(r.cars, c)
+	r.mostKnocks = max(r.mostKnocks, float64(maxKnocks*c.Spec.TopSpeed))
+}
 
 // Watching reports whether any car has been handed over.
 func (r *Referee) Watching() bool { return r.State.Owners != nil }

@@ -44,21 +44,28 @@ func (r *Referee) Validate(car int, report *Report) error {
 	return nil
 }
 
+// outlasts reports whether a report is older than the trails of the cars that it may have hit.
+func (r *Referee) outlasts(report *Report) bool { return report.Tick < r.race.Tick()-oldestReport }
+
 // Judge accepts a valid report that is not stale, or says why the car could not have made it.
 // After a refusal the car has a new handover where it is, so that its owner is put right.
 func (r *Referee) Judge(car int, report *Report) error {
 	c, o := &r.cars[car], r.State.Owners[car]
-	if report.Tick < r.race.Tick()-oldestReport { // too old to judge
+	judge := r.judge
+	if !r.Switches.OwnersHeldToGrip {
+		judge = r.judgeBySpeed
+	}
+	spot, left, err := judge(c, report)
+	if r.outlasts(report) && (err != nil || !r.Switches.OwnersHeldToGrip) { // it is too old to be sure of
 		r.HandOver(car)
 		return nil
 	}
-	spot, left, err := r.judge(c, report)
 	if err != nil {
 		r.HandOver(car)
 		return err
 	}
 	for _, shove := range report.Shoves {
-		r.relay(c, shove, report)
+		r.relay(c, shove, report, spot)
 	}
 	o.Tick, o.Heard = report.Tick, r.race.Tick()
 	o.Body, o.Spot = report.Body, spot

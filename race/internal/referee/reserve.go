@@ -9,8 +9,8 @@ import (
 )
 
 // The referee judges each report by the one before, with margins that a cheat could take again
-// and again. So an owner also keeps one account for the whole race, its reserve. Only time and
-// nitro pay into it, and every metre comes out of it, whoever moved the car.
+// and again. So an owner also keeps one account for the whole race, its reserve. Only time, nitro
+// and surplus speed pay into it, and every metre comes out of it, whoever moved the car.
 
 const (
 	// maxReserve is the most, in metres, that going slowly saves up. It covers being pushed through
@@ -19,9 +19,17 @@ const (
 	firstReserve = maxReserve / 2
 )
 
+// cruise returns the speed, in m/s, that a car can keep up for ever without spending its reserve.
+func (r *Referee) cruise(c *Car) float64 {
+	if !r.Switches.OwnersHeldToGrip {
+		return float64(c.Spec.TopSpeed * overTopSpeed)
+	}
+	return c.topSpeed(false)
+}
+
 // travel earns the distance of some seconds at top speed, and spends what the car covered in them.
-func (a *allowance) travel(spec *physics.Spec, seconds, metres float64) {
-	earned := float64(spec.TopSpeed * overTopSpeed * seconds)
+func (a *allowance) travel(top, seconds, metres float64) {
+	earned := float64((top + a.Surplus) * seconds)
 	a.Reserve = min(a.Reserve+earned-metres, max(a.Reserve, maxReserve))
 }
 
@@ -32,8 +40,8 @@ func (a *allowance) burn(spec *physics.Spec, canisters int) {
 }
 
 // affords reports whether the reserve would last if the race had to carry the car on at a speed.
-func (a *allowance) affords(spec *physics.Spec, speed float64) bool {
-	excess := max(speed-float64(spec.TopSpeed*overTopSpeed), 0)
+func (a *allowance) affords(top, speed float64) bool {
+	excess := max(speed-top-a.Surplus, 0)
 	return a.Reserve >= float64(excess*(2*coastTicks*sim.Dt))
 }
 
@@ -53,16 +61,28 @@ func (r *Referee) account(c *Car) {
 		if r.track.Gap(o.Spot.Distance, c.Spot.Distance) > 0 { // or else the car has yet to catch up with its report
 			metres = r.covered(o, c.Body.Pos, *c.Spot)
 		}
-		a.travel(spec, seconds, metres)
+		a.travel(r.cruise(c), seconds, metres)
 	}
-	speed := c.Body.Vel.Len()
-	a.Slack = min(a.Slack+float64(slackRate*seconds), maxSlack)
-	a.Pace = sim.Clamp(a.Pace+float64((float64(spec.Traction*overTraction)+downhill)*seconds), speed, speed+paceMargin)
-	if !r.race.Remote(c.Number) { // it may have been hit
-		a.shove(now, 0)
-		a.shove(now, speed-spec.TopSpeed-a.Shove)
+	if r.Switches.OwnersHeldToGrip {
+		r.resume(c, seconds)
+	} else {
+		a.resumeBySpeed(spec, now, seconds, c.Body.Vel.Len(), r.race.Remote(c.Number))
 	}
 	o.restAt(now, c)
+}
+
+// resume has an owner's allowance go on from the motion that the race has given its car, some seconds after its last report.
+func (r *Referee) resume(c *Car, seconds float64) {
+	o, speed := r.owner(c), c.Body.Vel.Len()
+	a := &o.Allowance
+	a.refill(r.mostKnocks, seconds)
+	a.Pace = sim.Clamp(a.Pace+float64(c.Spec.Traction*seconds), speed, speed+sparePace)
+	a.Jolt = sim.Clamp(a.Jolt+float64(c.Spec.Grip*seconds), 0, maxJolt)
+	a.Surplus = c.handling.surplusAfter(c.Spec, a.Surplus, 0, max(seconds, 0))
+	if !r.race.Remote(c.Number) && !o.Fresh && !c.Vehicle.Gauges().Boosting { // a slope, a boost or a hit may have sped it up
+		gained := min(speed-o.Body.Vel.Len(), speed-c.topSpeed(false)-a.Surplus)
+		a.Surplus += max(gained, 0)
+	}
 }
 
 // covered returns the least distance that takes an owner's car from where it last was to a position on a spot.

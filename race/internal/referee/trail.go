@@ -1,8 +1,13 @@
 package referee
 
 import (
+	"iter"
+	"math"
+	"slices"
+
 	"github.com/racekit-go/racekit/internal/plane"
 	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
 )
 
 const (
@@ -42,30 +47,95 @@ func (r *Referee) layTrails(fill bool) {
 	}
 }
 
-// encounter reports whether another car, as an owner may have seen it, was close
-// enough to hit since the last report, and the most that their velocities differed.
-func (r *Referee) encounter(c, other *Car, report *Report) (met bool, closing float64) {
+// meeting is what another car's trail says of a hit on it.
+type meeting struct {
+	near     bool    // the owner may have seen it close enough to hit
+	closing  float64 // m/s, the most that their velocities differed then
+	approach float64 // m/s, the same before the hit
+	fastest  float64 // m/s, the other car's greatest speed then
+}
+
+// explains reports whether an honest owner could have claimed a shove.
+func (m meeting) explains(shove Shove) bool {
+	return m.near && shove.Vel.Len() <= 2*hardestShare*(m.closing+closingMargin)
+}
+
+// seen yields, oldest first, the samples of a car that an owner may have had on its screen from one tick to another.
+func (r *Referee) seen(other *Car, from, to sim.Tick) iter.Seq[sample] {
+	return func(yield func(sample) bool) {
+		newest := max(r.race.Tick()-1, 0) / trailStep
+		for k := max((from-viewDelay)/trailStep, newest-trailLength+1, 0); k <= min(to/trailStep+1, newest); k++ {
+			if !yield(r.State.Trails[other.Number][k%trailLength]) {
+				return
+			}
+		}
+		if to/trailStep >= newest {
+			yield(sampleOf(other))
+		}
+	}
+}
+
+// encounter looks for another car, as an owner may have seen it, near the owner's way since its last report.
+func (r *Referee) encounter(c, other *Car, report *Report) (m meeting) {
 	before, after := &r.owner(c).Body, &report.Body
 	reach := float64((c.Spec.Length+other.Spec.Length+after.Pos.Sub(before.Pos).Len())/2) + hitMargin
 	middle := before.Pos.Lerp(after.Pos, 0.5)
 	var last sample
 	looked := false
-	look := func(s sample) {
+	for s := range r.seen(other, r.owner(c).Tick, report.Tick) {
 		near := s.pos().Sub(middle).Len() < reach+float64(s.vel().Len()*(trailStep*sim.Dt))
 		// A car whose owner's stall ends moves in jumps, and a frame may show it anywhere between two samples.
 		passed := looked && r.Switches.HitsAlongTrails && plane.Distance(middle, last.pos(), s.pos()) < reach
 		if near || passed {
-			met = true
-			closing = max(closing, s.vel().Sub(before.Vel).Len(), s.vel().Sub(after.Vel).Len())
+			m.near = true
+			m.approach = max(m.approach, s.vel().Sub(before.Vel).Len())
+			m.closing = max(m.closing, m.approach, s.vel().Sub(after.Vel).Len())
+			m.fastest = max(m.fastest, s.vel().Len())
 		}
 		last, looked = s, true
 	}
-	newest := max(r.race.Tick()-1, 0) / trailStep
-	for k := max((r.owner(c).Tick-viewDelay)/trailStep, newest-trailLength+1, 0); k <= min(report.Tick/trailStep+1, newest); k++ {
-		look(r.State.Trails[other.Number][k%trailLength])
+	if !m.near && r.leapt(other, report) {
+		closing := before.Vel.Len() + other.Spec.TopSpeed
+		return meeting{near: true, closing: closing, approach: closing}
 	}
-	if report.Tick/trailStep >= newest {
-		look(sampleOf(other))
+	return m
+}
+
+// leapt reports whether a report claims a hit on a car that has just leapt along the road. Its trail has missed where frames showed it.
+func (r *Referee) leapt(other *Car, report *Report) bool {
+	o := r.owner(other)
+	return o != nil && o.Leapt > max(report.Tick-viewDelay-trailStep, 0) &&
+		slices.ContainsFunc(report.Shoves, func(s Shove) bool { return s.Car == other.Number })
+}
+
+// touched reports whether another car really was beside an owner's at a report, and is not far off yet.
+// An honest owner also hits cars that are only on its screen, such as one whose owner has stalled. Those must feel nothing.
+func (r *Referee) touched(c, other *Car, report *Report, spot track.Spot) bool {
+	apart := max(other.Body.Pos.Sub(report.Body.Pos).Len(), math.Abs(r.track.Gap(spot.Distance, other.Spot.Distance)))
+	if r.outlasts(report) || r.stalled(other) || apart > Nearby {
+		return false
 	}
-	return met, closing
+	// A hit is claimed by the next report.
+	reach := float64((c.Spec.Length+other.Spec.Length)/2) + hitMargin + float64(report.Body.Vel.Len()*(trailStep/2*sim.Dt))
+	for s := range r.seen(other, report.Tick-trailStep/2, report.Tick) {
+		// The sample stands for the way that the car went just before and after it.
+		ahead := sim.Clamp(report.Body.Pos.Sub(s.pos()).Dot(s.vel())/max(s.vel().Dot(s.vel()), 1), -trailStep/2*sim.Dt, trailStep/2*sim.Dt)
+		nearest := s.pos().AddScaled(s.vel(), ahead)
+		if nearest.Sub(report.Body.Pos).Len() < reach && !r.walledOff(report.Body.Pos, nearest, spot) {
+			return true
+		}
+	}
+	return false
+}
+
+// walledOff reports whether a wall stands between a position on a spot and another.
+func (r *Referee) walledOff(from, to sim.Vec2, spot track.Spot) bool {
+	steps := math.Ceil(to.Sub(from).Len())
+	for step := 1.0; step < steps; step++ {
+		spot = r.track.Locate(from.Lerp(to, step/steps), spot)
+		if clearance, _ := r.track.Wall(spot); clearance < 0 {
+			return true
+		}
+	}
+	return false
 }

@@ -139,9 +139,11 @@ func TestATruckCannotTurnAndSayThatItDidNot(t *testing.T) {
 // duel is two owners' trucks on the hairpins, which drive gently to where a test wants them.
 type duel struct {
 	*race.Race
-	t     *testing.T
-	spots [2]track.Spot
-	speed [2]float64
+	t       *testing.T
+	spots   [2]track.Spot
+	speed   [2]float64
+	stalled bool // car 1's reports are being held up
+	held    []race.Report
 }
 
 func newDuel(t *testing.T) *duel {
@@ -152,7 +154,12 @@ func newDuel(t *testing.T) *duel {
 func (d *duel) report(car int, shoves ...race.Shove) error {
 	road, spot := d.Track(), d.spots[car]
 	body := physics.Body{Pos: road.Point(spot), Facing: road.Direction(spot), Vel: road.Direction(spot).Scale(d.speed[car])}
-	return d.Report(car, race.Report{Handover: view(d.Race).Cars[car].Handover, Tick: d.Tick(), Body: body, Canisters: 3, Shoves: shoves})
+	report := race.Report{Handover: view(d.Race).Cars[car].Handover, Tick: d.Tick(), Body: body, Canisters: 3, Shoves: shoves}
+	if car == 1 && d.stalled {
+		d.held = append(d.held, report)
+		return nil
+	}
+	return d.Report(car, report)
 }
 
 // drive moves a car towards a distance and an offset, and reports that.
@@ -200,4 +207,28 @@ func TestAHitIsPassedOnOnlyToACarThatWasThere(t *testing.T) {
 	d.park(392, 439, 6)
 	require.Less(t, view(d.Race).Cars[0].Body.Pos.Sub(view(d.Race).Cars[1].Body.Pos).Len(), 9.0)
 	assert.False(t, d.felt(), "through a wall")
+}
+
+func TestAHitOnAStalledCarFarAwayIsRefused(t *testing.T) {
+	d := newDuel(t)
+	d.park(100, 166, 0)
+	step(d.Race, 60)
+	assert.ErrorIs(t, d.report(0, race.Shove{Car: 1, Vel: sim.Vec2{X: 1}}), race.ErrHit)
+}
+
+func TestAHitOnACarThatLeapsRoundABendIsBelieved(t *testing.T) {
+	d := newDuel(t)
+	d.park(415, 360, 0)
+	d.stalled = true
+	d.park(415, 470, 0)
+	step(d.Race, 12-int(d.Tick()%12)+1)
+	for i, report := range d.held { // they come in two bursts, between two samples of the trail
+		require.NoError(t, d.Report(1, report))
+		if view(d.Race).Cars[1].Distance < 400 && report.Body.Pos.X > 209 {
+			step(d.Race, 3)
+			require.Less(t, view(d.Race).Cars[1].Body.Pos.Sub(view(d.Race).Cars[0].Body.Pos).Len(), 9.0, "at report %d", i)
+		}
+	}
+	step(d.Race, 14)
+	assert.NoError(t, d.report(0, race.Shove{Car: 1, Vel: sim.Vec2{X: 1}}))
 }

@@ -270,8 +270,8 @@ func raceHonestly(t *testing.T, seed uint64) (laps, shoves int) {
 	return laps, shoves
 }
 
-// In this race a car catches up round a bend between two samples of its trail.
-func TestAHitOnACarThatLeapsRoundABendIsBelieved(t *testing.T) { raceHonestly(t, 154) }
+// In this race an owner pushes a stalled truck 12 m along its screen.
+func TestAHitOnACarThatHasGivenWayIsBelieved(t *testing.T) { raceHonestly(t, 154) }
 
 func raceHonestOwners(t *testing.T, carLaps int) {
 	const shards = 4

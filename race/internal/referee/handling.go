@@ -66,7 +66,7 @@ func (c *Car) topSpeed(boosting bool) float64 {
 // launch returns a bound on the vehicle's acceleration at any speed and on any slope, in m/s².
 func (h *handling) launch(spec *physics.Spec, boosting bool) float64 {
 	if boosting {
-		return float64(spec.Traction*onNitro*overSpec) + sim.Gravity
+		return float64(spec.Traction*(onNitro*overSpec)) + sim.Gravity
 	}
 	return float64(spec.Traction*overSpec) + sim.Gravity
 }
@@ -106,8 +106,8 @@ func (h *handling) forces(spec *physics.Spec, m *move, ground *stretch, load flo
 		can.braking = h.truckBraking(spec, m, ground.friction)
 		can.slides = true
 	default:
-		can.thrust = float64(traction * wings * overSpec)
-		can.turning = float64(sim.Vec2{X: h.grip, Y: traction}.Len()*wings*overSpec) + air
+		can.thrust = float64(overSpec * traction * wings)
+		can.turning = float64(overSpec*sim.Vec2{X: h.grip, Y: traction}.Len()*wings) + air
 		can.braking = math.MaxFloat32 // whatever it does when it spins
 		can.slides = true
 	}

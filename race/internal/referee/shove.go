@@ -16,6 +16,8 @@ const (
 	hardestShare  = 1.3 // of the closing speed that a collision exchanges
 	hitMargin     = 6   // m
 	closingMargin = 20  // m/s
+	// yieldSeconds times the closing speed is how far an owner can push a rival on its screen from where the server has it.
+	yieldSeconds = 0.3
 )
 
 // Shove is the change in velocity that one car gave another. Its fields are those of a race's Shove.

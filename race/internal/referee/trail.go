@@ -83,7 +83,11 @@ func (r *Referee) encounter(c, other *Car, report *Report) (m meeting) {
 	var last sample
 	looked := false
 	for s := range r.seen(other, r.owner(c).Tick, report.Tick) {
-		near := s.pos().Sub(middle).Len() < reach+float64(s.vel().Len()*(trailStep*sim.Dt))
+		within := reach + float64(s.vel().Len()*(trailStep*sim.Dt))
+		if r.Switches.OwnersHeldToGrip {
+			within += float64(s.vel().Sub(before.Vel).Len() * yieldSeconds)
+		}
+		near := s.pos().Sub(middle).Len() < within
 		// A car whose owner's stall ends moves in jumps, and a frame may show it anywhere between two samples.
 		passed := looked && r.Switches.HitsAlongTrails && plane.Distance(middle, last.pos(), s.pos()) < reach
 		if near || passed {

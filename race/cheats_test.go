@@ -1,6 +1,7 @@
 package race_test
 
 import (
+	"errors"
 	"math"
 	"testing"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/racekit-go/racekit/ai"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
+	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )
@@ -124,6 +126,51 @@ func TestATruckIsHeldToItsGripAndItsBrakes(t *testing.T) {
 	}
 	assert.NoError(t, railed(t, circle(t, 2000), braking(70), nil))
 	assert.ErrorContains(t, railed(t, circle(t, 2000), braking(200), nil), "more than its grip")
+}
+
+func TestACheatThatGoesOnHasASeriousViolationInItsResult(t *testing.T) {
+	road := daily(t)[0]
+	r := must(race.New(sprint(1), road, []race.Entry{{Name: "cheat", Vehicle: truck(t), Human: true}}))
+	require.NoError(t, errors.Join(r.Record(), r.SetControl(0, race.Remote)))
+	refused := 0
+	for r.Phase() != race.Over { // it goes on along the road from wherever the race has it, as fast as it can
+		step(r, 3)
+		car := view(r).Cars[0]
+		speed := min(car.Body.Vel.Len()+0.7, 45)
+		spot := road.SpotAt(car.Spot.Distance, car.Spot.Offset*0.9)
+		body := physics.Body{Pos: road.Point(spot), Facing: road.Direction(spot), Vel: road.Direction(spot).Scale(speed)}
+		if r.Report(0, race.Report{Handover: car.Handover, Tick: r.Tick(), Body: body, Canisters: 3}) != nil {
+			refused++
+		}
+	}
+	record := r.Results()[0].Violations
+	assert.Equal(t, refused, record.Count)
+	assert.Positive(t, record.Serious)
+
+	playback := must(stored(t, r).Play(nil))
+	var again scoring.Violations
+	for !playback.Done() {
+		for _, e := range must(playback.Step(nil)) {
+			if e.Kind == race.Violated {
+				again.Add(e.Violation)
+			}
+		}
+	}
+	assert.Equal(t, record, again, "a replay finds the same")
+}
+
+func TestRefusalsThatAreFarApartStayMinor(t *testing.T) {
+	c := newCheat(circle(t, 300))
+	refuse := func(wait int) int {
+		c.wait(wait)
+		c.tell(lie{Skew: 16})
+		return c.Results()[0].Violations.Serious
+	}
+	for range 3 {
+		assert.Zero(t, refuse(61*sim.TickRate))
+	}
+	assert.Zero(t, refuse(3))
+	assert.Equal(t, 1, refuse(3))
 }
 
 func TestATruckCannotTurnAndSayThatItDidNot(t *testing.T) {

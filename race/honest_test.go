@@ -267,6 +267,9 @@ func raceHonestly(t *testing.T, seed uint64) (laps, shoves int) {
 			}
 		}
 	}
+	for _, result := range r.Results() {
+		assert.Zero(t, result.Violations, "seed %d", seed)
+	}
 	return laps, shoves
 }
 

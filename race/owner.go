@@ -14,7 +14,7 @@ import (
 var (
 	// ErrTeleport is a position that the car could not have reached, or one beyond a wall.
 	ErrTeleport = referee.ErrTeleport
-	// ErrSpeed is more speed, acceleration, distance or nitro than the car has, or a clock that runs fast.
+	// ErrSpeed is more speed, acceleration, grip, distance or nitro than the car has, or a clock that runs fast.
 	ErrSpeed = referee.ErrSpeed
 	// ErrHit is a hit on a car that was not there, or harder than the two could collide.
 	ErrHit = referee.ErrHit
@@ -50,6 +50,7 @@ type Shove struct {
 //
 // One that the car could not have made is refused. Unlike other refusals this has
 // an effect: the car gets a new Handover where it is, so that its owner is put right.
+// The refusal is also a [Violated] event, and is in the car's result.
 //
 // A proxy is never put right. It is shown where it is reported, and what the referee finds comes as a [Violated] event.
 func (r *Race) Report(car int, report Report) error {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
+	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -40,22 +41,27 @@ func pair(t *testing.T) (*race.Race, func(car int, ticks sim.Tick) race.Report) 
 
 func TestEachKindOfCheatIsRefusedAndItsOwnerPutRight(t *testing.T) {
 	for name, c := range map[string]struct {
-		cheat func(*race.Report)
-		want  error
+		cheat   func(*race.Report)
+		want    error
+		offence scoring.Offence
 	}{
-		"teleport":     {func(r *race.Report) { r.Body.Pos.Y += 30 }, race.ErrTeleport},
-		"instant pace": {func(r *race.Report) { r.Body.Vel.Y = 40 }, race.ErrSpeed},
-		"fast clock":   {func(r *race.Report) { r.Tick += 16 }, race.ErrSpeed},
-		"extra nitro":  {func(r *race.Report) { r.Canisters = -1 }, race.ErrSpeed},
-		"distant hit":  {func(r *race.Report) { r.Shoves = []race.Shove{{Car: 15, Vel: sim.Vec2{X: 1}}} }, race.ErrHit},
-		"huge hit":     {func(r *race.Report) { r.Shoves = []race.Shove{{Car: 2, Vel: sim.Vec2{X: 90}}} }, race.ErrHit},
+		"teleport":     {func(r *race.Report) { r.Body.Pos.Y += 30 }, race.ErrTeleport, scoring.Teleport},
+		"instant pace": {func(r *race.Report) { r.Body.Vel.Y = 40 }, race.ErrSpeed, scoring.Overdriving},
+		"fast clock":   {func(r *race.Report) { r.Tick += 16 }, race.ErrSpeed, scoring.WrongClock},
+		"extra nitro":  {func(r *race.Report) { r.Canisters = -1 }, race.ErrSpeed, scoring.Speeding},
+		"distant hit":  {func(r *race.Report) { r.Shoves = []race.Shove{{Car: 15, Vel: sim.Vec2{X: 1}}} }, race.ErrHit, scoring.FalseHit},
+		"huge hit":     {func(r *race.Report) { r.Shoves = []race.Shove{{Car: 2, Vel: sim.Vec2{X: 90}}} }, race.ErrHit, scoring.FalseHit},
 	} {
 		r, honest := pair(t)
 		report := honest(0, 3)
 		before := report.Body
 		c.cheat(&report)
 		require.ErrorIs(t, r.Report(0, report), c.want, name)
-		assert.Empty(t, r.Step(nil), name)
+		events := r.Step(nil)
+		require.Len(t, events, 1, name)
+		assert.Equal(t, race.Violated, events[0].Kind, name)
+		assert.Equal(t, c.offence, events[0].Violation.Offence, name)
+		assert.False(t, events[0].Violation.Serious, name)
 		assert.Equal(t, before, view(r).Cars[0].Body, name)
 		assert.Equal(t, report.Handover+1, view(r).Cars[0].Handover, name)
 		assert.NoError(t, r.Report(0, honest(0, 3)), name)

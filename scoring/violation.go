@@ -13,17 +13,18 @@ type Offence uint8
 
 // The offences, each with what its [Violation]'s Amount is.
 const (
-	Speeding   Offence = iota + 1 // m gained in the race so far that its limits do not explain
-	Teleport                      // m that it jumped
-	Shortcut                      // m that it has driven on since it missed a gate
-	JumpStart                     // m that it had moved before its start
-	WrongClock                    // s that its clock is ahead, or negative behind
-	FalseHit                      // m/s of a shove that it cannot have given
+	Speeding    Offence = iota + 1 // m gained that its limits do not explain
+	Teleport                       // m that it jumped
+	Shortcut                       // m that it has driven on since it missed a gate
+	JumpStart                      // m that it had moved before its start
+	WrongClock                     // s that its clock is ahead, or negative behind
+	FalseHit                       // m/s of a shove that it cannot have given
+	Overdriving                    // m/s by which it sped up, braked or turned harder than it can
 )
 
 // String returns the offence's name in lower case.
 func (o Offence) String() string {
-	return check.Name(o, "none", "speeding", "teleport", "shortcut", "jump start", "wrong clock", "false hit")
+	return check.Name(o, "none", "speeding", "teleport", "shortcut", "jump start", "wrong clock", "false hit", "overdriving")
 }
 
 // Violation is one finding against a car that is simulated elsewhere.
@@ -41,7 +42,7 @@ func (v Violation) String() string {
 	switch v.Offence {
 	case WrongClock:
 		unit = "s"
-	case FalseHit:
+	case FalseHit, Overdriving:
 		unit = "m/s"
 	}
 	if v.Serious {

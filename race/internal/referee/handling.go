@@ -81,7 +81,7 @@ type forces struct {
 }
 
 // forces takes the load on the wheels as a share of the vehicle's weight.
-func (h *handling) forces(spec *physics.Spec, m *move, ground *stretch, load float64) forces {
+func (h *handling) forces(spec *physics.Spec, m *motion, ground *stretch, load float64) forces {
 	square, slowest := float64(m.fastest()*m.fastest()), min(m.from, m.to)
 	air, wings := float64(spec.Drag*square), 1+float64(spec.Downforce*square)
 	traction := spec.Traction
@@ -119,7 +119,7 @@ func (h *handling) forces(spec *physics.Spec, m *move, ground *stretch, load flo
 }
 
 // truckBraking adds to a truck's brakes the speed that its slide scrubs off.
-func (h *handling) truckBraking(spec *physics.Spec, m *move, friction float64) float64 {
+func (h *handling) truckBraking(spec *physics.Spec, m *motion, friction float64) float64 {
 	if m.fastest() > h.top || min(m.before.Speed(), m.after.Speed()) < 0 {
 		return math.MaxFloat32 // it sheds at once any speed that its engine could not give
 	}
@@ -129,7 +129,7 @@ func (h *handling) truckBraking(spec *physics.Spec, m *move, friction float64) f
 }
 
 // excess returns by how many m/s a move changed the velocity more than the forces could. It is negative if some were unused.
-func (f forces) excess(m *move) float64 {
+func (f forces) excess(m *motion) float64 {
 	turned := m.change().Len()
 	if f.slides {
 		turned -= m.speedLost()

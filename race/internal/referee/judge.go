@@ -1,9 +1,8 @@
 package referee
 
 import (
-	"fmt"
-
 	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )
@@ -66,8 +65,8 @@ func (a *allowance) refill(mostKnocks, seconds float64) {
 	a.Slack = min(a.Slack+float64(slackRate*seconds), maxSlack)
 }
 
-// move is what a report says that its car has done since the one before.
-type move struct {
+// motion is what a report says that its car has done since the one before.
+type motion struct {
 	before, after *physics.Body
 	from, to      float64 // m/s, the speeds of those two
 	seconds       float64
@@ -75,18 +74,18 @@ type move struct {
 	overreach     float64 // m that it went beyond what its top speed allows
 }
 
-func (m *move) change() sim.Vec2   { return m.after.Vel.Sub(m.before.Vel) }
-func (m *move) fastest() float64   { return max(m.from, m.to) }
-func (m *move) speedLost() float64 { return max(m.from-m.to, 0) }
+func (m *motion) change() sim.Vec2   { return m.after.Vel.Sub(m.before.Vel) }
+func (m *motion) fastest() float64   { return max(m.from, m.to) }
+func (m *motion) speedLost() float64 { return max(m.from-m.to, 0) }
 
 // judge returns where a report puts its car, and the allowance that it leaves.
-func (r *Referee) judge(c *Car, report *Report) (track.Spot, allowance, error) {
+func (r *Referee) judge(c *Car, report *Report) (track.Spot, allowance, *refusal) {
 	o := r.owner(c)
 	left := o.Allowance
-	if err := r.judgeClaims(c, report, &left); err != nil {
-		return o.Spot, left, err
+	if why := r.judgeClaims(c, report, &left); why != nil {
+		return o.Spot, left, why
 	}
-	m := move{
+	m := motion{
 		before: &o.Body, after: &report.Body, from: o.Body.Vel.Len(), to: report.Body.Vel.Len(),
 		seconds: float64(float64(report.Tick-o.Tick) * sim.Dt), boosting: o.Tick < left.Boosted,
 	}
@@ -98,37 +97,37 @@ func (r *Referee) judge(c *Car, report *Report) (track.Spot, allowance, error) {
 		left.Slack = min(left.Slack+float64(contactSlackRate*m.seconds), maxSlack)
 	}
 
-	spot, way, err := r.judgeWay(c, &m, &left)
-	if err != nil {
-		return o.Spot, left, err
+	spot, way, why := r.judgeWay(c, &m, &left)
+	if why != nil {
+		return o.Spot, left, why
 	}
 	ground := r.survey(c, &m, o.Spot, spot)
 	load := left.Flight.follow(&ground, &m)
 	can := c.handling.forces(c.Spec, &m, &ground, load)
 	left.Surplus = c.handling.surplusAfter(c.Spec, left.Surplus, ground.descent, m.seconds)
 
-	helped, err := r.judgeVelocity(c, report, &m, &ground, can, &left)
-	if err != nil {
-		return o.Spot, left, err
+	helped, why := r.judgeVelocity(c, report, &m, &ground, can, &left)
+	if why != nil {
+		return o.Spot, left, why
 	}
-	if err := judgePosition(&m, can, helped, &left); err != nil {
-		return o.Spot, left, err
+	if why := judgePosition(&m, can, helped, &left); why != nil {
+		return o.Spot, left, why
 	}
 	left.burn(c.Spec, max(o.Canisters-report.Canisters, 0))
 	left.travel(r.cruise(c), m.seconds, way)
 	if !left.affords(r.cruise(c), m.to) {
-		return o.Spot, left, fmt.Errorf("%w: it has covered more ground than its top speed and its boosts allow", ErrSpeed)
+		return o.Spot, left, refuse(scoring.Speeding, max(-left.Reserve, 0), "it has covered more ground than its top speed and its boosts allow")
 	}
 	return spot, left, nil
 }
 
 // judgeClaims checks a report's clock, nitro and hits.
-func (r *Referee) judgeClaims(c *Car, report *Report, left *allowance) error {
+func (r *Referee) judgeClaims(c *Car, report *Report, left *allowance) *refusal {
 	if ahead := report.Tick - r.race.Tick(); ahead > earliestReport {
-		return fmt.Errorf("%w: its clock is %d ticks ahead", ErrSpeed, ahead)
+		return refuse(scoring.WrongClock, float64(float64(ahead)*sim.Dt), "its clock is %d ticks ahead", ahead)
 	}
 	if report.Canisters < 0 {
-		return fmt.Errorf("%w: it has no nitro left", ErrSpeed)
+		return refuse(scoring.Speeding, 0, "it has no nitro left")
 	}
 	if report.Canisters < r.owner(c).Canisters {
 		left.Boosted = report.Tick + sim.Ticks(c.Spec.BoostTime) + boostFade
@@ -140,7 +139,7 @@ func (r *Referee) judgeClaims(c *Car, report *Report, left *allowance) error {
 		other := &r.cars[shove.Car]
 		meeting := r.encounter(c, other, report)
 		if !meeting.explains(shove) {
-			return fmt.Errorf("%w: a shove of %.1f m/s on car %d", ErrHit, shove.Vel.Len(), shove.Car)
+			return refuse(scoring.FalseHit, shove.Vel.Len(), "a shove of %.1f m/s on car %d", shove.Vel.Len(), shove.Car)
 		}
 		r.allowPush(c, other, meeting.fastest, left)
 	}
@@ -148,7 +147,7 @@ func (r *Referee) judgeClaims(c *Car, report *Report, left *allowance) error {
 }
 
 // judgeWay finds the car on the road, and returns the least distance that takes it there.
-func (r *Referee) judgeWay(c *Car, m *move, left *allowance) (spot track.Spot, way float64, err error) {
+func (r *Referee) judgeWay(c *Car, m *motion, left *allowance) (spot track.Spot, way float64, why *refusal) {
 	o := r.owner(c)
 	// Between two reports it can have gone faster than at either, and then hit something.
 	fastest := m.fastest() + float64(c.handling.launch(c.Spec, m.boosting)*m.seconds)
@@ -159,26 +158,26 @@ func (r *Referee) judgeWay(c *Car, m *move, left *allowance) (spot track.Spot, w
 	fastest = min(fastest, top) + left.Shove
 	moved, reach := m.after.Pos.Sub(m.before.Pos).Len(), float64(fastest*m.seconds)
 	if moved > reach+left.Slack {
-		kind := ErrTeleport
+		offence, metres := scoring.Teleport, moved
 		if moved < 2*reach {
-			kind = ErrSpeed
+			offence, metres = scoring.Speeding, moved-reach
 		}
-		return spot, 0, fmt.Errorf("%w: %.1f m in %.2f s", kind, moved, m.seconds)
+		return spot, 0, refuse(offence, metres, "%.1f m in %.2f s", moved, m.seconds)
 	}
 	spot, found := r.findOnRoad(m.after.Pos, o.Spot, reach+left.Slack)
 	if !found {
-		return spot, 0, fmt.Errorf("%w: it is beyond a wall", ErrTeleport)
+		return spot, 0, refuse(scoring.Teleport, moved, "it is beyond a wall")
 	}
 	way = r.covered(o, m.after.Pos, spot)
 	if way > reach+left.Slack {
-		return spot, 0, fmt.Errorf("%w: %.1f m round a wall in %.2f s", ErrTeleport, way, m.seconds)
+		return spot, 0, refuse(scoring.Teleport, way, "%.1f m round a wall in %.2f s", way, m.seconds)
 	}
 	m.overreach = max(moved-reach, 0)
 	return spot, way, nil
 }
 
 // judgeVelocity checks how the car sped up, slowed and turned. It returns how much of that, in m/s, was not the car's own doing.
-func (r *Referee) judgeVelocity(c *Car, report *Report, m *move, ground *stretch, can forces, left *allowance) (helped float64, err error) {
+func (r *Referee) judgeVelocity(c *Car, report *Report, m *motion, ground *stretch, can forces, left *allowance) (helped float64, why *refusal) {
 	beyondGrip := can.excess(m)
 	byWall := sim.Clamp(beyondGrip, 0, ground.rebound)
 	left.Jolt = min(left.Jolt+byWall-beyondGrip, maxJolt)
@@ -201,9 +200,9 @@ func (r *Referee) judgeVelocity(c *Car, report *Report, m *move, ground *stretch
 		case unpaid <= min(hardest, left.Knocks):
 			left.Knocks -= unpaid
 		case tooFast > shoved:
-			return 0, fmt.Errorf("%w: %.1f m/s, where it could have reached %.1f", ErrSpeed, m.to, left.Pace+shoved)
+			return 0, refuse(scoring.Overdriving, debt, "%.1f m/s, where it could have reached %.1f", m.to, left.Pace+shoved)
 		default:
-			return 0, fmt.Errorf("%w: it turned or braked at %.0f m/s², which is more than its grip", ErrSpeed, m.change().Len()/m.seconds)
+			return 0, refuse(scoring.Overdriving, debt, "it turned or braked at %.0f m/s², which is more than its grip", m.change().Len()/m.seconds)
 		}
 	}
 	left.Jolt = max(left.Jolt, 0)
@@ -212,7 +211,7 @@ func (r *Referee) judgeVelocity(c *Car, report *Report, m *move, ground *stretch
 }
 
 // judgePosition checks that the car went where its velocities took it, so that it cannot turn hard and say that it did not.
-func judgePosition(m *move, can forces, helped float64, left *allowance) error {
+func judgePosition(m *motion, can forces, helped float64, left *allowance) *refusal {
 	// A step moves a car by the velocity that it ends with.
 	expected := m.before.Vel.Add(m.after.Vel).Scale(m.seconds/2).AddScaled(m.change(), sim.Dt/2)
 	missed := m.after.Pos.Sub(m.before.Pos).Sub(expected).Len()
@@ -220,7 +219,7 @@ func judgePosition(m *move, can forces, helped float64, left *allowance) error {
 	swerve := float64(can.turning * m.seconds * m.seconds / 4)
 	strayed := missed - swerve - float64((helped+m.speedLost())*m.seconds/2)
 	if strayed > left.Slack {
-		return fmt.Errorf("%w: it is %.1f m from where its velocity took it", ErrSpeed, missed)
+		return refuse(scoring.Speeding, strayed, "it is %.1f m from where its velocity took it", missed)
 	}
 	left.Slack -= max(strayed, m.overreach)
 	return nil

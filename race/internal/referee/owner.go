@@ -27,6 +27,8 @@ type Owner struct {
 
 	// Leapt is the race's tick at the last report that moved the car a long way at once, as those after a stall do.
 	Leapt sim.Tick `since:"3"`
+	// Forgiven is the tick at which it will have no strike left.
+	Forgiven sim.Tick `since:"3"`
 }
 
 // restAt has the next report judged from where the race has the car.

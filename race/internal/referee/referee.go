@@ -11,6 +11,7 @@ import (
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )
@@ -33,6 +34,8 @@ type Race interface {
 	Sheds(car int) bool
 	// Carry gives a car the motion that was reported from a spot, some seconds ago.
 	Carry(car int, reported physics.Body, from track.Spot, seconds float64)
+	// Flag enters a violation in a car's record, as of now.
+	Flag(car int, violation scoring.Violation)
 }
 
 // Car is where the referee finds one car of the race.

@@ -7,6 +7,7 @@ import (
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
 )
 
 // Report is an owner's word on its car. Its fields are those of a race's Report.
@@ -51,16 +52,8 @@ func (r *Referee) outlasts(report *Report) bool { return report.Tick < r.race.Ti
 // After a refusal the car has a new handover where it is, so that its owner is put right.
 func (r *Referee) Judge(car int, report *Report) error {
 	c, o := &r.cars[car], r.State.Owners[car]
-	judge := r.judge
-	if !r.Switches.OwnersHeldToGrip {
-		judge = r.judgeBySpeed
-	}
-	spot, left, err := judge(c, report)
-	if r.outlasts(report) && (err != nil || !r.Switches.OwnersHeldToGrip) { // it is too old to be sure of
-		r.HandOver(car)
-		return nil
-	}
-	if err != nil {
+	spot, left, believed, err := r.weigh(c, report)
+	if !believed {
 		r.HandOver(car)
 		return err
 	}
@@ -74,4 +67,21 @@ func (r *Referee) Judge(car int, report *Report) error {
 	o.Canisters = min(o.Canisters, report.Canisters)
 	o.Allowance = left
 	return nil
+}
+
+// weigh judges a report, and records an offence. A report that is too old to be sure of may be disbelieved with no error.
+func (r *Referee) weigh(c *Car, report *Report) (spot track.Spot, left allowance, believed bool, err error) {
+	if !r.Switches.OwnersHeldToGrip {
+		if r.outlasts(report) {
+			return spot, left, false, nil
+		}
+		spot, left, err = r.judgeBySpeed(c, report)
+		return spot, left, err == nil, err
+	}
+	spot, left, why := r.judge(c, report)
+	if why == nil || r.outlasts(report) {
+		return spot, left, why == nil, nil
+	}
+	r.strike(c, why)
+	return spot, left, false, why.err
 }

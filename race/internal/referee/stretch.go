@@ -28,7 +28,7 @@ type stretch struct {
 }
 
 // survey looks at the ground every few metres from one spot to another.
-func (r *Referee) survey(c *Car, m *move, from, to track.Spot) (s stretch) {
+func (r *Referee) survey(c *Car, m *motion, from, to track.Spot) (s stretch) {
 	t, change := r.track, m.change()
 	radius := sim.Vec2{X: c.Spec.Length, Y: c.Spec.Width}.Scale(0.5).Len()
 	swerve := float64(c.handling.grip * m.seconds * m.seconds / 4)
@@ -74,7 +74,7 @@ type flight struct {
 }
 
 // follow takes a move that ends over a stretch, and returns the load on the wheels as a share of the car's weight.
-func (f *flight) follow(ground *stretch, m *move) (load float64) {
+func (f *flight) follow(ground *stretch, m *motion) (load float64) {
 	fall := float64(sim.Gravity * m.seconds)
 	f.Height += float64((f.Climb - float64(fall/2)) * m.seconds)
 	f.Climb -= fall

@@ -177,7 +177,7 @@ func (d *crew) steer(c race.Cockpit, along, speed float64) physics.Input {
 	target := t.PitSpot(spot.Distance + look)
 	target.Offset += float64(s.Aside * max(1-look/left, 0))
 	_, length := t.Pit()
-	target.Offset = sim.Lerp(target.Offset, 0, sim.Clamp((along-length-track.PitTaper)/pitRejoin, 0, 1))
+	target.Offset = sim.Lerp(target.Offset, 0, sim.Clamp(float64((along-length-track.PitTaper)/pitRejoin), 0, 1))
 	aim := t.Point(target).Sub(body.Pos).Unrotate(body.Facing)
 	bend := 2 * aim.Y / (aim.Dot(aim) + 1e-9)
 

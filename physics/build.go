@@ -1,16 +1,19 @@
 package physics
 
 import (
+	"strings"
+
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/codec"
 )
 
-// Build makes a new truck, car or proxy from the Kind and Settings of its [Spec]. It refuses
+// Build makes a new truck, car, rigid car or proxy from the Kind and Settings of its [Spec]. It refuses
 // a studio's own vehicle, and a car on a studio's own [Tyre].
 func Build(kind, settings string) (Vehicle, error) { return BuildOn(nil, kind, settings) }
 
 // BuildOn is [Build] with the tyre for any car that was on a studio's own.
 func BuildOn(tyre Tyre, kind, settings string) (Vehicle, error) {
+	model, ownTyres := strings.CutSuffix(kind, onOwnTyres)
 	switch {
 	case kind == truckKind:
 		var config TruckConfig
@@ -18,20 +21,17 @@ func BuildOn(tyre Tyre, kind, settings string) (Vehicle, error) {
 			return nil, err
 		}
 		return vehicle(NewTruck(config))
-	case kind == ProxyKind:
-		var config ProxyConfig
-		if err := codec.Decode([]byte(settings), &config); err != nil {
-			return nil, err
-		}
-		return vehicle(NewProxy(config))
-	case kind == carKind, kind == ownTyreCarKind && tyre != nil:
+	case (model == carKind || model == rigidCarKind) && (!ownTyres || tyre != nil):
 		var car carSettings
 		if err := codec.Decode([]byte(settings), &car); err != nil {
 			return nil, err
 		}
 		car.Config.Tyre = tyre
-		if kind == carKind {
+		if !ownTyres {
 			car.Config.Tyre = car.Curve
+		}
+		if model == rigidCarKind {
+			return vehicle(NewRigidCar(car.Config))
 		}
 		return vehicle(NewCar(car.Config))
 	}

@@ -2,34 +2,16 @@ package physics
 
 import (
 	"math"
-	"slices"
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/codec"
 	"github.com/racekit-go/racekit/sim"
 )
 
-const (
-	airDensity = 1.2 // kg/m³
-	// Below stickSpeed, in m/s, slip means nothing: the tyres roll or stand still.
-	stickSpeed = 0.4
-)
-
 // Car is a sprung body on four tyres, with an engine and a gearbox.
 // It heaves, pitches and rolls over the ground, and can leave it over a crest.
 type Car struct {
-	config CarConfig
-	spec   Spec
-	mounts [4]mount
-	engine engine
-	tyre   Tyre
-
-	lock                               float64 // the tangent of the steering angle
-	perMass, perYaw, perPitch, perRoll float64 // reciprocals of the mass and the inertias
-	// firmest is the force, in N for each m/s of slip, that would stop the slip in one step.
-	firmest float64
-	shelter float64 // from the air, in the next step only
-
+	machine
 	state carState
 }
 
@@ -46,29 +28,10 @@ type carState struct {
 
 // NewCar returns a car that stands on level ground at the origin and faces along X.
 func NewCar(config CarConfig) (*Car, error) {
-	if err := config.Validate(); err != nil {
+	c := new(Car)
+	if err := c.build(config, carKind); err != nil {
 		return nil, err
 	}
-	config.Gears = slices.Clone(config.Gears)
-	c := &Car{config: config, mounts: newMounts(&config), engine: newEngine(&config), tyre: config.Tyre}
-	if curve, ok := config.Tyre.(TyreCurve); ok {
-		prepared := curve.prepare()
-		c.tyre = &prepared
-	}
-	steer := sim.Direction(config.SteerAngle)
-	c.lock = steer.Y / steer.X
-	if err := c.describe(); err != nil {
-		return nil, err
-	}
-
-	var spread sim.Vec2 // m², of the wheels about the centre
-	for _, m := range c.mounts {
-		spread = spread.Add(sim.Vec2{X: float64(m.at.X * m.at.X), Y: float64(m.at.Y * m.at.Y)})
-	}
-	c.perMass, c.perYaw = 1/config.Mass, 1/c.spec.inertia()
-	// The mass lies closer in than the wheels do, and more so across the car.
-	c.perPitch, c.perRoll = 4/(0.85*config.Mass*spread.X), 4/(0.55*config.Mass*spread.Y)
-	c.firmest = float64(min(config.Mass/4, c.spec.inertia()/(spread.X+spread.Y)) * sim.TickRate)
 	c.Place(sim.Vec2{}, sim.Vec2{X: 1}, Tarmac())
 	return c, nil
 }
@@ -86,29 +49,19 @@ func (c *Car) Wheels() [4]Wheel { return c.state.Wheels }
 func (c *Car) Place(pos, facing sim.Vec2, ground Ground) {
 	patch := ground.Patch(pos)
 	c.state = carState{
-		Body:    Body{Pos: pos, Facing: facing.Unit()},
-		Sprung:  sprung{Height: patch.Height + c.config.CentreHeight, Tilt: patch.Slope},
-		Gearbox: gearbox{Gear: 1, RPM: float64(idleRevs * c.config.MaxRPM)},
+		Body:   Body{Pos: pos, Facing: facing.Unit()},
+		Sprung: sprung{Height: patch.Height + c.config.CentreHeight, Tilt: patch.Slope},
 	}
-	for i, m := range c.mounts {
-		c.state.Wheels[i].Load, c.state.Firmness[i] = m.rest, c.firmest
-	}
+	c.rest(&c.state.Gearbox, &c.state.Wheels, &c.state.Firmness)
 }
 
 // Gauges implements [Vehicle].
 func (c *Car) Gauges() Gauges {
 	s := &c.state
 	tilt := s.Sprung.Tilt.Unrotate(s.Body.Facing)
-	g := Gauges{
-		Speed: s.Body.Speed(), RPM: s.Gearbox.RPM, Gear: s.Gearbox.Gear, Height: s.Sprung.Height,
-		Pitch: sim.Atan2(tilt.X, 1), Roll: sim.Clamp(sim.Atan2(tilt.Y, 1), -maxRoll, maxRoll),
-	}
-	for _, w := range s.Wheels {
-		if w.Load > 0 {
-			g.WheelsDown++
-		}
-		g.Wheelspin = max(g.Wheelspin, w.Slip/slipReference(g.Speed))
-	}
+	g := readGauges(&s.Gearbox, &s.Wheels, s.Body.Speed())
+	g.Height = s.Sprung.Height
+	g.Pitch, g.Roll = sim.Atan2(tilt.X, 1), sim.Clamp(sim.Atan2(tilt.Y, 1), -maxRoll, maxRoll)
 	return g
 }
 
@@ -120,8 +73,6 @@ type effort struct {
 	slope     sim.Vec2 // N from the ground pushing square to itself
 	grip      sim.Vec2 // N from the tyres
 	yaw       float64  // N·m
-	hold      float64  // N that the tyres could give
-	braking   float64  // N of that which the brakes and rolling resistance could use
 	sunk      float64  // m by which a wheel is past the end of its travel
 }
 
@@ -130,29 +81,34 @@ func (c *Car) Draft(shelter float64) { c.shelter = sim.Clamp(shelter, 0, 1) }
 
 // Step implements [Vehicle].
 func (c *Car) Step(in Input, ground Ground) {
-	b := &c.state.Body
+	s := &c.state
+	b := &s.Body
 	before := b.Vel.Unrotate(b.Facing)
 	steer := float64(-stick(in.Steer) * c.lock)
 	var demand demand
-	c.drive(&demand, in, before.X)
-	demand.handbrake = pedal(in.Handbrake)
+	c.drive(&demand, &s.Gearbox, &s.Paddles, &s.Wheels, in, before.X)
 
 	var e effort
-	var patches [4]Patch
-	c.suspend(&e, &patches, ground)
-	c.rollWheels(&e, &demand, before, steer, &patches)
-	e.downforce = float64(airDensity / 2 * c.config.LiftArea * before.X * max(before.X, 0))
+	var treads [4]tread
+	c.suspend(&e, &treads, ground)
+	for i := range treads {
+		treads[i].vel = before.AddScaled(c.mounts[i].at.Left(), b.Spin)
+	}
+	c.aimWheels(&treads, &s.Wheels, steer)
+	hold := c.spinWheels(&treads, &s.Wheels, &s.Firmness, &demand)
+	c.pressTyres(&treads, &s.Wheels, &s.Firmness)
+	for i := range treads {
+		force := treads[i].force
+		e.grip, e.yaw = e.grip.Add(force), e.yaw+c.mounts[i].at.Cross(force)
+	}
+	e.downforce = c.downforceAt(before.X)
 
-	// Drag is taken implicitly, so that it can never reverse the car.
-	perStep := float64(c.perMass * sim.Dt)
-	drag := float64(airDensity / 2 * c.config.DragArea * before.Len() * perStep)
-	drag = float64(drag * (1 - float64(c.config.Tow*c.shelter)))
-	c.shelter = 0
+	perStep, drag := float64(c.perMass*sim.Dt), c.takeDrag(before.Len())
 	free := before.Scale(1/(1+drag)).AddScaled(e.slope, perStep)
 	vel := free.AddScaled(e.grip, perStep)
-	b.Spin += float64(e.yaw * c.perYaw * sim.Dt)
+	b.Spin += float64(e.yaw * c.perInertia.Z * sim.Dt)
 	if vel.Dot(vel) < stickSpeed*stickSpeed {
-		vel = c.stick(vel, steer, &e)
+		vel, b.Spin = c.stick(vel, b.Spin, steer, hold)
 	}
 	if math.Abs(vel.Y)+math.Abs(b.Spin) < restingSpin {
 		vel.Y, b.Spin = 0, 0
@@ -162,14 +118,9 @@ func (c *Car) Step(in Input, ground Ground) {
 	b.Move()
 }
 
-// stick is static friction. It moves a crawling car as its wheels point, and holds a braked one quite still.
-func (c *Car) stick(vel sim.Vec2, steer float64, e *effort) sim.Vec2 {
-	b, perStep := &c.state.Body, float64(c.perMass*sim.Dt)
-	vel.X = sim.Approach(vel.X, 0, float64(e.braking*perStep))
-	spin, hold := vel.X*steer/c.config.wheelbase(), float64(e.hold*perStep)
-	vel.Y = sim.Approach(vel.Y, float64(-spin*c.config.Rear.Offset), hold)
-	b.Spin = sim.Approach(b.Spin, spin, float64(hold/c.config.Length))
-	return vel
+func (c *Car) handling() handling {
+	b := &c.state.Body
+	return handling{&c.config, b.Vel.Unrotate(b.Facing), b.Spin, c.lock}
 }
 
 // AppendBinary implements [sim.Stateful].
@@ -179,16 +130,11 @@ func (c *Car) AppendBinary(b []byte) ([]byte, error) { return codec.Append(b, &c
 func (c *Car) UnmarshalBinary(data []byte) error {
 	return codec.Restore(data, &c.state, func(s *carState) error {
 		motion := math.Abs(s.Sprung.Climb) + s.Sprung.Tilt.Len() + s.Sprung.TiltRate.Len()
-		for _, w := range s.Wheels {
-			motion += math.Abs(w.Slip)
-		}
 		return check.First("car",
 			s.Body.Validate(),
 			check.Range("Height", s.Sprung.Height, -maxCoordinate, maxCoordinate),
-			check.Range("the motion of the body and wheels", motion, 0, 10*maxSpeed),
-			check.That(slices.Min(s.Firmness[:]) >= 0, "a tyre's firmness is negative"),
-			check.Range("Gear", s.Gearbox.Gear, reverseGear, len(c.config.Gears)),
-			check.That(s.Gearbox.Gear != 0, "Gear is 0"),
+			check.Range("the motion of the body", motion, 0, 10*maxSpeed),
+			c.validateRunning(&s.Gearbox, &s.Wheels, &s.Firmness),
 		)
 	})
 }

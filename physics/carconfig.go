@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/sim"
 )
 
 // Drivetrain says which wheels the engine turns.
@@ -14,6 +15,7 @@ type Drivetrain uint8
 const (
 	RearDrive Drivetrain = iota
 	FourWheelDrive
+	FrontDrive
 )
 
 // Axle is a pair of wheels. Each rests halfway through its travel.
@@ -24,9 +26,15 @@ type Axle struct {
 	Stiffness float64 // N/m, of each spring
 	Damping   float64 // N·s/m, of each damper
 	Grip      float64 // the tyres' peak friction on tarmac; under 1 slides
+
+	// AntiRoll is the bar's stiffness: the N that it moves from one wheel to the other for each metre between their compressions.
+	AntiRoll float64 `since:"3"`
+	// Cornering is the tyres' side force on tarmac for each radian of a small slip angle, as a multiple
+	// of their load. 0 leaves it to the Tyre at the front, and makes it 1.7 times that at the rear.
+	Cornering float64 `since:"3"`
 }
 
-// CarConfig tunes a [Car]. Start from a preset, such as [RacerCar].
+// CarConfig tunes a [Car] or a [RigidCar]. Start from a preset, such as [RacerCar].
 type CarConfig struct {
 	Mass          float64 // kg
 	Length, Width float64 // m
@@ -58,9 +66,22 @@ type CarConfig struct {
 	Tow float64 `since:"2"`
 	// Paddles lets a driver change gear: see [ManualGears].
 	Paddles bool `since:"2"`
+
+	// BrakeBias is the front axle's share of the braking. 0 stands for 0.7.
+	BrakeBias float64 `since:"3"`
+	// Inertia is in kg·m², in roll, pitch and yaw. Any part that is 0 is worked out from the car's size.
+	Inertia sim.Vec3 `since:"3"`
+	// TorqueCurve is the engine's torque as shares of Torque, at even steps from 0 rpm to MaxRPM.
+	// Without it the torque peaks at 58% of MaxRPM.
+	TorqueCurve []float64 `since:"3"`
+
+	// Height is the m from the ground to a RigidCar's roof. 0 works it out from the car's size.
+	Height float64 `since:"3"`
+	// NoAirControl leaves a flying RigidCar to tumble as it took off.
+	NoAirControl bool `since:"3"`
 }
 
-const maxGears = 10
+const maxGears, maxTorquePoints = 10, 64
 
 // Validate reports the first setting that is out of range.
 func (c CarConfig) Validate() error {
@@ -84,11 +105,14 @@ func (c CarConfig) Validate() error {
 		check.Range("Understeer", c.Understeer, 0, 0.5),
 		check.Range("Torque", c.Torque, 10, 5000),
 		check.Range("MaxRPM", c.MaxRPM, 2000, 20_000),
-		check.Range("Drivetrain", c.Drivetrain, RearDrive, FourWheelDrive),
+		check.Range("Drivetrain", c.Drivetrain, RearDrive, FrontDrive),
 		c.validateGears(),
 		check.Range("ShiftAt", c.ShiftAt, 0.5, 0.98),
 		check.Range("ShiftTime", c.ShiftTime, 0, 2*time.Second),
 		check.Range("Brakes", c.Brakes, 1, 50),
+		optional("BrakeBias", c.BrakeBias, 0.2, 0.95),
+		c.validateInertia(), c.validateTorqueCurve(),
+		optional("Height", c.Height, max(c.clearance()+0.3, c.CentreHeight), 5),
 		check.That(c.Tyre != nil, "Tyre is nil"),
 	), tyre)
 }
@@ -102,7 +126,39 @@ func (a Axle) validate(name string, c *CarConfig) error {
 		check.Range(name+"Stiffness", a.Stiffness, float64(2.5*c.Mass), float64(120*c.Mass)),
 		check.Range(name+"Damping", a.Damping, float64(0.5*c.Mass), float64(6*c.Mass)),
 		check.Range(name+"Grip", a.Grip, 0.2, 3),
+		check.Range(name+"AntiRoll", a.AntiRoll, 0, float64(60*c.Mass)),
+		optional(name+"Cornering", a.Cornering, 2, 80),
 	)
+}
+
+// optional checks a setting for which 0 stands for the usual value.
+func optional(field string, value, lo, hi float64) error {
+	if value == 0 {
+		return nil
+	}
+	return check.Range(field, value, lo, hi)
+}
+
+// validateInertia keeps the body heavy enough, for where its wheels are, that one step a tick can follow it.
+func (c *CarConfig) validateInertia() error {
+	usual := c.usualInertia()
+	lo, hi := usual.Scale(0.6), usual.Scale(4)
+	return cmp.Or(
+		optional("Inertia.X", c.Inertia.X, lo.X, hi.X),
+		optional("Inertia.Y", c.Inertia.Y, lo.Y, hi.Y),
+		optional("Inertia.Z", c.Inertia.Z, float64(usual.Z*0.4), hi.Z),
+	)
+}
+
+func (c *CarConfig) validateTorqueCurve() error {
+	if len(c.TorqueCurve) == 0 {
+		return nil
+	}
+	err := check.Range("the number of points in TorqueCurve", len(c.TorqueCurve), 2, maxTorquePoints)
+	for _, share := range c.TorqueCurve {
+		err = cmp.Or(err, check.Range("a share of Torque in TorqueCurve", share, 0, 1))
+	}
+	return cmp.Or(err, check.That(torqueShare(c.TorqueCurve, launchRevs) > 0, "TorqueCurve has no torque at 35% of MaxRPM, to pull away with"))
 }
 
 func (c *CarConfig) validateGears() error {
@@ -117,3 +173,28 @@ func (c *CarConfig) validateGears() error {
 }
 
 func (c *CarConfig) wheelbase() float64 { return c.Front.Offset - c.Rear.Offset }
+
+// spread returns the sums of the squares of the wheels' distances ahead of the centre and beside it, in m².
+func (c *CarConfig) spread() (sum sim.Vec2) {
+	for _, axle := range [...]*Axle{&c.Front, &c.Front, &c.Rear, &c.Rear} {
+		side := float64(axle.Track * 0.5)
+		sum = sum.Add(sim.Vec2{X: float64(axle.Offset * axle.Offset), Y: float64(side * side)})
+	}
+	return sum
+}
+
+func (c *CarConfig) usualInertia() sim.Vec3 {
+	spread, slab := c.spread(), Spec{Mass: c.Mass, Length: c.Length, Width: c.Width}
+	// The mass lies closer in than the wheels do, and more so across the car.
+	return sim.Vec3{X: float64(0.55 * c.Mass * spread.Y / 4), Y: float64(0.85 * c.Mass * spread.X / 4), Z: slab.inertia()}
+}
+
+func (c *CarConfig) inertia() sim.Vec3 {
+	usual := c.usualInertia()
+	return sim.Vec3{X: cmp.Or(c.Inertia.X, usual.X), Y: cmp.Or(c.Inertia.Y, usual.Y), Z: cmp.Or(c.Inertia.Z, usual.Z)}
+}
+
+// clearance returns the m from the ground to a RigidCar's belly. That leaves room for the springs and their bump stops.
+func (c *CarConfig) clearance() float64 {
+	return max(float64(0.8*c.WheelRadius), float64(max(c.Front.Travel, c.Rear.Travel)/2)+0.12)
+}

@@ -58,6 +58,11 @@ func (a *Actor) velocityAt(arm, normal sim.Vec2) sim.Vec2 {
 // knock applies another vehicle's impulse, and its moment.
 func (a *Actor) knock(impulse sim.Vec2, moment float64) {
 	a.push(impulse, moment)
+	a.noteKnock(impulse)
+}
+
+// noteKnock remembers an impulse that the vehicle is to shed.
+func (a *Actor) noteKnock(impulse sim.Vec2) {
 	if a.Bump == BumpShed {
 		a.body.Knock = a.body.Knock.AddScaled(impulse, a.perMass)
 	}

@@ -41,9 +41,19 @@ func newEngine(c *CarConfig) engine {
 	return e
 }
 
-// torqueShare is the engine's curve.
-func torqueShare(revs float64) float64 {
-	return 1 - float64(torqueFall*(revs-peakRevs)*(revs-peakRevs))
+// torqueShare reads an engine's curve, or the usual one if it has none, at a share of its maximum rpm.
+func torqueShare(curve []float64, revs float64) float64 {
+	if len(curve) < 2 {
+		return 1 - float64(torqueFall*(revs-peakRevs)*(revs-peakRevs))
+	}
+	return between(curve, revs)
+}
+
+// between reads evenly spaced values at a share of the way from the first to the last.
+func between(values []float64, share float64) float64 {
+	place := float64(sim.Clamp(share, 0, 1) * float64(len(values)-1))
+	i := min(int(place), len(values)-2)
+	return sim.Lerp(values[i], values[i+1], place-float64(i))
 }
 
 type gearbox struct {
@@ -61,8 +71,8 @@ type demand struct {
 }
 
 // drive works the gearbox and the engine for one step.
-func (c *Car) drive(d *demand, in Input, speed float64) {
-	g := &c.state.Gearbox
+// The paddles are those that were down in the last step, and it brings them up to date.
+func (c *machine) drive(d *demand, g *gearbox, paddles *uint16, wheels *[4]Wheel, in Input, speed float64) {
 	throttle := stick(in.Throttle)
 	brake := pedal(in.Brake)
 	if throttle*speed < 0 && math.Abs(speed) > engageSpeed {
@@ -70,35 +80,36 @@ func (c *Car) drive(d *demand, in Input, speed float64) {
 	}
 	manual := c.config.Paddles && in.Buttons&ManualGears != 0
 	if c.config.Paddles {
-		c.shiftByPaddles(in.Buttons, speed)
+		c.shiftByPaddles(g, paddles, in.Buttons, speed)
 	}
-	c.shift(throttle, speed, manual)
+	c.shift(g, throttle, speed, manual)
 	gear := max(g.Gear, 1)
 	throttle = math.Abs(throttle)
 
 	tread := speed
 	for i := range c.mounts {
-		tread += float64(c.state.Wheels[i].Slip * c.mounts[i].drive)
+		tread += float64(wheels[i].Slip * c.mounts[i].drive)
 	}
 	// The clutch slips for as long as the wheels would stall the engine.
 	turning := float64(math.Abs(tread) * c.engine.revs[gear])
 	revs := sim.Clamp(turning, sim.Lerp(idleRevs, launchRevs, throttle), 1)
 	g.RPM = float64(revs * c.config.MaxRPM)
 
-	d.brake, d.limit = brake, c.engine.redline[gear]
+	d.brake, d.handbrake = brake, pedal(in.Handbrake)
+	d.limit = c.engine.redline[gear]
 	if g.Gear == reverseGear {
 		d.limit = float64(-reverseRevs * d.limit)
 	}
 	if g.Shifting == 0 {
-		d.push = float64(c.engine.force[gear] * throttle * torqueShare(revs))
+		d.push = float64(c.engine.force[gear] * throttle * torqueShare(c.config.TorqueCurve, revs))
 		d.overrun = float64(c.engine.force[gear] * (1 - throttle) * engineBraking * turning)
 	}
 }
 
 // shiftByPaddles changes gear at a new press, if the driver has the gearbox.
-func (c *Car) shiftByPaddles(buttons uint16, speed float64) {
-	g, pressed := &c.state.Gearbox, buttons&^c.state.Paddles&(ShiftUp|ShiftDown)
-	c.state.Paddles = buttons & (ShiftUp | ShiftDown)
+func (c *machine) shiftByPaddles(g *gearbox, paddles *uint16, buttons uint16, speed float64) {
+	pressed := buttons &^ *paddles & (ShiftUp | ShiftDown)
+	*paddles = buttons & (ShiftUp | ShiftDown)
 	switch {
 	case buttons&ManualGears == 0:
 	case pressed == ShiftUp && g.Gear >= 1 && g.Gear < len(c.config.Gears):
@@ -109,8 +120,8 @@ func (c *Car) shiftByPaddles(buttons uint16, speed float64) {
 }
 
 // shift goes by the speed over the ground, so that wheelspin does not change gear.
-func (c *Car) shift(throttle, speed float64, manual bool) {
-	g, e := &c.state.Gearbox, &c.engine
+func (c *machine) shift(g *gearbox, throttle, speed float64, manual bool) {
+	e := &c.engine
 	switch {
 	case g.Shifting > 0:
 		g.Shifting--

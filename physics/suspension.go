@@ -26,7 +26,7 @@ type sprung struct {
 }
 
 // suspend finds the ground under each wheel, and the load on it.
-func (c *Car) suspend(e *effort, patches *[4]Patch, ground Ground) {
+func (c *Car) suspend(e *effort, treads *[4]tread, ground Ground) {
 	b, s := &c.state.Body, &c.state.Sprung
 	floor := s.Height - c.config.CentreHeight
 	var downhill sim.Vec2
@@ -34,7 +34,7 @@ func (c *Car) suspend(e *effort, patches *[4]Patch, ground Ground) {
 		m, w := &c.mounts[i], &c.state.Wheels[i]
 		arm := m.at.Rotate(b.Facing)
 		patch := ground.Patch(b.Pos.Add(arm))
-		patches[i] = patch
+		treads[i].friction, treads[i].drag = patch.Friction, patch.Drag
 		squeeze := patch.Height - floor - s.Tilt.Dot(arm)
 		closing := patch.Slope.Dot(b.Vel) - s.Climb - s.TiltRate.Dot(arm)
 		if squeeze < -m.stroke {
@@ -57,7 +57,21 @@ func (c *Car) suspend(e *effort, patches *[4]Patch, ground Ground) {
 		e.lean = e.lean.AddScaled(m.at, load)
 		downhill = downhill.AddScaled(patch.Slope, -load)
 	}
+	if c.hasBars {
+		downhill = downhill.Add(c.leanOnBars(e, ground))
+	}
 	e.slope = downhill.Unrotate(b.Facing)
+}
+
+// leanOnBars adds the anti-roll bars to the effort, and returns what that adds to the pull down the slope.
+func (c *Car) leanOnBars(e *effort, ground Ground) (downhill sim.Vec2) {
+	added := 0.0
+	for i, load := range c.twistBars(&c.state.Wheels) {
+		added += load
+		e.lean = e.lean.AddScaled(c.mounts[i].at, load)
+	}
+	e.load += added
+	return ground.Patch(c.state.Body.Pos).Slope.Scale(-added)
 }
 
 // heave moves the body on its springs. The tyres' force acts at the ground, below
@@ -70,7 +84,7 @@ func (c *Car) heave(e *effort, grip sim.Vec2) {
 
 	moment := e.lean.AddScaled(grip, c.config.CentreHeight)
 	rate := s.TiltRate.Unrotate(facing)
-	rate = rate.AddScaled(sim.Vec2{X: float64(moment.X * c.perPitch), Y: float64(moment.Y * c.perRoll)}, sim.Dt)
+	rate = rate.AddScaled(sim.Vec2{X: float64(moment.X * c.perInertia.Y), Y: float64(moment.Y * c.perInertia.X)}, sim.Dt)
 	if e.load == 0 {
 		rate = rate.Scale(1 - airDamping*sim.Dt)
 	}

@@ -53,12 +53,20 @@ type Spec struct {
 	Downforce float64
 	// Tow is the share of its drag that a [Drafter] loses in full shelter.
 	Tow float64
+	// Steering, unless it is 0, is the m/s² sideways that full lock asks for at most, after Understeer and before Downforce.
+	Steering float64
 }
 
 // Lock returns the curvature, in 1/m, that full lock asks for at a speed in m/s.
 func (s *Spec) Lock(speed float64) float64 {
 	if s.TurnRate > 0 && speed > s.TurnRate*s.TurnRadius {
 		return s.TurnRate / speed
+	}
+	if square := float64(speed * speed); s.Steering > 0 {
+		most := float64(s.Steering * (1 + float64(s.Understeer*square)) * (1 + float64(s.Downforce*square)))
+		if most*s.TurnRadius < square {
+			return most / square
+		}
 	}
 	return 1 / s.TurnRadius
 }
@@ -89,6 +97,7 @@ func (s *Spec) Validate() error {
 		check.Range("Drag", s.Drag, 0, 1),
 		check.Range("Downforce", s.Downforce, 0, 1),
 		check.Range("Tow", s.Tow, 0, 1),
+		check.Range("Steering", s.Steering, 0, 10_000),
 	)
 }
 

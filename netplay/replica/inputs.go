@@ -27,9 +27,7 @@ func (c *controls) set(in physics.Input) {
 func (c *controls) next(vehicle physics.Vehicle) physics.Input {
 	in := c.held
 	in.Nitro, in.Buttons = in.Nitro || c.tapped.Nitro, in.Buttons|c.tapped.Buttons
-	if car, ok := vehicle.(*physics.Car); ok {
-		in = c.assists.Apply(in, c.last, car)
-	}
+	in = c.assists.Apply(in, c.last, vehicle)
 	c.tapped, c.last = physics.Input{}, in
 	return in
 }

@@ -1,0 +1,39 @@
+package physics
+
+import (
+	"math"
+
+	"github.com/racekit-go/racekit/sim"
+)
+
+// Stand puts an actor at rest on the ground nearest to a pose, up to 4 m above or below it along the pose's own up,
+// facing the pose's way. If there is none it stands the vehicle at the pose itself, and returns false.
+func (s *Space) Stand(actor int, at sim.Pose) bool {
+	const (
+		search  = 4   // m
+		steeper = 0.5 // the cosine from the pose's up beyond which a surface is a wall
+	)
+	a := s.actor(actor)
+	if a == nil || !(at.Pos.Len() < maxCoordinate) {
+		return false
+	}
+	a.forget()
+	a.solid.Place(sim.Vec2{}, sim.Vec2{X: 1}, Tarmac())
+	height, rot := a.chassis.Height, at.Rot.Unit()
+	up := rot.Rotate(sim.Vec3{Z: 1})
+
+	below, hasBelow := s.mesh.Ray(at.Pos, at.Pos.AddScaled(up, -search))
+	above, hasAbove := s.mesh.Ray(at.Pos, at.Pos.AddScaled(up, search))
+	hasBelow = hasBelow && math.Abs(below.Normal.Dot(up)) > steeper
+	hasAbove = hasAbove && math.Abs(above.Normal.Dot(up)) > steeper
+	fits := float64((above.Share+below.Share)*search) > height+a.solid.Hull().Roof
+	ground, normal := at.Pos, up
+	switch {
+	case hasAbove && (!hasBelow || above.Share < below.Share || !fits):
+		ground, normal = at.Pos.AddScaled(up, above.Share*search), above.Normal
+	case hasBelow:
+		ground, normal = at.Pos.AddScaled(up, -below.Share*search), below.Normal
+	}
+	a.chassis.stand(ground, normal.Scale(math.Copysign(1, normal.Dot(up))), rot.Rotate(sim.Vec3{X: 1}), height)
+	return hasAbove || hasBelow
+}

@@ -12,7 +12,7 @@ import (
 
 // Dropped counts the triangles that were left out of a mesh.
 type Dropped struct {
-	Degenerate int // under a millimetre wide
+	Degenerate int // under a millimetre wide, or a millionth of their length
 	Duplicate  int // with the corners of another; the one kept is not Reset if either is not, and has the more grip
 	Unplaced   int // with a corner that is not a number, or is 1,000 km or more from the rest
 }
@@ -106,9 +106,11 @@ func weld(triangles iter.Seq[Triangle]) (_ *shape, dropped Dropped, err error) {
 
 // degenerate reports whether a triangle is so thin that rounding decides which way it faces. Its neighbours' skins cover it.
 func degenerate(a, b, c sim.Vec3) bool {
+	const slenderest = 1e6 // length over width, past which rounding could blunt its sharp corner by more than the slack
 	ab, bc, ca := b.Sub(a), c.Sub(b), a.Sub(c)
 	normal := ab.Cross(ca)
-	return normal.Dot(normal) <= skin*skin*max(ab.Dot(ab), bc.Dot(bc), ca.Dot(ca))
+	longest2 := max(ab.Dot(ab), bc.Dot(bc), ca.Dot(ca))
+	return normal.Dot(normal) <= longest2*max(skin*skin, longest2/(slenderest*slenderest))
 }
 
 func (m Material) validate() error {

@@ -12,7 +12,9 @@ func (m *Mesh) EveryRay(from, to sim.Vec3) (Hit, bool) {
 	var r ray
 	r.aim(m.units(from), m.units(to))
 	for i := len(m.triangles) - 1; i >= 0; i-- {
-		r.try(&m.triangles[i], uint32(i))
+		var p plane
+		p.set(&m.triangles[i], uint32(i))
+		r.try(&p)
 	}
 	return m.hit(&r)
 }

@@ -51,11 +51,6 @@ func (b *bounds) join(c *bounds) {
 	b.hi = point{max(b.hi.x, c.hi.x), max(b.hi.y, c.hi.y), max(b.hi.z, c.hi.z)}
 }
 
-func (b *bounds) clip(c *bounds) {
-	b.lo = point{max(b.lo.x, c.lo.x), max(b.lo.y, c.lo.y), max(b.lo.z, c.lo.z)}
-	b.hi = point{min(b.hi.x, c.hi.x), min(b.hi.y, c.hi.y), min(b.hi.z, c.hi.z)}
-}
-
 func (b *bounds) meets(c *bounds) bool {
 	return b.lo.x <= c.hi.x && c.lo.x <= b.hi.x && b.lo.y <= c.hi.y && c.lo.y <= b.hi.y && b.lo.z <= c.hi.z && c.lo.z <= b.hi.z
 }

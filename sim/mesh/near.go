@@ -61,24 +61,39 @@ func (g *region) set(m *Mesh, b *Box) {
 	g.box = between(g.centre.Sub(extent), g.centre.Add(extent))
 }
 
-// over reports whether a triangle is all under the region's floor, as most of those near a car are.
-func (g *region) over(t *triangle) bool {
-	return g.z.Dot(t.a.units()) < g.floor && g.z.Dot(t.b.units()) < g.floor && g.z.Dot(t.c.units()) < g.floor
+// lowest returns how far down the region reaches along a direction.
+func (g *region) lowest(up sim.Vec3) float64 { return up.Dot(g.centre) - g.extent(up) }
+
+// extent returns how far the region reaches from its centre along a direction, times the direction's length.
+func (g *region) extent(way sim.Vec3) float64 {
+	return abs(sim.Vec3{X: way.Dot(g.x), Y: way.Dot(g.y), Z: way.Dot(g.z)}).Dot(g.half)
 }
 
-// touches reports whether none of the region's faces, the triangle's plane and the world's axes separates the two.
+// touches reports whether no axis separates the region from a triangle. The test is
+// complete, so a search may skip any triangle that it knows to be clear by the slack.
 func (g *region) touches(t *triangle) bool {
-	if g.over(t) {
+	a, b, c := t.a.units().Sub(g.centre), t.b.units().Sub(g.centre), t.c.units().Sub(g.centre)
+	corners := [...]sim.Vec3{{Z: g.z.Dot(a)}, {Z: g.z.Dot(b)}, {Z: g.z.Dot(c)}} // in the region's axes
+	if apart(corners[0].Z, corners[1].Z, corners[2].Z, g.half.Z) {
 		return false
 	}
-	a, b, c := t.a.units().Sub(g.centre), t.b.units().Sub(g.centre), t.c.units().Sub(g.centre)
-	normal := b.Sub(a).Cross(c.Sub(a))
-	extent := abs(sim.Vec3{X: normal.Dot(g.x), Y: normal.Dot(g.y), Z: normal.Dot(g.z)}).Dot(g.half)
-	if !(math.Abs(normal.Dot(a)) <= extent) ||
-		apart(g.y.Dot(a), g.y.Dot(b), g.y.Dot(c), g.half.Y) ||
-		apart(g.x.Dot(a), g.x.Dot(b), g.x.Dot(c), g.half.X) ||
-		apart(g.z.Dot(a), g.z.Dot(b), g.z.Dot(c), g.half.Z) {
+	for i, v := range [...]sim.Vec3{a, b, c} {
+		corners[i].X, corners[i].Y = g.x.Dot(v), g.y.Dot(v)
+	}
+	a, b = corners[0], corners[1]
+	c = corners[2]
+	if apart(a.Y, b.Y, c.Y, g.half.Y) || apart(a.X, b.X, c.X, g.half.X) {
 		return false
+	}
+	if normal := b.Sub(a).Cross(c.Sub(a)); !(math.Abs(normal.Dot(a)) <= abs(normal).Dot(g.half)) {
+		return false
+	}
+	for _, e := range [...]sim.Vec3{b.Sub(a), c.Sub(b), a.Sub(c)} {
+		for _, axis := range [...]sim.Vec3{{Y: -e.Z, Z: e.Y}, {X: e.Z, Z: -e.X}, {X: -e.Y, Y: e.X}} {
+			if apart(axis.Dot(a), axis.Dot(b), axis.Dot(c), abs(axis).Dot(g.half)) {
+				return false
+			}
+		}
 	}
 	box := t.bounds()
 	return box.meets(&g.box)

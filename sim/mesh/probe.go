@@ -2,6 +2,7 @@ package mesh
 
 import (
 	"iter"
+	"math"
 	"math/bits"
 
 	"github.com/racekit-go/racekit/sim"
@@ -14,9 +15,16 @@ type Probe struct {
 	mesh    *Mesh
 	box     bounds // in which the probe knows every triangle, unless it is crowded
 	crowded bool   // there are too many to keep
-	walks   int    // of Near that are under way, and need the groups left alone
+	walking bool   // Near is under way, and needs the groups left alone
 	used    int    // groups
 	groups  [maxGroups]group
+
+	// The triangles in each group's mask of low ones reach no higher than top, along up. They are
+	// the ground that a hull has already cleared, and need no test while the hull stays above that.
+	up  sim.Vec3
+	top float64
+
+	planes [planeCount]plane // of the triangles that rays last met, by index
 }
 
 // A probe's box is cut into slices along each axis: it is 16 m square and 8 m high.
@@ -25,11 +33,14 @@ const (
 	planShift, riseShift = 10, 9 // a slice is 1<<shift units thick
 	planSize, riseSize   = sliceCount << planShift, sliceCount << riseShift
 	groupSize, maxGroups = 64, 8
+	capacity             = groupSize * maxGroups
+	planeCount           = 128
 )
 
 // group is up to 64 triangles, with a bit for each in every mask. So six masks give those whose boxes meet another box.
 type group struct {
 	x, y, z   sliced
+	low       uint64
 	triangles [groupSize]uint32
 }
 
@@ -39,32 +50,56 @@ type sliced struct {
 }
 
 // cells is a box in slices.
-type cells struct{ loX, hiX, loY, hiY, loZ, hiZ uint8 }
+type cells struct{ x, y, z run }
 
-// Probe returns a new probe, which takes 14 KB.
-func (m *Mesh) Probe() *Probe { return &Probe{mesh: m, box: noBounds()} }
+type run struct{ first, last uint32 }
+
+// Probe returns a new probe, which takes 30 KB.
+func (m *Mesh) Probe() *Probe { return &Probe{mesh: m, box: noBounds(), crowded: true} }
 
 // Ray is [Mesh.Ray].
 func (p *Probe) Ray(from, to sim.Vec3) (Hit, bool) {
 	var r ray
 	r.aim(p.mesh.units(from), p.mesh.units(to))
-	if !p.covers(&r.box) {
-		p.mesh.trace(&r)
-		return p.mesh.hit(&r)
+	// This is covers and cellsOf, without their cost. A conversion that overflows is outside on any CPU, or else is of NaN, which hits nothing.
+	loX, hiX := offsets(r.from.X, r.to.X, p.box.lo.x)
+	loY, hiY := offsets(r.from.Y, r.to.Y, p.box.lo.y)
+	loZ, hiZ := offsets(r.from.Z, r.to.Z, p.box.lo.z)
+	c := cells{
+		run{uint32(loX >> planShift), uint32(hiX >> planShift)},
+		run{uint32(loY >> planShift), uint32(hiY >> planShift)},
+		run{uint32(loZ >> riseShift), uint32(hiZ >> riseShift)},
 	}
-	c, triangles := p.cellsOf(&r.box), p.mesh.triangles
+	if loX|hiX|loY|hiY >= planSize || loZ|hiZ >= riseSize || p.crowded {
+		box := between(r.from, r.to)
+		if !p.covers(&box) {
+			p.mesh.trace(&r)
+			return p.mesh.hit(&r)
+		}
+		c = p.cellsOf(&box)
+	}
 	for k := range p.groups[:p.used] {
 		g := &p.groups[k]
 		for mask := g.meeting(&c); mask != 0; mask &= mask - 1 {
 			i := g.triangles[bits.TrailingZeros64(mask)%groupSize]
-			r.try(&triangles[i], i)
+			known := &p.planes[i%planeCount]
+			if known.index != i || known.triangle == nil {
+				known.set(&p.mesh.triangles[i], i)
+			}
+			r.try(known)
 		}
 	}
 	return p.mesh.hit(&r)
 }
 
-// Near returns every triangle that touches a box, and a few that pass close by its edges, in the order of their
-// Index. Each is the side that the box's centre is on. A car that is clear of the ground and the walls gets none.
+// offsets returns how far past a start the range between two places begins and ends, with slack. One before the start is vast.
+func offsets(a, b float64, start int32) (lo, hi uint64) {
+	i, j := int64(a)-int64(start), int64(b)-int64(start)
+	return uint64(min(i, j) - slack), uint64(max(i, j) + slack)
+}
+
+// Near returns every triangle that touches a box, in the order of their Index.
+// Each is the side that the box's centre is on. A car that is clear of the ground and the walls gets none.
 func (p *Probe) Near(box *Box) iter.Seq[Face] {
 	return func(yield func(Face) bool) { p.near(box, yield) }
 }
@@ -72,22 +107,34 @@ func (p *Probe) Near(box *Box) iter.Seq[Face] {
 func (p *Probe) near(box *Box, yield func(Face) bool) {
 	var r region
 	r.set(p.mesh, box)
-	if !p.covers(&r.box) {
+	if p.walking || !p.covers(&r.box) {
 		p.mesh.near(&r, yield)
 		return
 	}
-	p.walks++
+	p.walking = true
 	p.walk(&r, yield)
-	p.walks--
+	p.walking = false
 }
 
 func (p *Probe) walk(r *region, yield func(Face) bool) {
-	c, triangles := p.cellsOf(&r.box), p.mesh.triangles
+	bottom := r.lowest(p.up) - slack
+	if !(bottom > p.top) {
+		p.up, p.top = r.z, -math.MaxFloat64
+		bottom = r.floor - slack
+		for k := range p.groups[:p.used] {
+			p.groups[k].low = 0
+		}
+	}
+	c := p.cellsOf(&r.box)
 	for k := range p.groups[:p.used] {
 		g := &p.groups[k]
-		for mask := g.meeting(&c); mask != 0; mask &= mask - 1 {
+		for mask := g.meeting(&c) &^ g.low; mask != 0; mask &= mask - 1 {
 			i := g.triangles[bits.TrailingZeros64(mask)%groupSize]
-			if r.touches(&triangles[i]) && !yield(p.mesh.face(i, r.centre)) {
+			t := &p.mesh.triangles[i]
+			if top := max(p.up.Dot(t.a.units()), p.up.Dot(t.b.units()), p.up.Dot(t.c.units())); top < bottom {
+				g.low |= mask & -mask
+				p.top = max(p.top, top)
+			} else if r.touches(t) && !yield(p.mesh.face(i, r.centre)) {
 				return
 			}
 		}
@@ -105,10 +152,15 @@ func (p *Probe) covers(b *bounds) bool {
 // move puts the probe's box round another, with most of the room on the side that it is moving to.
 func (p *Probe) move(b *bounds) bool {
 	const largest = 0.6 // of the probe's box
-	if size := b.size(); p.walks > 0 || size.X > largest*planSize || size.Y > largest*planSize || size.Z > largest*riseSize {
+	if size := b.size(); p.walking || size.X > largest*planSize || size.Y > largest*planSize || size.Z > largest*riseSize {
 		return false
 	}
-	const lead = 3 * perMetre // which leaves room for the rest of a car behind its front wheel
+	// Behind a box of a wheel's size there must be room for the rest of its car.
+	const wheel, car, spare = 2 * perMetre, 4.5 * perMetre, 0.25 * perMetre
+	lead := planSize/2 - car
+	if longest := max(b.size().X, b.size().Y); longest > wheel {
+		lead = planSize/2 - float64(longest/2) - spare
+	}
 	centre := b.centre()
 	moved := centre.Sub(p.box.centre())
 	ahead := moved.Scale(lead / max(abs(moved).X, abs(moved).Y, planSize/4))
@@ -127,32 +179,28 @@ func around(middle float64, size, first, last int32) (lo, hi int32) {
 
 // fill gathers the triangles that meet the probe's box.
 func (p *Probe) fill() {
-	count := 0
-	p.crowded = false
-	p.mesh.search(func(b *bounds) bool { return b.meets(&p.box) }, func(first, end uint32) bool {
-		for i := first; i < end; i++ {
-			box := p.mesh.triangles[i].bounds()
-			if !box.meets(&p.box) {
-				continue
-			}
-			if count == maxGroups*groupSize {
-				p.crowded = true
-				return false
-			}
-			g, place := &p.groups[count/groupSize], count%groupSize
-			if place == 0 {
-				*g = group{}
-			}
-			box.clip(&p.box)
-			c, bit := p.cellsOf(&box), uint64(1)<<place
-			g.triangles[place] = i
-			g.x.add(c.loX, c.hiX, bit)
-			g.y.add(c.loY, c.hiY, bit)
-			g.z.add(c.loZ, c.hiZ, bit)
-			count++
+	count, nodes := 0, p.mesh.nodes
+	for at := uint32(0); int(at) < len(nodes)-1 && count <= capacity; {
+		n := &nodes[at]
+		if !n.meets(&p.box) {
+			at = n.after
+			continue
 		}
-		return true
-	})
+		at++
+		for i := n.first; i < nodes[at].first; i++ { // of which only a leaf has any
+			if box := p.mesh.triangles[i].bounds(); box.meets(&p.box) {
+				if count < capacity {
+					p.keep(i, &box, uint(count))
+				}
+				count++
+			}
+		}
+	}
+	p.crowded = count > capacity
+	p.top = math.MaxFloat64 // so that the next walk takes a new up
+	if p.crowded {
+		return
+	}
 	p.used = (count + groupSize - 1) / groupSize
 	for k := range p.groups[:p.used] {
 		g := &p.groups[k]
@@ -162,28 +210,41 @@ func (p *Probe) fill() {
 	}
 }
 
+// keep puts a triangle in a place among the groups.
+func (p *Probe) keep(triangle uint32, box *bounds, place uint) {
+	g, bit := &p.groups[place/groupSize], uint64(1)<<(place%groupSize)
+	if bit == 1 {
+		*g = group{}
+	}
+	g.triangles[place%groupSize] = triangle
+	own := &p.box
+	g.x.add(runOf(max(box.lo.x, own.lo.x), min(box.hi.x, own.hi.x), own.lo.x, planShift), bit)
+	g.y.add(runOf(max(box.lo.y, own.lo.y), min(box.hi.y, own.hi.y), own.lo.y, planShift), bit)
+	g.z.add(runOf(max(box.lo.z, own.lo.z), min(box.hi.z, own.hi.z), own.lo.z, riseShift), bit)
+}
+
 // cellsOf returns the slices of a box that is within the probe's.
 func (p *Probe) cellsOf(b *bounds) cells {
-	lo := &p.box.lo
-	return cells{
-		uint8((b.lo.x - lo.x) >> planShift), uint8((b.hi.x - lo.x) >> planShift),
-		uint8((b.lo.y - lo.y) >> planShift), uint8((b.hi.y - lo.y) >> planShift),
-		uint8((b.lo.z - lo.z) >> riseShift), uint8((b.hi.z - lo.z) >> riseShift),
-	}
+	start := &p.box.lo
+	return cells{runOf(b.lo.x, b.hi.x, start.x, planShift), runOf(b.lo.y, b.hi.y, start.y, planShift), runOf(b.lo.z, b.hi.z, start.z, riseShift)}
+}
+
+func runOf(lo, hi, start int32, shift uint) run {
+	return run{uint32(lo-start) >> shift, uint32(hi-start) >> shift}
 }
 
 func (g *group) meeting(c *cells) uint64 {
-	return g.x.meeting(c.loX, c.hiX) & g.y.meeting(c.loY, c.hiY) & g.z.meeting(c.loZ, c.hiZ)
+	return g.x.meeting(c.x) & g.y.meeting(c.y) & g.z.meeting(c.z)
 }
 
-func (s *sliced) meeting(lo, hi uint8) uint64 {
-	return s.begun[hi%sliceCount] & s.unended[lo%sliceCount]
+func (s *sliced) meeting(r run) uint64 {
+	return s.begun[r.last%sliceCount] & s.unended[r.first%sliceCount]
 }
 
 // add notes a triangle in its first and its last slice. Once all are added, spread notes them in the others.
-func (s *sliced) add(lo, hi uint8, bit uint64) {
-	s.begun[lo%sliceCount] |= bit
-	s.unended[hi%sliceCount] |= bit
+func (s *sliced) add(r run, bit uint64) {
+	s.begun[r.first%sliceCount] |= bit
+	s.unended[r.last%sliceCount] |= bit
 }
 
 func (s *sliced) spread() {

@@ -217,7 +217,7 @@ func TestPinnedQueries(t *testing.T) {
 			h = h.Int(f.Index).Float(f.Normal.Y).Int(slices.Index(f.Convex[:], true)).Int(slices.Index(f.Convex[:], false))
 		}
 	}
-	assert.Equal(t, "a974b8c8dfa6209a", h.String())
+	assert.Equal(t, "1e98f2ed183c0f33", h.String())
 }
 
 // BenchmarkCar is a car's queries in one step, on squares of two sizes. Where they are small, a probe cannot keep them all.

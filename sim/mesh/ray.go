@@ -25,12 +25,11 @@ func (m *Mesh) Ray(from, to sim.Vec3) (Hit, bool) {
 // ray is a search along a line, in units. Its result does not depend on the order in which it tries triangles.
 type ray struct {
 	from, to, way sim.Vec3
-	box           bounds
 
 	// The best hit so far.
 	rank     float64 // its share, and a little more if it only grazes the triangle's skin
 	share    float64
-	normal   sim.Vec3 // at any length
+	normal   sim.Vec3 // a unit vector
 	triangle uint32
 }
 
@@ -39,7 +38,6 @@ const noHit = math.MaxFloat64
 func (r *ray) aim(from, to sim.Vec3) {
 	r.from, r.to = from, to
 	r.way = to.Sub(from)
-	r.box = between(from, to)
 	r.rank = noHit
 }
 
@@ -47,20 +45,24 @@ func (m *Mesh) hit(r *ray) (Hit, bool) {
 	if r.rank == noHit {
 		return Hit{}, false
 	}
-	return Hit{r.share, r.normal.Scale(1 / r.normal.Len()), m.materials[m.triangles[r.triangle].material]}, true
+	return Hit{r.share, r.normal, m.materials[m.triangles[r.triangle].material]}, true
 }
 
 // trace searches the tree, and returns how many boxes and triangles it tried.
 func (m *Mesh) trace(r *ray) (steps int) {
 	const short = 4 * perMetre // a ray within which its box is a good enough test
-	long := r.way.Dot(r.way) > short*short
+	box, long := between(r.from, r.to), r.way.Dot(r.way) > short*short
 	m.search(func(b *bounds) bool {
 		steps++
-		return b.meets(&r.box) && (!long || r.enters(b))
+		return b.meets(&box) && (!long || r.enters(b))
 	}, func(first, end uint32) bool {
 		steps += int(end - first)
 		for i := first; i < end; i++ {
-			r.try(&m.triangles[i], i)
+			if own := m.triangles[i].bounds(); own.meets(&box) {
+				var p plane
+				p.set(&m.triangles[i], i)
+				r.try(&p)
+			}
 		}
 		return true
 	})
@@ -85,47 +87,70 @@ func (r *ray) enters(b *bounds) bool {
 	return in <= out
 }
 
-// try keeps a triangle if it is the best hit so far.
-func (r *ray) try(t *triangle, index uint32) {
+// plane is a triangle in the form that is quickest to cast rays at.
+type plane struct {
+	normal   sim.Vec3 // a unit vector
+	level    float64  // of the triangle, along the normal
+	a        sim.Vec3
+	toB, toC sim.Vec3 // how the weights of corners b and c change with the way from a
+	margin   float64  // a weight below which a point is beyond the skin, whichever corner's it is
+	triangle *triangle
+	index    uint32
+}
+
+func (p *plane) set(t *triangle, index uint32) {
 	a := t.a.units()
 	ab, ac := t.b.units().Sub(a), t.c.units().Sub(a)
-	normal, start := ab.Cross(ac), r.from.Sub(a)
-	before, after := normal.Dot(start), normal.Dot(r.to.Sub(a))
+	normal := ab.Cross(ac)
+	perArea := 1 / normal.Len()
+	normal = normal.Scale(perArea)
+	p.normal, p.level = normal, normal.Dot(a)
+	p.a = a
+	p.toB, p.toC = ac.Cross(normal).Scale(perArea), normal.Cross(ab).Scale(perArea)
+	p.margin = float64(-skin * math.Sqrt(2*(ab.Dot(ab)+ac.Dot(ac))) * perArea)
+	p.triangle, p.index = t, index
+}
+
+// try keeps a triangle if it is the best hit so far.
+func (r *ray) try(p *plane) {
+	before, after := p.normal.Dot(r.from)-p.level, p.normal.Dot(r.to)-p.level
 	if !(before*after <= 0) {
 		return
 	}
-	// The weights of the corners at the point where the ray crosses the plane, after Möller and Trumbore.
-	scale, moment := 1/(before-after), start.Cross(r.way)
-	ofB, ofC := float64(ac.Dot(moment)*scale), float64(-ab.Dot(moment)*scale)
-	ofA, share := 1-ofB-ofC, float64(before*scale)
+	share := before / (before - after)
+	fromA := r.from.Sub(p.a).AddScaled(r.way, share)
+	ofB, ofC := p.toB.Dot(fromA), p.toC.Dot(fromA)
+	ofA := 1 - ofB - ofC
+	if !(ofA >= p.margin && ofB >= p.margin && ofC >= p.margin) {
+		return
+	}
 	rank := share
 	if ofA < 0 || ofB < 0 || ofC < 0 {
-		area2 := normal.Dot(normal)
-		if outside(ofB, ac, area2) || outside(ofC, ab, area2) || outside(ofA, ac.Sub(ab), area2) {
+		if !p.grazedAt(fromA) {
 			return
 		}
 		// A true hit just behind comes first, or a wheel would feel the top of a wall that ends under the road.
 		const handicap = 0.02 * perMetre
 		rank += handicap / r.way.Len()
 	}
-	if !(rank < r.rank || rank == r.rank && index < r.triangle) {
-		return
+	if rank < r.rank || rank == r.rank && p.index < r.triangle {
+		r.rank, r.share = rank, math.Abs(share) // which may be -0
+		r.normal, r.triangle = p.normal, p.index
+		if before < after {
+			r.normal = r.normal.Scale(-1)
+		}
 	}
-	// This trims the skin at a sharp corner, and makes sure that no search by boxes can miss the hit.
-	at, box := r.from.AddScaled(r.way, share), t.bounds()
-	if !within(at.X, box.lo.x, box.hi.x) || !within(at.Y, box.lo.y, box.hi.y) || !within(at.Z, box.lo.z, box.hi.z) {
-		return
-	}
-	if before < after {
-		normal = normal.Scale(-1)
-	}
-	r.rank, r.share = rank, sim.Clamp(share, 0, 1)
-	r.normal, r.triangle = normal, index
 }
 
-// outside reports whether a point is beyond the skin of an edge, given the weight of the opposite corner and the normal's squared length.
-func outside(weight float64, edge sim.Vec3, area2 float64) bool {
-	return weight < 0 && weight*weight*area2 > skin*skin*edge.Dot(edge)
+// grazedAt reports whether a point of the plane is within the triangle's skin, given the way to it from the first corner.
+func (p *plane) grazedAt(fromA sim.Vec3) bool {
+	outside := func(weight float64, slope sim.Vec3) bool {
+		return weight < 0 && weight*weight > skin*skin*slope.Dot(slope)
+	}
+	within := func(x float64, lo, hi int32) bool { return x >= float64(lo-skin) && x <= float64(hi+skin) }
+	ofB, ofC := p.toB.Dot(fromA), p.toC.Dot(fromA)
+	// The box trims the skin at a sharp corner, so that no search by boxes can miss the hit.
+	at, box := p.a.Add(fromA), p.triangle.bounds()
+	return !outside(1-ofB-ofC, p.toB.Add(p.toC)) && !outside(ofB, p.toB) && !outside(ofC, p.toC) &&
+		within(at.X, box.lo.x, box.hi.x) && within(at.Y, box.lo.y, box.hi.y) && within(at.Z, box.lo.z, box.hi.z)
 }
-
-func within(x float64, lo, hi int32) bool { return x >= float64(lo-skin) && x <= float64(hi+skin) }

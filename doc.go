@@ -4,9 +4,10 @@
 // give the same bits on every CPU:
 //
 //   - sim: vectors, trigonometry, random streams, ticks and the shared errors
+//   - sim/mesh: the ground as triangles, with rays and searches
 //   - track: laps and open roads, generated, imported or your own
 //   - track/roadfile: real roads from GPX, GeoJSON and CSV
-//   - track/worldfile: routes in three dimensions from JSON
+//   - track/worldfile: routes and their ground, from JSON, OBJ, glTF and GLB
 //   - physics: vehicles and their contacts
 //   - race: one race, from the grid to the flag
 //   - race/rules: plug-ins on a race, such as zones, pits, fuel and stewards

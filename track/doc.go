@@ -10,7 +10,7 @@
 // last spot. That takes a few nanoseconds, and never jumps to another stretch of road,
 // even where two stretches cross.
 //
-// A [Route] is a track in three dimensions, with branches, loops and jumps, whose ground is the studio's own.
-// Package worldfile reads one from JSON. On any track, [Track.Follow] finds a point in space, and
+// A [Route] is a track in three dimensions, with branches, loops and jumps, whose ground is the studio's own or a [Track.Mesh].
+// Package worldfile reads one from files. On any track, [Track.Follow] finds a point in space, and
 // [Track.Advance] holds a car to the gates.
 package track

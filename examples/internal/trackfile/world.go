@@ -21,8 +21,11 @@ const maxBytes = 256 << 20
 // geoJSON matches what all GeoJSON has, and no world file does.
 var geoJSON = regexp.MustCompile(`(?i)"(coordinates|features|geometry)"\s*:|"type"\s*:\s*"(feature|geometry|multi|line|poly|point|topo)`)
 
-// isWorld reports whether a file is a world file: one that is named .json, and is not GeoJSON.
+// isWorld reports whether a file is a world file: one that is named .glb, or is named .json and is not GeoJSON.
 func isWorld(path string, contents []byte) bool {
+	if strings.EqualFold(filepath.Ext(path), ".glb") {
+		return true
+	}
 	text, err := textfile.Decode(contents, unicode.UTF8)
 	return strings.EqualFold(filepath.Ext(path), ".json") && err == nil && !geoJSON.MatchString(text)
 }

@@ -33,11 +33,11 @@ func noBounds() bounds {
 }
 
 // between returns the bounds of two places in units, with slack.
-func between(a, b sim.Vec3) (box bounds) {
-	box.lo.x, box.hi.x = span(a.X, b.X)
-	box.lo.y, box.hi.y = span(a.Y, b.Y)
-	box.lo.z, box.hi.z = span(a.Z, b.Z)
-	return box
+func between(a, b sim.Vec3) bounds {
+	loX, hiX := span(a.X, b.X)
+	loY, hiY := span(a.Y, b.Y)
+	loZ, hiZ := span(a.Z, b.Z)
+	return bounds{point{loX, loY, loZ}, point{hiX, hiY, hiZ}}
 }
 
 func span(a, b float64) (lo, hi int32) {

@@ -58,7 +58,7 @@ type run struct{ first, last uint32 }
 func (m *Mesh) Probe() *Probe { return &Probe{mesh: m, box: noBounds(), crowded: true} }
 
 // Ray is [Mesh.Ray].
-func (p *Probe) Ray(from, to sim.Vec3) (Hit, bool) {
+func (p *Probe) Ray(from, to sim.Vec3) (hit Hit, found bool) {
 	var r ray
 	r.aim(p.mesh.units(from), p.mesh.units(to))
 	// This is covers and cellsOf, without their cost. A conversion that overflows is outside on any CPU, or else is of NaN, which hits nothing.
@@ -80,7 +80,7 @@ func (p *Probe) Ray(from, to sim.Vec3) (Hit, bool) {
 	}
 	for k := range p.groups[:p.used] {
 		g := &p.groups[k]
-		for mask := g.meeting(&c); mask != 0; mask &= mask - 1 {
+		for mask := g.meeting(c); mask != 0; mask &= mask - 1 {
 			i := g.triangles[bits.TrailingZeros64(mask)%groupSize]
 			known := &p.planes[i%planeCount]
 			if known.index != i || known.triangle == nil {
@@ -89,7 +89,11 @@ func (p *Probe) Ray(from, to sim.Vec3) (Hit, bool) {
 			r.try(known)
 		}
 	}
-	return p.mesh.hit(&r)
+	if r.rank != noHit { // set in place, as copying a whole Hit is slow
+		hit.Share, hit.Normal = r.share, r.normal
+		hit.Material = p.mesh.materials[p.mesh.triangles[r.triangle].material]
+	}
+	return hit, r.rank != noHit
 }
 
 // offsets returns how far past a start the range between two places begins and ends, with slack. One before the start is vast.
@@ -128,7 +132,7 @@ func (p *Probe) walk(r *region, yield func(Face) bool) {
 	c := p.cellsOf(&r.box)
 	for k := range p.groups[:p.used] {
 		g := &p.groups[k]
-		for mask := g.meeting(&c) &^ g.low; mask != 0; mask &= mask - 1 {
+		for mask := g.meeting(c) &^ g.low; mask != 0; mask &= mask - 1 {
 			i := g.triangles[bits.TrailingZeros64(mask)%groupSize]
 			t := &p.mesh.triangles[i]
 			if top := max(p.up.Dot(t.a.units()), p.up.Dot(t.b.units()), p.up.Dot(t.c.units())); top < bottom {
@@ -233,7 +237,7 @@ func runOf(lo, hi, start int32, shift uint) run {
 	return run{uint32(lo-start) >> shift, uint32(hi-start) >> shift}
 }
 
-func (g *group) meeting(c *cells) uint64 {
+func (g *group) meeting(c cells) uint64 {
 	return g.x.meeting(c.x) & g.y.meeting(c.y) & g.z.meeting(c.z)
 }
 

@@ -135,6 +135,8 @@ func Read(data []byte, side func(name string) ([]byte, error)) ([]*Object, error
 	switch {
 	case err != nil:
 		return nil, err
+	case strings.TrimSpace(text) == "":
+		return nil, check.Invalid("the file is empty")
 	case strings.HasPrefix(strings.TrimSpace(text), "{"):
 		return readGLTF([]byte(text), nil, side)
 	}

@@ -40,6 +40,7 @@ func (r *Room) SetSlot(t Ticket, slot int, occupant Occupant) error {
 	if err := check.First("lobby",
 		check.Range("the slot", slot, 0, len(s.Seats)-1),
 		check.That(occupant == Open || occupant == Bot, "a slot is Open or Bot"),
+		check.That(occupant != Bot || !r.mode.NoBots, "this mode has no bots"),
 	); err != nil {
 		return err
 	}
@@ -97,10 +98,15 @@ func (r *Room) apply(seat int, c Command) (err error) {
 		return err
 	}
 	r.state.LastActivity = r.state.Now
-	if seat == NoSeat || hostOnly {
+	if seat == NoSeat && !isRoutine(c) || hostOnly {
 		r.announce(Changed, NoSeat)
 	}
 	return nil
+}
+
+func isRoutine(c Command) bool {
+	routine, ok := c.(interface{ Routine() bool })
+	return ok && routine.Routine()
 }
 
 // Player returns who has a ticket's seat.

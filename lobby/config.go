@@ -60,6 +60,7 @@ func (c Config) Validate() error {
 			check.That(!repeated, "another has its Name"),
 			check.Range("Seats", m.Seats, 1, maxSeats),
 			check.Range("MinSeats", m.MinSeats, 0, m.Seats),
+			check.That(!m.NoBots || !m.Fill && m.MinSeats == 0, "Fill and MinSeats need bots, and it has NoBots"),
 			check.Range("Empty", m.Empty, time.Millisecond, longestTimer),
 			check.Range("Spectators", m.Spectators, 0, 1000),
 			check.Range("SpectatorDelay", m.SpectatorDelay, 0, 5*time.Minute),
@@ -91,6 +92,8 @@ type Mode struct {
 	Seats, MinSeats int
 	// Fill starts a private room's slots as bots, which give way to people once no slot is open.
 	Fill bool
+	// NoBots keeps bots out of every room, for a game that has nothing to drive them.
+	NoBots bool
 	// PrivateOnly refuses quick races.
 	PrivateOnly bool
 	// Rookies seats a rookie who asks for a quick race in a rookie room.

@@ -31,6 +31,8 @@ type Game interface {
 
 // Command is something that a player tells a [Game]. Each game has its own.
 // Give racekit's as values, not pointers.
+//
+// One from your own server gives a [Changed] event, unless it has a method Routine() bool that returns true.
 type Command interface {
 	// HostOnly reports whether the room should refuse it from anyone but its host.
 	HostOnly() bool
@@ -52,7 +54,7 @@ type Score struct {
 	Seat   int
 	Points int
 	Time   time.Duration
-	// Earned is false if the player did too little of the playing for the score to be their own.
+	// Earned is false if the player did too little of the playing for the score to be their own, or was disqualified for a serious [Violation].
 	Earned bool
 	// Estimated is set if some of the Time is an estimate, as for a car that did not take the flag.
 	Estimated bool `since:"3"`

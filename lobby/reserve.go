@@ -215,6 +215,7 @@ func (l *Lobby) vet(asked *Reservation) (*Mode, []Player, error) {
 		check.Range("the number of Players", len(asked.Players), 1, m.Seats),
 		checkText("Key", asked.Key, MaxLabel),
 		check.Range("Wait", asked.Wait, 0, longest),
+		check.That(asked.Bots == 0 || !m.NoBots, "it has Bots, and this mode has none"),
 		check.Range("Bots", asked.Bots, 0, m.Seats-len(asked.Players)),
 		check.That(isNew || asked.Options == nil && asked.Bots == 0, "Options and Bots are for a new private or booked room"),
 		check.That(!asked.Ranked || isNew && asked.Kind == Booked && m.Ranked, "Ranked is for a new booked room of a ranked mode"),

@@ -30,6 +30,8 @@ type Result struct {
 	Cars []string
 	// Abandoned is set if the game ended before its winner was decided. It has the scores so far, and none is Earned.
 	Abandoned bool `since:"3"`
+	// Violations are in the order that they happened. See [Room.Violations].
+	Violations []Violation `since:"3"`
 }
 
 // Reporter is a [Game] with more to say of its end than its scores.
@@ -48,10 +50,11 @@ func (r *Room) keepResult(scored bool) {
 		Match: s.Match, Room: s.ID, Mode: s.Mode, Kind: s.Kind, Day: s.Day, EndedAt: s.EndedAt,
 		Seats: r.appendSeats(nil), Players: r.Players(), Scores: r.blankScores(), Abandoned: true,
 	})
+	result := &s.Results[len(s.Results)-1]
+	result.Violations = r.Violations(0)
 	if !scored {
 		return
 	}
-	result := &s.Results[len(s.Results)-1]
 	result.Scores = slices.Clone(r.game.Scores())
 	result.Abandoned = s.Abandoned
 	defer result.withdrawIfAbandoned()

@@ -191,7 +191,7 @@ func (r *Room) start() {
 	s.Asked = false
 	s.Abandoned = false
 	s.Recordings = 0
-	if s.Kind == Quick || s.Kind == Rookie {
+	if (s.Kind == Quick || s.Kind == Rookie) && !r.mode.NoBots {
 		r.addBots(len(s.Seats))
 	} else {
 		r.addBots(r.mode.MinSeats - r.count(func(s *seat) bool { return s.Occupant != Open }))

@@ -9,6 +9,7 @@ import (
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/codec"
 	"github.com/racekit-go/racekit/race/internal/inputlog"
+	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )
@@ -121,6 +122,9 @@ func (p *Playback) Track() *track.Track { return p.player.race.track }
 
 // View fills v with the race as it stands, reusing its slices.
 func (p *Playback) View(v *View) { p.player.race.View(v) }
+
+// Results returns those of the race as it stands, as [Race.Results] does.
+func (p *Playback) Results() []scoring.Result { return p.player.race.Results() }
 
 // Done reports whether the replay is at its end.
 func (p *Playback) Done() bool { return p.replay.endsWith(p.piece) && p.played() }

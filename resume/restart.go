@@ -23,6 +23,8 @@ type Restart struct {
 	// Rules are new ones of your own rules, if the race had any: racekit's are built from the record.
 	// All start afresh, since a record holds neither their state nor their penalties.
 	Rules []race.Rule
+	// Stopped, if it is set, is the race that was interrupted. Its cars' violations then stay in their results.
+	Stopped *race.Race
 
 	config  race.Config
 	track   *track.Track
@@ -169,6 +171,7 @@ func (r *Restart) Start() (*race.Race, error) {
 		return nil, err
 	}
 	r.back.PaceSpeed = r.PaceSpeed
+	r.keepViolations()
 	if r.KeepReplay {
 		err = resumed.Record()
 	}
@@ -186,4 +189,19 @@ func (r *Restart) Start() (*race.Race, error) {
 	}
 	r.started = true
 	return resumed, nil
+}
+
+// keepViolations has the restart give each car those that it had in the Stopped race, if any car had one.
+func (r *Restart) keepViolations() {
+	r.back.Violations = nil
+	if r.Stopped == nil {
+		return
+	}
+	for _, result := range r.Stopped.Results() {
+		car := indexOf(r.entries, result.Name)
+		if car >= 0 && result.Violations.Count > 0 {
+			r.back.Violations = slices.Grow(r.back.Violations[:0], len(r.entries))[:len(r.entries)]
+			r.back.Violations[car] = result.Violations
+		}
+	}
 }

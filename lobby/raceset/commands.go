@@ -20,7 +20,7 @@ const (
 type (
 	// Drive sets the controls of a car that the server simulates. They hold until the next.
 	Drive physics.Input
-	// Report moves a car that its owner simulates. See [race.Race.Report].
+	// Report moves a car that its owner or an engine simulates. See [race.Race.Report].
 	Report race.Report
 	// Respawn asks to be put back on the road.
 	Respawn struct{}

@@ -22,10 +22,12 @@ const (
 	Server Authority = iota
 	// Owner leaves it to the player's client, which sends a [Report].
 	Owner
+	// Engine leaves every car to your own engine, on any track, and the server runs no physics. See [EngineConfig].
+	Engine
 )
 
 // String returns the authority's name in lower case.
-func (a Authority) String() string { return check.Name(a, "server", "owner") }
+func (a Authority) String() string { return check.Name(a, "server", "owner", "engine") }
 
 const maxRaces = 100
 
@@ -35,9 +37,12 @@ type Config struct {
 	Race      race.Config
 	Scoring   scoring.Config
 	Authority Authority
+	Bots      Bots // only with Engine authority
+	// Lenient only records violations, as for a playtest of your limits. Otherwise a serious one disqualifies its car at once.
+	Lenient bool
 	// Hosted makes every room private, with bots in its slots and [Options] for its host.
 	Hosted bool
-	// KeepReplay records each race, for the set's [lobby.Result]. The recordings are in every checkpoint,
+	// KeepReplay records each race, as inputs or as an engine's poses, for the set's [lobby.Result]. The recordings are in every checkpoint,
 	// up to 24 MiB in all. A race that would pass that is handed over in pieces, and its replay in the result is nil.
 	KeepReplay bool
 	// PieceTime, if it is set, hands those recordings over in pieces of this length instead: see [Heat.SetPieceTime].
@@ -98,7 +103,7 @@ func CircuitConfig(car physics.CarConfig) Config {
 func (c Config) Validate() error {
 	return cmp.Or(c.Race.Validate(), c.Scoring.Validate(), check.First("raceset: Config",
 		check.Range("Races", c.Races, 1, maxRaces),
-		check.Range("Authority", uint8(c.Authority), 0, uint8(Owner)),
+		check.Range("Authority", uint8(c.Authority), 0, uint8(Engine)),
 		check.Range("PieceTime", c.PieceTime, 0, time.Hour),
 		check.That(c.PieceTime == 0 || c.KeepReplay, "a PieceTime needs KeepReplay"),
 		check.Range("Banner", c.Banner, 0, time.Hour),
@@ -107,14 +112,15 @@ func (c Config) Validate() error {
 		check.Range("RookieWindow", c.RookieWindow, 0, race.MaxDuration),
 		check.Range("Cover", uint8(c.Cover), 0, uint8(ai.Hard)),
 		c.validateChoices(),
-		check.That(c.Tracks != nil && c.choice("").New != nil && c.NewDriver != nil, "Tracks, NewVehicle or NewDriver is nil"),
+		c.validateEngine(),
+		check.That(c.Tracks != nil && c.choice("").New != nil && (c.NewDriver != nil || c.Authority == Engine), "Tracks, NewVehicle or NewDriver is nil"),
 	))
 }
 
 // Mode returns a mode with eight seats that plays sets. A config that is not valid
-// is refused by [lobby.New].
+// is refused by [lobby.New]. An engine's cars get fewer seats if a track's grid is smaller.
 func Mode(name string, config Config) lobby.Mode {
-	return lobby.Mode{
+	mode := lobby.Mode{
 		Name: name, Seats: 8, Empty: 30 * time.Second,
 		Fill: config.Hosted, PrivateOnly: config.Hosted, Rookies: !config.Hosted, Ranked: !config.Hosted,
 		BotName: func(kind lobby.Kind, n int) string { return botFor(kind, n).Name },
@@ -127,4 +133,8 @@ func Mode(name string, config Config) lobby.Mode {
 			return set, nil
 		},
 	}
+	if config.Authority == Engine {
+		config.fitToEngine(&mode)
+	}
+	return mode
 }

@@ -4,7 +4,7 @@
 //
 // [Mode] makes a mode of a [Config]. [DefaultConfig] is trucks on the day's tracks,
 // and [CircuitConfig] a hosted race in four-wheel cars. Bots fill the field, and take
-// over from anyone who drops.
+// over from anyone who drops. [EngineConfig] is for cars that your own engine simulates.
 //
 // Players send the commands [Drive] or [Report], [Respawn], [Back], [Ready] and
 // [Options] through [lobby.Room.Do]. To draw it, take the room's Game as a [*Set].

@@ -34,10 +34,11 @@ func (h *Heat) Driven(seat int) (own, covered float64) {
 	return float64(float64(max(d.Own, 0)) / partsPerLap), float64(float64(max(d.Covered, 0)) / partsPerLap)
 }
 
-// Earned reports whether a seat's player has driven at least as far as the AI has for them. See [lobby.Score].
+// Earned reports whether a seat's player has driven at least as far as the AI has for them, and has
+// not been disqualified for a serious violation. See [lobby.Score].
 func (h *Heat) Earned(seat int) bool {
 	own, covered := h.Driven(seat)
-	return seat >= 0 && seat < len(h.state.Drivers) && own >= covered
+	return seat >= 0 && seat < len(h.state.Drivers) && own >= covered && !h.state.Drivers[seat].Cheated
 }
 
 // count adds what a driver's car has done since it was last counted. The heat's view must be fresh.

@@ -16,7 +16,8 @@ import (
 )
 
 // Heat runs one race at a time in a room. It takes the players' commands, has each car's
-// Driver cover for a player who is away, and turns elapsed time into steps. A [Set] embeds one.
+// Driver cover for a player who is away, and turns elapsed time into steps. An engine's car has no Driver,
+// and waits as a ghost. A [Set] embeds one.
 // Embed one in a [lobby.Game] of your own, which netplay then plays as it does a set.
 //
 // The zero Heat has no race. Call [Heat.Seat] as the game starts, and [Heat.Run] for each race.
@@ -45,6 +46,12 @@ type heatState struct {
 	Counting  counting `since:"3"`
 	// Converted is set if an earlier release began the game. See oldheat.go.
 	Converted bool `since:"3"`
+
+	Races      int               `since:"3"` // that have been put on
+	Violations []lobby.Violation `since:"3"`
+	Lenient    bool              `since:"3"`
+	Duty       duty              `since:"3"`
+	Halted     bool              `since:"3"` // an engine's cars are parked for a red flag
 }
 
 type driver struct {
@@ -58,6 +65,10 @@ type driver struct {
 	Done         bool // with this race
 	// Counted is how far round the race its car was when those were last added to.
 	Counted lapParts `since:"3"`
+	// Heard is when a bot that an engine simulates was last reported or handed over, and Reporter the seat that last reported it.
+	Heard    sim.Tick `since:"3"`
+	Reporter int      `since:"3"`
+	Cheated  bool     `since:"3"` // it has been disqualified for a serious violation
 
 	quiet sim.Tick `codec:"-"` // by which its rule commands so far are paid for
 }
@@ -80,8 +91,18 @@ func (h *Heat) Seat(seats []lobby.Seat, authority Authority) {
 	h.endRecording()
 	*h = Heat{state: heatState{Authority: authority, Recording: h.state.Recording, Counting: everySession}}
 	for _, seat := range seats {
-		h.state.Drivers = append(h.state.Drivers, newDriver(seat))
+		d := newDriver(seat)
+		if seat.Role == Simulator && authority == Engine {
+			d.Role = Simulator
+		}
+		h.state.Drivers = append(h.state.Drivers, d)
 	}
+}
+
+// Adopt takes a config's Bots and Lenient, which are then saved with the heat. Call it after [Heat.Seat].
+func (h *Heat) Adopt(config Config) {
+	h.state.Duty.Bots = min(config.Bots, StudioBots)
+	h.state.Lenient = config.Lenient
 }
 
 func newDriver(seat lobby.Seat) driver {
@@ -112,14 +133,24 @@ func (h *Heat) Run(r *race.Race, grid []int) error {
 		d.Done = false
 		d.Release = 0
 	}
-	for _, seat := range grid {
-		if seat != lobby.NoSeat {
-			h.giveCar(&t.Drivers[seat])
-		}
-	}
+	t.Races++
+	t.followVehicles(r.Specs())
+	t.Halted = h.halted()
+	h.giveCars()
+	h.settleDuty()
 	h.beginCounting()
 	h.announce(Countdown)
 	return nil
+}
+
+// giveCars hands every car to whoever should have it now.
+func (h *Heat) giveCars() {
+	for _, seat := range h.state.Grid {
+		if seat != lobby.NoSeat {
+			h.giveCar(&h.state.Drivers[seat])
+		}
+	}
+	h.giveBots()
 }
 
 func checkGrid(r *race.Race, grid []int, seats int) error {
@@ -176,7 +207,7 @@ func (h *Heat) Conclude() (decided bool) {
 
 func (h *Heat) onTrack() bool { return h.race != nil && h.race.Phase() != race.Over }
 
-// Apply takes [Drive], [Report], [Respawn] and [RuleCommand], as [lobby.Game] does.
+// Apply takes [Drive], [Report], [Respawn], [ForCar] and [RuleCommand], as [lobby.Game] does.
 func (h *Heat) Apply(seat int, c lobby.Command) error {
 	car, authority := h.Car(seat), h.state.Authority
 	racing := h.onTrack() && car != race.NoCar
@@ -186,13 +217,15 @@ func (h *Heat) Apply(seat int, c lobby.Command) error {
 			return h.race.SetInput(car, physics.Input(c))
 		}
 	case Report:
-		if racing && authority == Owner {
+		if racing && authority != Server {
 			return h.race.Report(car, race.Report(c))
 		}
 	case Respawn:
 		if h.race != nil && car != race.NoCar {
 			return h.race.Respawn(car)
 		}
+	case ForCar:
+		return h.applyForCar(seat, c)
 	case RuleCommand:
 		if racing {
 			if err := h.state.Drivers[seat].ration(h.state.Tick); err != nil {
@@ -231,6 +264,10 @@ func (h *Heat) SetPresence(seat int, p lobby.Presence) {
 	if h.onTrack() {
 		h.giveCar(d)
 	}
+	if p == lobby.Connected && t.Duty.Taken && t.Duty.Seat == seat { // on a new connection, which has none of the bots
+		h.giveBots()
+	}
+	h.settleDuty()
 }
 
 // giveCar hands a person's car to whoever should have it now.
@@ -240,11 +277,13 @@ func (h *Heat) giveCar(d *driver) {
 	}
 	control := race.Computer
 	switch {
-	case d.Presence == lobby.Reconnecting || d.Release > h.state.Tick:
+	case d.Presence == lobby.Reconnecting || d.Release > h.state.Tick || h.state.Halted:
 		control = race.Parked
 	case d.connected():
 		_ = h.race.Reconnect(d.Car) // the car exists
-		control = [...]race.Control{Server: race.Manual, Owner: race.Remote}[h.state.Authority]
+		control = [...]race.Control{Server: race.Manual, Owner: race.Remote, Engine: race.Remote}[h.state.Authority]
+	case h.state.Authority == Engine:
+		control = race.Parked
 	}
 	if h.race.SetControl(d.Car, control) != nil { // the car has no Driver
 		_ = h.race.SetControl(d.Car, race.Parked)
@@ -283,9 +322,9 @@ func (h *Heat) step() error {
 	}
 	seen, racing := len(h.events), h.race.Phase() == race.Racing
 	h.events = h.race.Step(h.events)
-	h.takeDuePiece()
 	if racing {
 		h.releaseLatecomers()
+		h.watchDuty()
 	}
 	for i := seen; i < len(h.events); i++ {
 		switch e := &h.events[i]; {
@@ -294,11 +333,16 @@ func (h *Heat) step() error {
 		case e.Kind == race.Ended:
 			h.countDriving()
 			h.announce(Banner)
+		case e.Kind == race.Violated:
+			h.judge(e.Car, e.Violation)
+		case e.Kind == race.Ruled && e.Car == race.NoCar && h.onTrack():
+			h.followFlag()
 		case e.Kind == race.Finished && e.Car < len(t.Grid) && t.Grid[e.Car] != lobby.NoSeat:
 			h.countDriving()
 			t.Drivers[t.Grid[e.Car]].Done = true
 		}
 	}
+	h.takeDuePiece()
 	return h.race.Err()
 }
 

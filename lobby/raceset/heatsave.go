@@ -110,11 +110,16 @@ func (h *Heat) restoreRace(data []byte, parts race.Parts) error {
 // validate refuses whatever could make the heat misbehave.
 func (t *heatState) validate() error {
 	err := cmp.Or(
-		check.Range("the authority", uint8(t.Authority), 0, uint8(Owner)),
+		check.Range("the authority", uint8(t.Authority), 0, uint8(Engine)),
+		check.Range("who simulates the bots", uint8(t.Duty.Bots), 0, uint8(StudioBots)),
+		check.That(t.Duty.Seat >= lobby.NoSeat && t.Duty.Seat < max(len(t.Drivers), 1), "the bots are given to no seat"),
 		check.Range("the spare time", t.Spare, 0, int64(2*time.Hour)*sim.TickRate),
 	)
 	for _, seat := range t.Grid {
 		err = cmp.Or(err, check.Range("a seat on the grid", seat, lobby.NoSeat, len(t.Drivers)-1))
+	}
+	for _, v := range t.Violations {
+		err = cmp.Or(err, check.Range("the seat of a violation", v.Seat, 0, len(t.Drivers)-1))
 	}
 	for seat, d := range t.Drivers {
 		err = cmp.Or(err, check.That(d.Car == slices.Index(t.Grid, seat), "a driver's car is not that of the grid"))

@@ -15,7 +15,7 @@ import (
 // Parts builds what a race on a road is made of: a vehicle for each of the cars, by its loadout, and the
 // rules, with a seed for their luck. Sets, weekends and time attack all build their races here.
 //
-// The function assign gives the Level, Pace, Seed and Seat of a car's AI. If it is nil, no car has a Driver.
+// The function assign gives the Level, Pace, Seed and Seat of a car's AI. If it is nil, or with [Engine] authority, no car has a Driver.
 // The parts' Garage and Rulebook can build all that the config does, so nothing need be registered twice.
 // They are set even if there is an error.
 func (c Config) Parts(road *track.Track, cars []lobby.Seat, seed uint64, assign func(car int) Assignment) (parts race.Parts, err error) {
@@ -25,9 +25,12 @@ func (c Config) Parts(road *track.Track, cars []lobby.Seat, seed uint64, assign 
 		if err != nil {
 			return parts, err
 		}
+		if isProxy(vehicle.Spec()) && assign != nil && c.Authority != Engine {
+			return parts, check.First("raceset", check.Invalid("the vehicle is a physics.Proxy, so the Authority must be Engine, and not %v", c.Authority))
+		}
 		parts.Entries = append(parts.Entries, race.Entry{Name: car.Name, Class: car.Loadout.Class, Vehicle: vehicle, Human: car.Occupant == lobby.Human})
 	}
-	if assign != nil {
+	if assign != nil && c.Authority != Engine {
 		parts.NewDriver = func(car int, spec physics.Spec) (race.Driver, error) {
 			assignment := assign(car)
 			assignment.Track = road

@@ -113,7 +113,7 @@ func (s *Set) validate() error {
 		err = cmp.Or(err, check.That(slices.Contains(grid, s.seatOf(line.Name)), "the standings have a stranger"))
 	}
 	for seat, d := range s.drivers() {
-		err = cmp.Or(err, check.That(d.Occupant == lobby.Open || slices.Contains(grid, seat), "a driver is not on the grid"))
+		err = cmp.Or(err, check.That(!d.enters() || slices.Contains(grid, seat), "a driver is not on the grid"))
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package raceset
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -91,6 +92,7 @@ func (s *Set) Start(field lobby.Field) error {
 		Options: s.state.Options, Chosen: s.state.Chosen, Terms: termsOf(s.config), Kind: field.Kind, Day: field.Day, Seed: field.Seed, Number: 1,
 	}}
 	next.Seat(field.Seats, s.config.Authority)
+	next.Adopt(*s.config)
 	next.SetPieceTime(s.config.PieceTime)
 	var grid []int
 	bots := 0
@@ -101,7 +103,7 @@ func (s *Set) Start(field lobby.Field) error {
 			d.Level = botFor(field.Kind, bots).Level
 			bots++
 		}
-		if d.Occupant != lobby.Open {
+		if d.enters() {
 			grid = append(grid, seat)
 		}
 	}
@@ -142,7 +144,7 @@ func (s *Set) moveOn() error {
 		t.Phase = Banner
 		t.Until = now + sim.Ticks(config.Banner)
 		t.Results = append(t.Results, s.race.Results())
-		if err := s.rank(); err != nil {
+		if err := cmp.Or(s.excludeCheats(), s.rank()); err != nil {
 			return err
 		}
 	}
@@ -163,18 +165,21 @@ func (s *Set) moveOn() error {
 		t.Until = now + sim.Ticks(config.Standings)
 		s.enter(Standings)
 	}
-	if t.Phase == Standings && (now >= t.Until || !s.awaits(Standings) && slices.ContainsFunc(s.drivers(), func(d driver) bool { return d.connected() })) {
+	if t.Phase == Standings && (now >= t.Until || !s.awaits(Standings) && slices.ContainsFunc(s.drivers(), func(d driver) bool { return d.connected() && d.enters() })) {
 		return s.nextRace()
 	}
 	return nil
 }
+
+// enters reports whether a seat has a car in a set.
+func (d *driver) enters() bool { return d.Occupant != lobby.Open && d.Role != Simulator }
 
 func (s *Set) drivers() []driver { return s.Heat.state.Drivers }
 
 // awaits reports whether a connected player has yet to report for a phase.
 func (s *Set) awaits(phase Phase) bool {
 	return slices.ContainsFunc(s.drivers(), func(d driver) bool {
-		return d.connected() && (phase == Break && !d.Back || phase == Standings && !d.Ready)
+		return d.connected() && d.enters() && (phase == Break && !d.Back || phase == Standings && !d.Ready)
 	})
 }
 
@@ -215,13 +220,16 @@ func (s *Set) score() []lobby.Score {
 			}
 		}
 		score.Earned = s.Earned(score.Seat)
-		score.Unranked = laps == 0 && !s.Heat.state.Converted
+		_, covered := s.Driven(score.Seat)
+		helped := covered > 0 && s.Authority() == Owner // an owner can drop for the hard parts, and take the car back
+		score.Unranked = (laps == 0 || helped) && !s.Heat.state.Converted || s.drivers()[score.Seat].Cheated
 		scores[i] = score
 	}
 	return scores
 }
 
-// Scores implements [lobby.Game]. A result that the AI drove more than half of is not earned, and one with no whole lap is not ranked.
+// Scores implements [lobby.Game]. A result is not earned if the AI drove more than half of it, or it has a serious violation.
+// One with no whole lap is not ranked, nor is an owner's that the AI drove any of.
 func (s *Set) Scores() []lobby.Score { return s.scores }
 
 // Report implements [lobby.Reporter]. There are replays if the config has KeepReplay and no PieceTime.

@@ -27,6 +27,9 @@ type awards struct{ *Set }
 
 func (a awards) Points(r scoring.Result, round scoring.Round) int {
 	t, race := &a.state, round.Number-1
+	if seat := a.seatOf(r.Name); seat >= 0 && a.drivers()[seat].Cheated { // even where the disqualified score
+		return 0
+	}
 	if race < len(t.Points) {
 		return t.Points[race][slices.IndexFunc(t.Results[race], func(other scoring.Result) bool { return other.Name == r.Name })]
 	}

@@ -60,6 +60,15 @@ func DefaultConfig() Config {
 	return c
 }
 
+// EngineConfig returns one lap of a track, with a board for all time, in a car that your own engine simulates within some limits.
+func EngineConfig(car physics.ProxyConfig, road *track.Track) Config {
+	c, set := DefaultConfig(), raceset.EngineConfig(car, road)
+	c.Period = nil
+	c.Tracks, c.NewVehicle = set.Tracks, set.NewVehicle
+	c.Race.TimeLimit = set.Race.TimeLimit
+	return c
+}
+
 // Validate reports the first setting that is out of range.
 func (c Config) Validate() error {
 	return cmp.Or(c.Race.Validate(), check.First("timeattack: Config",

@@ -111,7 +111,7 @@ func (c *Course) pathOf(data []byte) (_ path, err error) {
 			return nil, err
 		}
 		playback.View(&view)
-		survey.add(view.Cars[0].Pose, view.Cars[0].Distance)
+		survey.watch(c.Track(), &view)
 	}
 	return survey.path, nil
 }

@@ -80,7 +80,7 @@ func (c *Course) Track() *track.Track { return c.setup.Track }
 func (c *Course) parts() (race.Parts, error) { return c.setup.Parts(c.garage, c.rulebook) }
 
 // NewRace returns a run at the start of its countdown, which is being recorded. Drive car 0 by
-// [race.Race.SetInput]. Once it is over, its replay is one to submit.
+// [race.Race.SetInput], or by [race.Race.Report] if an engine simulates it. Once it is over, its replay is one to submit.
 func (c *Course) NewRace() (*race.Race, error) {
 	parts, err := c.parts()
 	if err != nil {

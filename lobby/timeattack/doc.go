@@ -6,6 +6,8 @@
 // that it measured on the board, with a replay. Anybody can then race that run as a [Ghost],
 // which has its poses and none of its inputs.
 //
+// With an [EngineConfig], your own engine simulates the car, and the referee judges the run's poses against your limits.
+//
 // Verification shows that a time follows from a run's inputs. It cannot show that a person gave
 // them, or gave them in real time.
 package timeattack

@@ -1,6 +1,7 @@
 package timeattack
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"time"
@@ -26,25 +27,29 @@ func (Restart) HostOnly() bool { return false }
 
 // Mode returns a mode whose rooms seat one player. A config that is not valid is refused by [lobby.New].
 func Mode(config Config) lobby.Mode {
+	authority, unfit := config.tryCar()
 	return lobby.Mode{
-		Name: config.Name, Seats: 1, Empty: 30 * time.Second,
+		Name: config.Name, Seats: 1, NoBots: true, Empty: 30 * time.Second,
 		Prepare: func(day sim.Day, _ uint64) { _, _ = config.Course(day) }, // a failure comes again when a game starts
 		NewGame: func() (lobby.Game, error) {
-			if err := config.Validate(); err != nil {
+			if err := cmp.Or(config.Validate(), unfit); err != nil {
 				return nil, err
 			}
-			return &Game{config: &config}, nil
+			g := &Game{config: &config, authority: authority}
+			g.Seat(nil, authority)
+			return g, nil
 		},
 	}
 }
 
 // Game is one player's runs on the day's course, until one of them ends. It takes [Restart] and the
-// commands of its heat. Nobody drives for a player who is away: the car brakes, and the clock runs on.
+// commands of its heat. Nobody drives for a player who is away: the car stops, and the clock runs on.
 type Game struct {
 	raceset.Heat
-	config *Config
-	course *Course
-	state  state
+	config    *Config
+	course    *Course
+	state     state
+	authority raceset.Authority // of the config's car
 }
 
 type state struct {
@@ -72,7 +77,7 @@ func (g *Game) Start(field lobby.Field) (err error) {
 		return err
 	}
 	g.state = state{Day: field.Day}
-	g.Seat(field.Seats, raceset.Server)
+	g.Seat(field.Seats, g.authority)
 	return g.startRun()
 }
 
@@ -122,7 +127,9 @@ func (g *Game) restart() error {
 func (g *Game) Advance(elapsed time.Duration, events []lobby.Event) ([]lobby.Event, error) {
 	events, err := g.Heat.Advance(elapsed, events)
 	if r := g.Race(); err == nil && r != nil && r.Phase() == race.Over && g.state.Result == nil {
-		g.state.Result = &r.Results()[0]
+		result := r.Results()[0]
+		result.Disqualified = result.Disqualified || result.Violations.Serious > 0
+		g.state.Result = &result
 	}
 	return events, err
 }
@@ -135,13 +142,13 @@ func (g *Game) Scores() []lobby.Score {
 	return []lobby.Score{{Time: g.state.Result.Time, Earned: timed(*g.state.Result)}}
 }
 
-// Report implements [lobby.Reporter]. Only a run with a time has a replay.
+// Report implements [lobby.Reporter]. Only a run with a time or a violation has a replay.
 func (g *Game) Report(result *lobby.Result) {
 	if g.state.Result == nil {
 		return
 	}
 	result.Races = [][]scoring.Result{{*g.state.Result}}
-	if g.Race() == nil || !timed(*g.state.Result) {
+	if g.Race() == nil || !timed(*g.state.Result) && g.state.Result.Violations.Count == 0 {
 		return
 	}
 	replay, err := g.Race().Replay()
@@ -199,7 +206,8 @@ func (g *Game) UnmarshalBinary(data []byte) error {
 	); err != nil {
 		return codec.Corrupt(err)
 	}
-	next := Game{config: g.config, state: saved.State}
+	next := Game{config: g.config, state: saved.State, authority: g.authority}
+	next.Seat(nil, g.authority)
 	if saved.State.Runs > 0 {
 		if err := next.resume(saved.Heat); err != nil {
 			return err

@@ -3,7 +3,9 @@ package timeattack
 import (
 	"math"
 
+	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
 )
 
 // Boards keep prints that depend on these, so a change to any of them lets earlier runs be copied.
@@ -54,8 +56,17 @@ type place struct {
 	tick     float64
 }
 
-func (s *surveyor) add(pose sim.Pose, distance float64) {
-	from, to := s.last, place{pose, distance, s.last.tick + 1}
+// watch takes the view of a run after each step. An engine's car counts only where it has a new report, and by that report's time.
+func (s *surveyor) watch(road *track.Track, view *race.View) {
+	car := &view.Cars[0]
+	to := place{road.Axes().In(car.Pose), car.Distance, float64(view.Tick) - float64(car.Age.Seconds()*sim.TickRate)}
+	if to.tick > s.last.tick+0.5 {
+		s.add(to)
+	}
+}
+
+func (s *surveyor) add(to place) {
+	from := s.last
 	s.last = to
 	if from.tick == 0 {
 		return

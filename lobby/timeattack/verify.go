@@ -30,6 +30,8 @@ type Run struct {
 // course, driven by its inputs alone, and finished. Otherwise the error names the cause, and matches [ErrUnfinished],
 // [sim.ErrInvalid], [sim.ErrCorrupt], [sim.ErrVersion], [sim.ErrMismatch] or [sim.ErrDiverged].
 //
+// An engine's run cannot be simulated. Its poses are judged again instead, and one with a serious violation is [ErrUnfinished].
+//
 // It takes milliseconds, so call it away from the tick.
 func (c *Course) Verify(data []byte) (Run, error) {
 	replay, err := c.read(data)
@@ -62,6 +64,9 @@ func (c *Course) verify(replay *race.Replay) (_ Run, err error) {
 	if err != nil {
 		return Run{}, err
 	}
+	if c.byEngine() {
+		return c.judge(replay, commands)
+	}
 	if err := checkCommands(commands, replay.Ticks()); err != nil {
 		return Run{}, err
 	}
@@ -73,15 +78,23 @@ func (c *Course) verify(replay *race.Replay) (_ Run, err error) {
 
 // checkCommands allows what a room would have. A computer's car is rescued and takes hits in a way that a person's is not.
 func checkCommands(commands []race.Command, ticks sim.Tick) error {
-	forRules := 0
 	for _, c := range commands {
 		switch {
-		case c.Method == "Command":
-			forRules++
 		case c.Method == "SetControl" && c.Control != race.Manual && c.Control != race.Parked:
 			return fmt.Errorf("timeattack: %w: the car is put under %v control after tick %d", sim.ErrMismatch, c.Control, c.Tick)
 		case c.Method == "SetDriver" || c.Method == "Report":
 			return fmt.Errorf("timeattack: %w: the replay calls %s after tick %d", sim.ErrMismatch, c.Method, c.Tick)
+		}
+	}
+	return checkRuleCommands(commands, ticks)
+}
+
+// checkRuleCommands holds the commands to rules to a room's rate.
+func checkRuleCommands(commands []race.Command, ticks sim.Tick) error {
+	forRules := 0
+	for _, c := range commands {
+		if c.Method == "Command" {
+			forRules++
 		}
 	}
 	most := ration.RuleCommandBurst + int(ticks/sim.Ticks(ration.RuleCommandInterval))
@@ -121,7 +134,7 @@ func (c *Course) rerun(replay *race.Replay, commands []race.Command) (Run, error
 			return Run{}, err
 		}
 		playback.View(&view)
-		survey.add(view.Cars[0].Pose, view.Cars[0].Distance)
+		survey.watch(c.Track(), &view)
 		in := view.Cars[0].Input
 		if in.Steer != steer {
 			steer = in.Steer

@@ -25,6 +25,7 @@ const (
 	// RedFlag is an admin's. It stops a race, to be restarted from the leader's last crossing of the line.
 	RedFlag Command = "red flag"
 	// Swap asks for the team's car at its next pit stop, or for the next session if that comes first. If the AI is driving, it comes in.
+	// An engine's car makes no stops, and is taken at once if its driver is away.
 	// From the driver who has the car, it calls the swap off.
 	Swap Command = "swap"
 )
@@ -78,17 +79,28 @@ func (w *Weekend) swap(seat int) error {
 	if s.Phase != OnTrack || number == race.NoCar {
 		return nil
 	}
-	if w.Race().Phase() == race.Countdown || w.pits().Visit(number).Held > 0 {
+	if w.Race().Phase() == race.Countdown || w.visit(number).Held > 0 || w.unattended(number) {
 		return w.relieve(number)
 	}
 	return nil
 }
 
+// unattended reports whether a car of the race is an engine's, and waits for a driver who is away.
+func (w *Weekend) unattended(number int) bool {
+	return w.Authority() == raceset.Engine && w.Simulator(number) == lobby.NoSeat
+}
+
 // callIn has the pit crew of each car that a teammate is waiting for make a stop, and calls it off if nobody is any longer.
+// An engine's car has no crew, and changes hands where it stands once it is unattended.
 func (w *Weekend) callIn() error {
 	for number, index := range w.state.Field {
 		c := &w.state.Cars[index]
-		wanted, verb := c.Relief != lobby.NoSeat, "call"
+		if w.unattended(number) {
+			if err := w.relieve(number); err != nil {
+				return err
+			}
+		}
+		wanted, verb := c.Relief != lobby.NoSeat && w.Authority() != raceset.Engine, "call"
 		if wanted == c.Called {
 			continue
 		}

@@ -54,10 +54,15 @@ type Session struct {
 // Config is the rules of a weekend.
 type Config struct {
 	Sessions []Session
-	// Tracks gives the circuit. One without a pit lane is given one by [track.Track.WithPit].
+	// Tracks gives the circuit. One without a pit lane is given one by [track.Track.WithPit], unless an engine simulates the cars.
 	Tracks raceset.Tracks
 	// Choices are the vehicles that players pick from, with their classes. Bots take them in turn.
 	Choices []raceset.Choice
+	// Authority is Server, or Engine for vehicles that your own engine simulates, and Bots then says who simulates those. See [EngineConfig].
+	Authority raceset.Authority
+	Bots      raceset.Bots
+	// Lenient only records violations. Otherwise the stewards disqualify a car from the session for a serious one.
+	Lenient bool
 	// Team, if it is set, names a player's team, or none. A team shares the car of its first player.
 	Team func(lobby.Player) string
 
@@ -98,17 +103,48 @@ func DefaultConfig() Config {
 	}
 }
 
+// EngineConfig returns the default sessions on a circuit, in cars that your own engine simulates within some limits.
+// It has no pit lane and no bots.
+func EngineConfig(car physics.ProxyConfig, circuit *track.Track) Config {
+	c, set := DefaultConfig(), raceset.EngineConfig(car, circuit)
+	c.Authority = raceset.Engine
+	c.Tracks = set.Tracks
+	c.Choices = []raceset.Choice{{Name: "car", New: set.NewVehicle}}
+	c.Pits = rules.PitConfig{}
+	c.NewDriver = nil
+	return c
+}
+
+// hasPits reports whether the cars can be held in a pit lane, which an engine's cannot.
+func (c *Config) hasPits() bool { return c.Authority != raceset.Engine }
+
+// validateEngine refuses what an engine's cars cannot do.
+func (c *Config) validateEngine() error {
+	if c.hasPits() {
+		return nil
+	}
+	err := check.First("weekend: Config", check.That(c.Pits == rules.PitConfig{}, "Pits must be zero with Engine authority, as there is no pit lane"))
+	for i, s := range c.Sessions {
+		err = cmp.Or(err, check.First(fmt.Sprintf("weekend: Sessions[%d]", i),
+			check.That(s.Stops == 0, "Stops must be zero with Engine authority, as there is no pit lane"),
+			check.That(!s.Rolling, "a Rolling start is refused with Engine authority, as the server cannot drive the formation lap"),
+		))
+	}
+	return err
+}
+
 // Validate reports the first setting that is out of range.
 func (c Config) Validate() error {
 	return cmp.Or(validateSessions(c.Sessions), check.First("weekend: Config",
+		check.That(c.Authority != raceset.Owner, "its Authority is Server or Engine, and not Owner"),
 		check.That(len(c.Choices) > 0, "there are no Choices"),
-		check.That(c.Tracks != nil && c.NewDriver != nil && c.Points != nil, "Tracks, NewDriver or Points is nil"),
+		check.That(c.Tracks != nil && (c.NewDriver != nil || c.Authority == raceset.Engine) && c.Points != nil, "Tracks, NewDriver or Points is nil"),
 		check.That(c.Race.Interval == 0, "its Race has an Interval"),
 		check.Range("PieceTime", c.PieceTime, 0, time.Hour),
 		check.Range("Break", c.Break, 0, time.Hour),
 		check.Range("Review", c.Review, 0, 24*time.Hour),
 		check.Range("Stoppage", c.Stoppage, 0, 24*time.Hour),
-	), c.set().Validate())
+	), c.validateEngine(), c.set().Validate())
 }
 
 func validateSessions(sessions []Session) error {
@@ -137,6 +173,13 @@ func (c Config) set() raceset.Config {
 	set.Scoring.System = c.Points
 	set.Choices = c.Choices
 	set.Garage, set.Rulebook = c.Garage, c.Rulebook
+	set.Authority, set.Bots = c.Authority, c.Bots
+	set.Lenient = c.Lenient
+	if c.Authority == raceset.Engine {
+		set.Races, set.Tracks = 1, c.Tracks
+		set.NewDriver = c.NewDriver
+		return set
+	}
 	set.NewDriver = func(a raceset.Assignment) (race.Driver, error) {
 		driver, err := c.NewDriver(a)
 		if err != nil {
@@ -153,7 +196,8 @@ func (c *Config) choice(name string) raceset.Choice {
 }
 
 // Mode returns a mode of private rooms with [MaxCars] seats and no bots. Change its Seats, and set its
-// MinSeats to have bots make up the field. A config that is not valid is refused by [lobby.New].
+// MinSeats to have bots make up the field. An engine's cars need Bots for that.
+// A config that is not valid is refused by [lobby.New].
 func Mode(name string, config Config) lobby.Mode {
 	config.Sessions, config.Choices = slices.Clone(config.Sessions), slices.Clone(config.Choices)
 	mode := raceset.Mode(name, config.set())
@@ -167,11 +211,18 @@ func Mode(name string, config Config) lobby.Mode {
 			config.set().Prepare(w.track)
 		}
 	}
+	var unfit error
+	if config.Authority == raceset.Engine {
+		_, unfit = mode.NewGame() // a set's mode has tried the vehicles and the circuit
+		unfit = cmp.Or(config.Validate(), unfit, config.trySessions())
+	}
 	mode.NewGame = func() (lobby.Game, error) {
-		if err := config.Validate(); err != nil {
+		if err := cmp.Or(config.Validate(), unfit); err != nil {
 			return nil, err
 		}
-		return &Weekend{config: &config, circuits: circuits}, nil
+		w := &Weekend{config: &config, circuits: circuits}
+		w.Seat(nil, config.Authority)
+		return w, nil
 	}
 	return mode
 }

@@ -1,6 +1,7 @@
 // Package weekend is a league's event as a game for a room: practice, qualifying and races, one after another.
 //
-// [Mode] makes the mode from a [Config]. Every session has a pit lane and stewards, and is classified by its own race.
+// [Mode] makes the mode from a [Config]. Every session has stewards, and is classified by its own race.
+// It has a pit lane too, unless your own engine simulates the cars: see [EngineConfig].
 // Players drive by the commands of package raceset, and may join by code until the last qualifying is over.
 //
 // An admin is a player whose Role is [Admin] or [Official], or your own server by lobby.Room.Direct.

@@ -51,7 +51,7 @@ func (w *Weekend) spareCar() int {
 // makeWay withdraws the car of the bot whose seat a person has taken. If the person needs a car and the grid is still full, it withdraws another.
 func (w *Weekend) makeWay(i int, p lobby.Player) {
 	w.withdraw(w.state.Seats[i].Car)
-	if p.Role != Official && w.carOfTeam(w.teamOf(p)) == none && w.full() {
+	if w.drives(p) && w.carOfTeam(w.teamOf(p)) == none && w.full() {
 		w.withdraw(w.spareCar())
 	}
 }
@@ -86,6 +86,24 @@ func (w *Weekend) earned(seat int) bool {
 	}
 	own, _ := w.Driven(seat)
 	return own > 0 && lead >= 0 && w.hasLap(index)
+}
+
+// cheated reports whether a car has a serious violation, and stands disqualified from a race or, if the weekend has none, from any session.
+func (w *Weekend) cheated(index int) bool {
+	s := &w.state
+	if !slices.ContainsFunc(w.Violations(), func(v lobby.Violation) bool {
+		return v.Serious && v.Seat < len(s.Seats) && s.Seats[v.Seat].Car == index
+	}) {
+		return false
+	}
+	for _, result := range s.Results {
+		for _, r := range result.Raced {
+			if r.Name == s.Cars[index].Name && r.Disqualified && (result.Kind == Race || !w.hasRaced()) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // hasLap reports whether a car has completed a lap of a race or, if the weekend has no race, of any session.

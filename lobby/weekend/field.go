@@ -6,6 +6,7 @@ import (
 	"github.com/racekit-go/racekit/ai"
 	"github.com/racekit-go/racekit/internal/names"
 	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/race"
 )
 
@@ -65,7 +66,7 @@ func (w *Weekend) enterField(field lobby.Field) {
 func (w *Weekend) enterPlayer(i int, p lobby.Player) bool {
 	s, team := &w.state, w.teamOf(p)
 	s.Seats[i] = seat{Car: w.carOfTeam(team), Admin: p.Role == Admin || p.Role == Official, Player: p.ID}
-	if p.Role == Official || s.Seats[i].Car != none {
+	if !w.drives(p) || s.Seats[i].Car != none {
 		return false
 	}
 	name, err := names.Clean(team)
@@ -103,8 +104,13 @@ func (w *Weekend) full() bool {
 	return places <= 0
 }
 
+// drives reports whether a player's role comes with a car.
+func (w *Weekend) drives(p lobby.Player) bool {
+	return p.Role != Official && (p.Role != raceset.Simulator || w.Authority() != raceset.Engine)
+}
+
 func (w *Weekend) teamOf(p lobby.Player) string {
-	if w.config.Team == nil || p.Role == Official {
+	if w.config.Team == nil || !w.drives(p) {
 		return ""
 	}
 	return w.config.Team(p)
@@ -126,7 +132,7 @@ func (w *Weekend) Admits(p lobby.Player) bool {
 		left = left[1:]
 	}
 	hasPlace := len(left) > 0 && left[0].Kind != Race && (!w.full() || w.spareCar() != none)
-	return p.Role == Official || w.hasSeat(p.ID) || w.carOfTeam(w.teamOf(p)) != none || hasPlace
+	return !w.drives(p) || w.hasSeat(p.ID) || w.carOfTeam(w.teamOf(p)) != none || hasPlace
 }
 
 // Arrive implements [lobby.Usher].
@@ -136,6 +142,9 @@ func (w *Weekend) Arrive(i int, p lobby.Player) {
 		return
 	}
 	w.makeWay(i, p)
+	if p.Role == raceset.Simulator {
+		w.Appoint(i)
+	}
 	if w.enterPlayer(i, p) && s.Phase == OnTrack && w.session().Kind != Race {
 		_ = w.sendOut(s.Seats[i].Car) // if a rule takes no late car, it waits for the next session
 	}
@@ -154,12 +163,10 @@ func (w *Weekend) sendOut(index int) error {
 	if err != nil {
 		return err
 	}
-	entry := parts.Entries[0]
-	entry.Driver, err = parts.NewDriver(0, entry.Vehicle.Spec())
-	if err != nil {
+	if err := addDrivers(parts.Entries, parts); err != nil {
 		return err
 	}
-	if err := w.Race().Enter(entry); err != nil {
+	if err := w.Race().Enter(parts.Entries[0]); err != nil {
 		return err
 	}
 	s.Field = append(s.Field, index)

@@ -10,7 +10,13 @@ import (
 // A session lists mostWarnings rulings of any kind, and after those no warnings.
 const mostWarnings, mostRulings = 5000, 50_000
 
-func (w *Weekend) pits() *rules.Pits { return find[*rules.Pits](w.Race()) }
+// visit returns what a car of the race has done in the pit lane, if there is one.
+func (w *Weekend) visit(number int) rules.Visit {
+	if pits := find[*rules.Pits](w.Race()); pits != nil {
+		return pits.Visit(number)
+	}
+	return rules.Visit{}
+}
 
 // find returns a race's rule of a type, or nil.
 func find[R race.Rule](r *race.Race) (found R) {

@@ -1,8 +1,10 @@
 package weekend
 
 import (
+	"errors"
 	"fmt"
 
+	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/race"
@@ -20,6 +22,10 @@ func (w *Weekend) loadTrack() error {
 		return err
 	}
 	road := tracks[0]
+	if !w.config.hasPits() {
+		w.track, s.Pit = road, track.Pit{}
+		return check.First("weekend", check.That(!road.Open(), "its track must be a circuit, and not an open road"))
+	}
 	w.track, err = w.circuits.Get(road.Hash(), road.WithPit)
 	if err != nil {
 		return err
@@ -72,19 +78,46 @@ func (w *Weekend) partsAgain() (race.Parts, error) {
 			parts.Rules = append(parts.Rules, rule)
 		}
 	}
-	for number := range parts.Entries {
-		entry := &parts.Entries[number]
-		entry.Driver, err = today.NewDriver(number, entry.Vehicle.Spec())
-		if err != nil {
-			return parts, err
-		}
-	}
-	return parts, nil
+	return parts, addDrivers(parts.Entries, today)
 }
 
-// rules returns those of a session: the pits, the studio's own, and the stewards.
+// addDrivers gives each entry its AI, if the parts have any.
+func addDrivers(entries []race.Entry, parts race.Parts) (err error) {
+	for number := 0; number < len(entries) && parts.NewDriver != nil && err == nil; number++ {
+		entry := &entries[number]
+		entry.Driver, err = parts.NewDriver(number, entry.Vehicle.Spec())
+	}
+	return err
+}
+
+// trySessions builds each session's race ahead of any room, so that a rule that cannot work is refused
+// with the config. A circuit that fails to load is left for a room to report.
+func (c *Config) trySessions() (err error) {
+	defer check.Contain(&err)
+	w := Weekend{config: c, state: state{Sessions: c.Sessions, Cars: []car{{Name: "driver", Human: true}}}}
+	if err := w.loadTrack(); w.track == nil || err != nil {
+		if errors.Is(err, sim.ErrInvalid) {
+			return err
+		}
+		return nil
+	}
+	for number := 0; number < len(c.Sessions) && err == nil; number++ {
+		w.state.Number = number
+		var parts race.Parts
+		parts, err = w.parts([]int{0})
+		if err == nil {
+			_, err = parts.New(w.raceConfig())
+		}
+	}
+	return err
+}
+
+// rules returns those of a session: any pits, the studio's own, and the stewards.
 func (c *Config) rules(road *track.Track, session Session) ([]race.Rule, error) {
-	all := []race.Rule{rules.NewPits(c.Pits)}
+	var all []race.Rule
+	if c.hasPits() {
+		all = append(all, rules.NewPits(c.Pits))
+	}
 	if c.NewRules != nil {
 		own, err := c.NewRules(road, session)
 		if err != nil {

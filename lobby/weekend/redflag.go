@@ -73,6 +73,7 @@ func (w *Weekend) raceFromRecord(parts race.Parts, config race.Config) (*race.Ra
 	restart.Rules = parts.Rules
 	restart.KeepReplay = w.state.Recorded
 	restart.PaceSpeed = paceSpeed
+	restart.Stopped = w.Race()
 	for _, name := range restart.Missing() { // the heat covers for whoever is away
 		_ = restart.Arrive(name) // it is in the race
 	}

@@ -48,7 +48,7 @@ func (w *Weekend) Results() []Result { return slices.Clip(w.state.Results) }
 // result returns the current session's classification as it stands. It is the race's own, with what the pits and the stewards know.
 func (w *Weekend) result() Result {
 	s, r := &w.state, w.Race()
-	judges, pits := find[*rules.Stewards](r), w.pits()
+	judges := find[*rules.Stewards](r)
 	result := Result{Session: w.session(), Rulings: slices.Clip(s.Rulings), Raced: r.Results()}
 	order := timing.ByBestLap
 	if result.Kind == Race {
@@ -57,7 +57,7 @@ func (w *Weekend) result() Result {
 	for _, standing := range r.Standings(order) {
 		index := w.carNamed(standing.Name)
 		c, number := &s.Cars[index], slices.Index(s.Field, index)
-		record, visit := judges.Record(number), pits.Visit(number)
+		record, visit := judges.Record(number), w.visit(number)
 		standing.Stops, standing.InPit = visit.Stops, visit.In
 		standing.BestSectors = c.Sectors.best(standing.Laps + standing.Penalty.Laps)
 		result.Lines = append(result.Lines, Line{
@@ -90,6 +90,7 @@ func penalties(rulings []Ruling, car string) (n int) {
 func (r Result) Scoring() []scoring.Result { return slices.Clone(r.Raced) }
 
 // Scores implements [lobby.Game]. Each of a team's drivers has the points of its car in the races.
+// A car that is disqualified from one for a violation has none.
 func (w *Weekend) Scores() []lobby.Score {
 	s := &w.state
 	if s.Phase != Over {
@@ -98,9 +99,13 @@ func (w *Weekend) Scores() []lobby.Score {
 	scores := []lobby.Score{}
 	for _, line := range s.Results[len(s.Results)-1].Lines {
 		total, index := w.total(line.Name), w.carNamed(line.Name)
+		cheated := w.cheated(index)
+		if cheated {
+			total.Points, total.Unranked = 0, true
+		}
 		for i, who := range s.Seats {
 			if who.Car == index {
-				total.Seat, total.Earned = i, w.earned(i)
+				total.Seat, total.Earned = i, w.earned(i) && !cheated
 				total.Estimated = w.estimated(line.Name)
 				scores = append(scores, total)
 			}

@@ -37,6 +37,7 @@ func (w *Weekend) UnmarshalBinary(data []byte) error {
 		return err
 	}
 	next := &Weekend{config: w.config, circuits: w.circuits}
+	next.Seat(nil, w.config.Authority)
 	if all.State.Phase != Waiting {
 		if err := next.restore(&all); err != nil {
 			return err
@@ -99,8 +100,8 @@ func (w *Weekend) beginOnTodaysTrack() error {
 // checkRace refuses a race that is not of the weekend's cars.
 func (w *Weekend) checkRace() error {
 	s, r := &w.state, w.Race()
-	if w.pits() == nil || find[*rules.Stewards](r) == nil {
-		return check.Invalid("the weekend has no race with pits and stewards")
+	if find[*rules.Stewards](r) == nil {
+		return check.Invalid("the weekend's race has no stewards")
 	}
 	raced := slices.EqualFunc(r.Setup().Entrants, s.Field, func(e race.Entrant, index int) bool { return e.Name == s.Cars[index].Name })
 	return check.That(raced, "the race is of other cars")

@@ -84,7 +84,8 @@ func (w *Weekend) Start(field lobby.Field) error {
 	if err := w.loadTrack(); err != nil {
 		return err
 	}
-	w.Seat(field.Seats, raceset.Server)
+	w.Seat(field.Seats, w.config.Authority)
+	w.Adopt(w.config.set())
 	w.SetPieceTime(w.config.PieceTime)
 	w.AllowAmendments()
 	w.enterField(field)

@@ -32,6 +32,9 @@ type Config struct {
 	// holds it. It is called again as Results is, so it may get a piece twice: store each by its Key, in place of any other.
 	// Without it, each piece is logged and counted as lost.
 	Pieces func(context.Context, lobby.Piece) error
+	// Violations, if it is set, is given each violation while its game goes on, away from the tick. It is
+	// called again as Results is, so it may get one twice: know each by its Match and Number.
+	Violations func(context.Context, lobby.Violation) error
 	// Boards has the leaderboard of each ranked mode that is to have one.
 	Boards map[string]*scoring.Board
 	Logger *slog.Logger

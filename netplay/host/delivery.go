@@ -17,10 +17,10 @@ import (
 // saveFirstTime is the longest that a single host keeps a result waiting for a store that has neither saved nor failed.
 const saveFirstTime = 15 * time.Second
 
-// parcel is a result, a leaderboard entry or a piece, on its way out of a room. It first waits for a checkpoint
+// parcel is a result, a leaderboard entry, a violation or a piece, on its way out of a room. It first waits for a checkpoint
 // that holds it, so that no crash can have the game end otherwise. Its courier then calls its hook until that succeeds.
 type parcel struct {
-	id      string // by which the lobby's room keeps it, or empty for an entry
+	id      string // by which the lobby's room keeps it, or empty for an entry or a violation
 	piece   bool
 	courier *asyncstore.Saver
 	queue   string // in which parcels are delivered in turn
@@ -32,8 +32,8 @@ type parcel struct {
 
 // couriers has one for each receiver, so that none can hold up another, or a checkpoint.
 type couriers struct {
-	results, pieces *asyncstore.Saver
-	boards          map[string]*asyncstore.Saver // by mode
+	results, pieces, violations *asyncstore.Saver
+	boards                      map[string]*asyncstore.Saver // by mode
 }
 
 func (h *Host) newCouriers() couriers {
@@ -44,6 +44,7 @@ func (h *Host) newCouriers() couriers {
 		})
 	}
 	c := couriers{results: newCourier("the Results hook"), pieces: newCourier("the Pieces hook"), boards: map[string]*asyncstore.Saver{}}
+	c.violations = newCourier("the Violations hook")
 	for mode := range h.config.Boards {
 		c.boards[mode] = newCourier("a leaderboard")
 	}
@@ -51,7 +52,7 @@ func (h *Host) newCouriers() couriers {
 }
 
 func (c couriers) all() []*asyncstore.Saver {
-	return append(slices.Collect(maps.Values(c.boards)), c.results, c.pieces)
+	return append(slices.Collect(maps.Values(c.boards)), c.results, c.pieces, c.violations)
 }
 
 // outgoing is what a room has on its way to the store and the hooks. It has

@@ -12,7 +12,7 @@ import (
 	"github.com/racekit-go/racekit/sim"
 )
 
-// pack returns a parcel for each of a room's pieces, results and leaderboard entries that is not yet on its way.
+// pack returns a parcel for each of a room's pieces, violations, results and leaderboard entries that is not yet on its way.
 func (h *Host) pack(r *room) (parcels []*parcel) {
 	for _, piece := range r.Room().Pieces() {
 		if key := piece.Key(); !slices.Contains(r.sentPieces, key) {
@@ -32,7 +32,26 @@ func (h *Host) pack(r *room) (parcels []*parcel) {
 			})
 		}
 	}
-	return append(parcels, h.packEntries(r)...)
+	return slices.Concat(h.packViolations(r), parcels, h.packEntries(r))
+}
+
+// newViolations returns those of a room's that are for the hook, and not yet on their way.
+func (h *Host) newViolations(r *room) []lobby.Violation {
+	if h.config.Violations == nil {
+		return nil
+	}
+	return r.Room().Violations(r.sentViolations)
+}
+
+func (h *Host) packViolations(r *room) (parcels []*parcel) {
+	for _, v := range h.newViolations(r) {
+		r.sentViolations++
+		parcels = append(parcels, &parcel{
+			courier: h.couriers.violations, queue: "the violations of " + v.Match,
+			hook: func(ctx context.Context) error { return h.config.Violations(ctx, v) },
+		})
+	}
+	return parcels
 }
 
 // storePiece gives a piece to its hook, or reports that it is lost.

@@ -37,6 +37,7 @@ type room struct {
 	recorded chan struct{}
 	// These are the matches, and the keys of the pieces, that are on their way to a hook.
 	sentResults, sentPieces []string
+	sentViolations          int      // of the latest game
 	reservations            []string // the ids that the register may have for it
 }
 
@@ -100,10 +101,14 @@ func (s *shard) advance(r *room, elapsed time.Duration) {
 	if slices.ContainsFunc(s.events, func(e lobby.Event) bool { return e.Kind == lobby.Reopened }) {
 		s.host.prepareRoom(r)
 	}
+	if slices.ContainsFunc(s.events, func(e lobby.Event) bool { return e.Kind == lobby.Started }) {
+		r.sentViolations = 0
+	}
 	if r.Room().Phase() == lobby.Playing {
 		r.unsaved += elapsed
 	}
-	if slices.ContainsFunc(s.events, lobby.Event.Changes) || r.unsaved >= s.host.config.CheckpointInterval || len(r.Room().Pieces()) > len(r.sentPieces) {
+	hasNews := len(r.Room().Pieces()) > len(r.sentPieces) || s.host.newViolations(r) != nil
+	if slices.ContainsFunc(s.events, lobby.Event.Changes) || r.unsaved >= s.host.config.CheckpointInterval || hasNews {
 		_ = s.save(r) // which reports a failure
 	}
 	if r.Room().Phase() != lobby.Closed {

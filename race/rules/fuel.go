@@ -66,6 +66,7 @@ func (f *Fuel) Start(t *race.Tower) error {
 	c := &f.Settings
 	f.State = slices.Repeat([]tank{{Left: c.Start}}, len(t.Cars()))
 	return check.First("rules: FuelConfig",
+		needsPhysics(t, "Fuel"),
 		check.Range("Tank", c.Tank, 0.1, 2000), check.Range("Start", c.Start, 0.1, c.Tank),
 		check.Range("Thirst", c.Thirst, 0, 100), check.Range("Flow", c.Flow, 0.01, 1000),
 	)

@@ -95,6 +95,7 @@ func (p *Pits) Start(t *race.Tower) error {
 	_, length := t.Track().Pit()
 	p.State = make([]pass, len(t.Cars()))
 	return check.First("rules: PitConfig",
+		needsPhysics(t, "Pits"),
 		check.That(length > 0, "the track has no pit lane"),
 		check.Range("Limit", p.Settings.Limit, 5, 60),
 		check.Range("Stop", p.Settings.Stop, 0, time.Hour),

@@ -27,7 +27,7 @@ type StewardConfig struct {
 	// A car's first Warnings cuts cost what the race charges for them. Each later one costs at least CutPenalty.
 	Warnings   int
 	CutPenalty time.Duration
-	// SpeedingPenalty is for entering the pit lane too fast.
+	// SpeedingPenalty is for entering the pit lane too fast, and for an engine's car that does not slow for a full-course yellow.
 	SpeedingPenalty time.Duration
 
 	// A drive-through or a stop-go must be served within ServeLaps, or the car is disqualified.
@@ -93,9 +93,10 @@ type docket struct {
 
 // laterNotes are those that version 2 of the rules did not keep.
 type laterNotes struct {
-	Deeds  [keptDeeds]deed // the latest first
-	AtEnd  time.Duration   // of the Record's Time, what was added as the race ended
-	Called bool            // into the pits
+	Deeds   [keptDeeds]deed // the latest first
+	AtEnd   time.Duration   // of the Record's Time, what was added as the race ended
+	Called  bool            // into the pits
+	Allowed float64         // the distance that a proxy may have reached under a full-course yellow, or zero
 }
 
 // NewStewards returns the rule.
@@ -146,6 +147,9 @@ func (s *Stewards) After(t *race.Tower) {
 			car.Limit(s.Settings.YellowSpeed)
 		case Red:
 			car.Limit(0)
+		}
+		if isProxy(car) {
+			s.watchPace(t, car)
 		}
 		s.charge(car)
 	}

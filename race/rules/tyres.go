@@ -80,7 +80,7 @@ func (y *Tyres) Start(t *race.Tower) error {
 			check.Range("a compound's Life", c.Life, 100, 1e8),
 		)
 	}
-	return check.First("rules: TyreConfig", err)
+	return check.First("rules: TyreConfig", needsPhysics(t, "Tyres"), err)
 }
 
 func (y *Tyres) index(name string) int {

@@ -82,6 +82,11 @@ func (z *Zones) Start(t *race.Tower) error {
 		); err != nil {
 			return err
 		}
+		if zone.Limit > 0 || zone.Grip > 0 {
+			if err := check.First(fmt.Sprint("rules: zone ", i), needsPhysics(t, "a Limit or a Grip")); err != nil {
+				return err
+			}
+		}
 		z.labels = append(z.labels, strconv.Itoa(i))
 	}
 	z.State = zonesState{Back: make([]sim.Tick, len(z.Settings)), Visits: make([]visit, len(t.Cars()))}

@@ -21,6 +21,12 @@ func BuildOn(tyre Tyre, kind, settings string) (Vehicle, error) {
 			return nil, err
 		}
 		return vehicle(NewTruck(config))
+	case kind == ProxyKind:
+		var config ProxyConfig
+		if err := codec.Decode([]byte(settings), &config); err != nil {
+			return nil, err
+		}
+		return vehicle(NewProxy(config))
 	case (model == carKind || model == rigidCarKind) && (!ownTyres || tyre != nil):
 		var car carSettings
 		if err := codec.Decode([]byte(settings), &car); err != nil {

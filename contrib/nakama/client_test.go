@@ -27,7 +27,8 @@ type client struct {
 	seat, frames, pongs int
 	state               *wire.State
 	course              *wire.Course
-	latest              *wire.Message // that had a frame
+	latest              *wire.Message  // that had a frame
+	poses               wireform.Poses // the latest
 	refusals            []string
 	heard               []string // messages
 }
@@ -55,6 +56,8 @@ func (c *client) receive(m *wire.Message) {
 		c.state = m.State
 	case m.Course != nil:
 		c.course = m.Course
+	case m.Poses != nil:
+		c.poses = m.Poses
 	case m.Frame != nil:
 		c.latest, c.frames = m, c.frames+1
 	case m.Event != nil && m.Event.Kind == string(lobby.Message):

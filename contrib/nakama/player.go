@@ -176,6 +176,11 @@ func (p *player) handle(ctx context.Context, r *wire.Request) error {
 	case r.Join != nil && p.joined:
 		return fmt.Errorf("%w: a match has one room, and the player is in it", sim.ErrPhase)
 	case r.Join != nil:
+		if err := p.client.Suits(s.Room().Game(), p.asked.Way); err != nil {
+			p.client.Send(r.Refusal(err))
+			p.dismiss(nil)
+			return nil
+		}
 		p.joined = true
 		if !p.watching() {
 			s.Attach(&p.client, p.reserved)

@@ -148,7 +148,7 @@ func (m *match) BroadcastMessage(opCode int64, data []byte, to []runtime.Presenc
 	c := m.clients[to[0].GetSessionId()]
 	var message wire.Message
 	require.NoError(m.t, message.Decode(data))
-	require.True(m.t, wire.EncodingOf(data) == c.encoding || !c.spoke)
+	require.True(m.t, wire.EncodingOf(data) == c.encoding || !c.spoke || message.Poses != nil)
 	c.unsent++
 	require.Less(m.t, c.unsent, 64)
 	c.receive(&message)

@@ -17,6 +17,7 @@ const (
 	carBoosting
 	carComputer // the AI has it
 	carParked
+	carMissedGate
 )
 
 // Car is one car of a [Frame].
@@ -56,6 +57,7 @@ func flagsOf(v *race.CarView) int {
 	return flagIf(v.Ghost, carGhost) |
 		flagIf(v.Finished, carFinished) |
 		flagIf(v.WrongWay, carWrongWay) |
+		flagIf(v.MissedGate, carMissedGate) |
 		flagIf(v.Gauges.Boosting, carBoosting) |
 		flagIf(v.Control == race.Computer || v.Finished, carComputer) |
 		flagIf(v.Control == race.Parked || v.Elapsed < 0, carParked)
@@ -70,33 +72,39 @@ func flagIf(set bool, flag int) int {
 
 // View returns what the car tells of a [race.CarView] on a road. Its Control is that of the room's players, unless its flags say otherwise.
 func (c *Car) View(road *track.Track, players race.Control) race.CarView {
-	body := c.Body.Physics()
-	distance := float64(c.Distance) + 0.5 // the middle of the metre that it is in
-	v := race.CarView{
-		Body:     body,
-		Spot:     road.Locate(body.Pos, road.SpotAt(distance, 0)),
-		Control:  players,
-		Handover: c.Handover,
-		OffRoad:  c.OffRoad,
-		Distance: distance,
-		Laps:     int(max(math.Floor((distance+0.5)/road.Length()), 0)),
-		Ghost:    c.has(carGhost),
-		Finished: c.has(carFinished),
-		WrongWay: c.has(carWrongWay),
-		Gauges:   physics.Gauges{Speed: body.Speed(), RPM: float64(c.Revs) * 100, Gear: c.Gear, Canisters: c.Nitro, Boosting: c.has(carBoosting)},
+	v := viewOf(road, c.Flags, c.Distance, players)
+	v.Body, v.Handover, v.OffRoad = c.Body.Physics(), c.Handover, c.OffRoad
+	v.Spot = road.Locate(v.Body.Pos, v.Spot)
+	v.Gauges = physics.Gauges{
+		Speed: v.Body.Speed(), RPM: float64(c.Revs) * 100, Gear: c.Gear, Canisters: c.Nitro, Boosting: v.Gauges.Boosting,
+		Height: float64(c.Height) / 100, Pitch: float64(c.Pitch) / 1000, Roll: float64(c.Roll) / 1000,
 	}
-	v.Gauges.Height = float64(c.Height) / 100
-	v.Gauges.Pitch, v.Gauges.Roll = float64(c.Pitch)/1000, float64(c.Roll)/1000
 	if c.Height == 0 && c.Pitch == 0 && c.Roll == 0 { // as from a server that does not send them
 		v.Gauges.Height, _, _ = road.Terrain(v.Spot)
-	}
-	switch {
-	case c.has(carComputer):
-		v.Control = race.Computer
-	case c.has(carParked):
-		v.Control = race.Parked
 	}
 	return v
 }
 
-func (c *Car) has(flag int) bool { return c.Flags&flag != 0 }
+// viewOf returns what a car's flags and its distance tell of it. Its Spot is on the centre line.
+func viewOf(road *track.Track, flags int, metres int32, players race.Control) race.CarView {
+	has := func(flag int) bool { return flags&flag != 0 }
+	distance := float64(metres) + 0.5 // the middle of the metre that it is in
+	v := race.CarView{
+		Spot:       road.SpotAt(distance, 0),
+		Control:    players,
+		Distance:   distance,
+		Laps:       int(max(math.Floor((distance+0.5)/road.Length()), 0)),
+		Ghost:      has(carGhost),
+		Finished:   has(carFinished),
+		WrongWay:   has(carWrongWay),
+		MissedGate: has(carMissedGate),
+		Gauges:     physics.Gauges{Boosting: has(carBoosting)},
+	}
+	switch {
+	case has(carComputer):
+		v.Control = race.Computer
+	case has(carParked):
+		v.Control = race.Parked
+	}
+	return v
+}

@@ -69,6 +69,9 @@ func (p Poses) Add(r *Record) Poses {
 	return append(p, r.Payload...)
 }
 
+// Empty reports whether the message has no record.
+func (p Poses) Empty() bool { return len(p) == headerSize }
+
 // Fits reports whether the message would be within a size with one more record.
 func (p Poses) Fits(r *Record, size int) bool { return len(p)+recordSize+len(r.Payload) <= size }
 

@@ -23,6 +23,7 @@ import (
 	"github.com/racekit-go/racekit/netplay/replica"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/race"
 )
 
 // Config is a client's settings: those of its replica, and how to connect.
@@ -139,6 +140,18 @@ func (c *Client) send(request wire.Request) (err error) {
 // Drive sets the controls, which hold until the next call.
 func (c *Client) Drive(in physics.Input) (err error) {
 	c.with(func(r *replica.Replica) { err = r.Drive(in) })
+	return err
+}
+
+// Report says where your engine has one of the view's Yours. See [replica.Replica.Report].
+func (c *Client) Report(car int, report race.Report) (err error) {
+	c.with(func(r *replica.Replica) { err = r.Report(car, report) })
+	return err
+}
+
+// Respawn asks for one of the view's Yours to be put back on the road.
+func (c *Client) Respawn(car int) (err error) {
+	c.with(func(r *replica.Replica) { err = r.Respawn(car) })
 	return err
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -134,6 +135,9 @@ func (p *peer) admit(ctx context.Context, asked Admission) (lobby.Player, error)
 }
 
 func (p *peer) ask(l *lobby.Lobby, j *wire.Join, player lobby.Player) (lobby.Ticket, error) {
+	if err := p.greeted.Suits(p.host.gameFor(l, j), j.Way); err != nil {
+		return lobby.Ticket{}, err
+	}
 	switch {
 	case j.Way == wire.JoinQuick:
 		return l.Quick(j.Mode, player)
@@ -147,6 +151,24 @@ func (p *peer) ask(l *lobby.Lobby, j *wire.Join, player lobby.Player) (lobby.Tic
 	return l.Reconnect(j.Token)
 }
 
+// gameFor returns the game that a join would seat a player in, or one like it. It returns nil if there is none.
+func (h *Host) gameFor(l *lobby.Lobby, j *wire.Join) lobby.Game {
+	var room *lobby.Room
+	switch j.Way {
+	case wire.JoinQuick, wire.JoinHost:
+		return h.shards[slices.IndexFunc(h.shards, func(s *shard) bool { return s.lobby == l })].samples[j.Mode]
+	case wire.JoinCode:
+		room = l.Invited(j.Code)
+	default:
+		id, _ := lobby.RoomOf(j.Token) // the lobby refuses a bad one
+		room = l.Room(id)
+	}
+	if room == nil {
+		return nil
+	}
+	return room.Game()
+}
+
 func (p *peer) watch(s *shard, j *wire.Join) error {
 	found, err := s.find(j)
 	if err != nil {
@@ -155,6 +177,9 @@ func (p *peer) watch(s *shard, j *wire.Join) error {
 	r := s.rooms[found]
 	if !r.owned {
 		return wire.ErrUnavailable
+	}
+	if err := p.greeted.Suits(found.Game(), j.Way); err != nil {
+		return err
 	}
 	st := p.newStay(r)
 	p.stay.Store(st)

@@ -32,14 +32,24 @@ type shard struct {
 	// The lock guards these, the lobby's rooms and their clients.
 	lobby             *lobby.Lobby
 	rooms             map[*lobby.Room]*room
-	gathering         map[pool]int // how many quick rooms are waiting
+	samples           map[string]lobby.Game // by mode: a game that is never started, to ask what its clients need
+	gathering         map[pool]int          // how many quick rooms are waiting
 	draining, stopped bool
 	events            []lobby.Event
 	scratch           []byte
 }
 
 func newShard(h *Host, l *lobby.Lobby) *shard {
-	return &shard{host: h, turn: make(chan struct{}, 1), lobby: l, rooms: map[*lobby.Room]*room{}, gathering: map[pool]int{}}
+	s := &shard{host: h, turn: make(chan struct{}, 1), lobby: l, rooms: map[*lobby.Room]*room{}, gathering: map[pool]int{}}
+	s.samples = map[string]lobby.Game{}
+	for _, mode := range h.config.Lobby.Modes {
+		_ = check.Try(func() { // a mode that fails here will fail to open a room too
+			if game, err := mode.NewGame(); err == nil {
+				s.samples[mode.Name] = game
+			}
+		})
+	}
+	return s
 }
 
 func (s *shard) lock() {

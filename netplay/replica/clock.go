@@ -3,6 +3,8 @@ package replica
 import (
 	"slices"
 	"time"
+
+	"github.com/racekit-go/racekit/sim"
 )
 
 // clock follows the times in the server's messages, as they would read had each come
@@ -49,4 +51,30 @@ func (r *roundTrips) spread(datagrams bool) (least, usual time.Duration) {
 		return seen[0], seen[(len(seen)-1)/4]
 	}
 	return seen[0], seen[len(seen)/2]
+}
+
+// steadyClock is a race's clock for an engine to simulate by, in ticks. It follows the server's present, but never goes back.
+type steadyClock struct {
+	ticks   float64
+	now     time.Duration // when it read that
+	started bool
+	waiting bool // for a server that has stood still
+}
+
+// follow brings the clock up to now, and returns the ticks that have passed on the client's own.
+func (c *steadyClock) follow(now time.Duration, present float64) (passed float64) {
+	const steadySlew = 0.02
+	passed = ticksIn(now - c.now)
+	off := present - (c.ticks + passed)
+	c.waiting = c.started && off < -looseTicks
+	switch {
+	case !c.started:
+		c.ticks, passed = present, 0
+	case off > looseTicks:
+		c.ticks = present
+	case !c.waiting:
+		c.ticks += passed + sim.Clamp(off, -steadySlew*passed, steadySlew*passed)
+	}
+	c.now, c.started = now, true
+	return passed
 }

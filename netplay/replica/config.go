@@ -19,6 +19,9 @@ type Config struct {
 	// PredictAll runs the whole race ahead of the server, so that every car is drawn in the present. Without it, or
 	// without the game's vehicles and rules, only the player's car is predicted, and the others are drawn in the past.
 	PredictAll bool
+	// Engine says that your program can simulate cars itself, and gives their poses to [Replica.Report].
+	// Without it, a room that needs that can only be watched.
+	Engine bool
 	// Delay is how far behind the latest frame the cars that are not predicted are drawn, to have two to draw between.
 	Delay time.Duration
 	// Timeout is how long the server may be silent before the replica reconnects.

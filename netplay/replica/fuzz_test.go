@@ -34,6 +34,10 @@ func exchanges(tb testing.TB) (all []exchange) {
 	cars := func(c *raceset.Config) {
 		c.NewVehicle = func() (physics.Vehicle, error) { return physics.NewCar(physics.RacerCar()) }
 	}
+	engines := func(c *raceset.Config) {
+		c.Authority, c.NewDriver, c.BumpCutOver = raceset.Engine, nil, 0
+		c.NewVehicle = func() (physics.Vehicle, error) { return physics.NewProxy(physics.DefaultProxyConfig()) }
+	}
 	for _, scene := range []struct {
 		rig    *rig
 		change func(*player, *replica.Config)
@@ -43,11 +47,12 @@ func exchanges(tb testing.TB) (all []exchange) {
 		{brief(cars), inThePast},
 		{brief(trucks), func(_ *player, c *replica.Config) { c.PredictAll, c.Encoding = false, wire.JSON }},
 		{brief(func(c *raceset.Config) { c.Authority = raceset.Owner }), datagrams},
+		{brief(engines), func(_ *player, c *replica.Config) { c.Engine = true }},
 		{newRig(tb, dragmatch.Mode("", drag.DefaultConfig())), datagrams},
 	} {
 		var e exchange
 		p := scene.rig.join(wire.JoinHost, 0, scene.change, func(_ *player, c *replica.Config) { e.config = *c })
-		scene.rig.join(wire.JoinCode, 0)
+		scene.rig.join(wire.JoinCode, 0, func(_ *player, c *replica.Config) { c.Engine = e.config.Engine })
 		require.NoError(tb, p.Send(wire.Request{Command: &wire.Command{Kind: wire.CommandStart}}))
 		scene.rig.play(400 * ms)
 		require.True(tb, p.view.Track != nil || p.view.MatchConfig != nil)
@@ -87,6 +92,10 @@ func (e exchange) play(t *testing.T, at int, message []byte, pause time.Duration
 		r.Advance(now)
 		_ = r.Press(drag.Shift, 0)
 		r.View(&v)
+		for _, car := range v.Yours {
+			seen := &v.Race.Cars[car]
+			_ = r.Report(car, race.Report{Handover: seen.Handover, Tick: v.Race.Tick, Pose: seen.Pose})
+		}
 		tasks := 0
 		for r.Next().Kind != replica.Idle {
 			tasks++

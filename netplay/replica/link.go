@@ -108,7 +108,8 @@ func (r *Replica) Opened(now time.Duration, player string, datagrams bool) {
 	l.phase, l.heard = open, r.now
 	l.datagrams = datagrams
 	r.dialer.err = nil
-	if err := r.send(&wire.Request{Hello: &wire.Hello{Version: wire.Version, Player: player, Predict: true, Tolerant: true}}); err != nil {
+	hello := &wire.Hello{Version: wire.Version, Player: player, Predict: true, Tolerant: true, Poses: r.config.Engine}
+	if err := r.send(&wire.Request{Hello: hello}); err != nil {
 		r.end(errors.Join(ErrClosed, err))
 	}
 	if r.join != nil {
@@ -202,7 +203,7 @@ func (r *Replica) send(request *wire.Request) error {
 		return err
 	}
 	task := Task{Kind: Write, Data: data}
-	if request.Drive != nil && l.datagrams && len(data) <= netplay.MaxDatagram {
+	if (request.Drive != nil || request.Poses != nil) && l.datagrams && len(data) <= netplay.MaxDatagram {
 		task.Kind = WriteDatagram
 	}
 	r.tasks, l.sent = append(r.tasks, task), r.now

@@ -45,6 +45,8 @@ type racing struct {
 	rollback  *rollback
 	predictor *predictor
 	owner     *owner
+	// posing is set in place of those three if the players' engines simulate the cars.
+	posing *posing
 
 	predictErr error // why the race is not predicted
 }
@@ -55,12 +57,17 @@ func newRacing(replica *Replica, course *wire.Course) (*racing, error) {
 	err = check.First("the course", err,
 		check.Range("the number of cars", len(course.Cars), 1, race.MaxCars),
 		check.Range("the tick of the green", course.Green, 0, lastTick),
+		check.That(!course.Engine || course.Space != nil, "it does not say how poses are measured"),
 	)
 	if err != nil {
 		return nil, err
 	}
 	r := &racing{replica: replica, course: course, track: road, newest: -1}
 	r.car = r.carOf(replica.seat)
+	if course.Engine {
+		r.posing = newPosing(r)
+		return r, nil
+	}
 	if r.car == race.NoCar {
 		return r, nil
 	}
@@ -125,6 +132,11 @@ func (r *racing) receive(m *wire.Message) {
 	switch {
 	case m.Order != nil && m.Order.Course == r.course.ID:
 		r.frames.setOrder(m.Order, len(r.course.Cars))
+	case r.posing != nil && m.Yours != nil && m.Yours.Course == r.course.ID:
+		r.posing.setYours(m.Yours.Cars)
+	case r.posing != nil && m.Poses != nil && m.Poses.Of(r.course.ID):
+		r.posing.receive(m.Poses)
+	case r.posing != nil:
 	case m.Shove != nil && r.owner != nil:
 		r.owner.Take(m.Shove.Race())
 	case m.Frame != nil && m.Frame.Course == r.course.ID && m.Frame.Tick >= 0 && m.Frame.Tick <= lastTick:
@@ -157,8 +169,11 @@ func (r *racing) receiveFrame(f *wireform.Frame) {
 	}
 }
 
-// hear reports a rule's event that the replica cannot have made for itself.
+// hear reports an event that the replica cannot have made for itself.
 func (r *racing) hear(e *wire.Event) {
+	if found, ok := r.finding(e); ok {
+		r.replica.report(&found)
+	}
 	name, secret := strings.CutPrefix(e.Kind, wireform.SecretEvent)
 	public := false
 	if !secret && !r.following() {
@@ -177,6 +192,11 @@ func ticksIn(d time.Duration) float64 { return d.Seconds() * sim.TickRate }
 // advance moves whatever is predicted up to the present, and sends what is due.
 func (r *racing) advance() {
 	if r.newest < 0 {
+		return
+	}
+	if r.posing != nil {
+		r.posing.keepTime()
+		r.posing.sendReports()
 		return
 	}
 	now := r.replica.now
@@ -244,13 +264,15 @@ func (r *racing) view(v *View) {
 		if !state.Held && r.rollback.Predicted().Phase() != race.Over {
 			v.Ahead = r.inputs.ahead()
 		}
+	case r.posing != nil && r.newest >= 0:
+		r.posing.view(v)
 	case r.frames.latest() != nil:
 		r.viewFrames(v)
 	default:
 		return
 	}
 	v.Track, v.Course, v.Car = r.track, r.course, r.car
-	for i := range v.Race.Cars { // now that each body has been smoothed
+	for i := 0; i < len(v.Race.Cars) && r.posing == nil; i++ { // now that each body has been smoothed
 		car := &v.Race.Cars[i]
 		car.Pose = race.PoseOf(car.Body, car.Gauges)
 	}
@@ -268,7 +290,7 @@ func (r *racing) viewFrames(view *View) {
 	v, state := &view.Race, r.replica.state
 	r.interpolate(v)
 	latest, moving := r.frames.latest(), state.Set.Phase == "countdown" || state.Set.Phase == "racing"
-	tick, green := sim.Tick(ticksIn(r.clock.read(r.replica.now, overrun))), sim.Tick(r.course.Green)
+	tick := sim.Tick(ticksIn(r.clock.read(r.replica.now, overrun)))
 	switch {
 	case !moving || state.Held:
 		tick, v.Cars = latest.Tick, append(v.Cars[:0], latest.Cars...)
@@ -280,6 +302,12 @@ func (r *racing) viewFrames(view *View) {
 		r.predictor.show(&v.Cars[r.car])
 		tick, view.Correction, view.Ahead = r.inputs.tick, r.predictor.missed, r.inputs.ahead()
 	}
+	r.setTimes(v, tick, moving)
+}
+
+// setTimes gives a view that is not predicted its clock, its phase and its cars' places and times.
+func (r *racing) setTimes(v *race.View, tick sim.Tick, moving bool) {
+	green := sim.Tick(r.course.Green)
 	v.Tick, v.Countdown, v.Clock = tick, max(green-tick, 0).Duration(), max(tick-green, 0).Duration()
 	switch {
 	case !moving:

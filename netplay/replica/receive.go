@@ -20,9 +20,18 @@ type leftRace struct {
 	until  time.Duration
 }
 
-func (l *leftRace) sent(f *wireform.Frame, now time.Duration) bool {
+func (l *leftRace) sent(m *wire.Message, now time.Duration) bool {
 	const near = 2 * sim.TickRate
-	return now < l.until && f.State == nil && f.Course == l.course && f.Tick > int64(l.tick-near) && f.Tick < int64(l.tick+near)
+	var tick sim.Tick
+	switch {
+	case m.Frame != nil && m.Frame.State == nil && m.Frame.Course == l.course:
+		tick = sim.Tick(m.Frame.Tick)
+	case m.Poses != nil && m.Poses.Of(l.course):
+		tick = m.Poses.Tick()
+	default:
+		return false
+	}
+	return now < l.until && tick > l.tick-near && tick < l.tick+near
 }
 
 // Receive takes a message from the server, and keeps no reference to it. One that cannot be read ends the connection.
@@ -91,7 +100,7 @@ func (r *Replica) receiveRoom(m *wire.Message) {
 		r.setUnplayable(r.drag.receive(r.now, m.Strip, r.state.Match))
 	case m.Custom != nil:
 		r.custom = m.Custom
-	case m.Frame != nil && r.left.sent(m.Frame, r.now):
+	case r.left.sent(m, r.now):
 	case r.race != nil:
 		r.race.receive(m)
 	}

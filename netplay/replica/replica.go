@@ -50,6 +50,7 @@ type Replica struct {
 	notices    []wire.Message
 	events     []race.Event
 	mismatches int
+	placings   int // of cars that were its engine's, in every race so far
 }
 
 // New returns a replica, whose first task is to dial.
@@ -193,7 +194,8 @@ func (r *Replica) Notices(notices []wire.Message) []wire.Message {
 // Events appends the race's events since the last call, for sounds and effects. Up to 1,024 are kept.
 //
 // While the whole race is predicted, contacts, respawns and rules' events come as soon as they are predicted, and
-// only once. Laps, places and finishes wait for the server. Otherwise there are only the rules' events.
+// only once. Laps, places and finishes wait for the server. Otherwise there are only the rules' events,
+// and for the cars that you simulate, their violations, missed gates and pushes.
 func (r *Replica) Events(events []race.Event) []race.Event {
 	events, r.events = append(events, r.events...), r.events[:0]
 	return events

@@ -72,6 +72,9 @@ type View struct {
 	Mismatches int
 	// PredictErr is set if the race is not Predicted because its setup cannot be read, or the garage or the rulebook cannot build a part of it.
 	PredictErr error
+	// Yours are the cars that your engine is to simulate: the player's own, and any bots that it has been given. Whenever
+	// the Handover of one is not what you last saw, put the car at its Pose. See [Replica.Report].
+	Yours []int
 }
 
 // View fills v as of the latest [Replica.Advance], reusing its slices.
@@ -79,7 +82,7 @@ func (r *Replica) View(v *View) {
 	defer r.contain()
 	*v = View{
 		Err: cmp.Or(r.err, r.dialer.err, r.unplayable), State: r.state, Seat: r.seat, Car: race.NoCar, Custom: r.custom,
-		Race: race.View{Order: v.Race.Order[:0], Cars: v.Race.Cars[:0]}, Away: v.Away[:0], Mismatches: r.mismatches,
+		Race: race.View{Order: v.Race.Order[:0], Cars: v.Race.Cars[:0]}, Away: v.Away[:0], Yours: v.Yours[:0], Mismatches: r.mismatches,
 		Match: drag.View{Lanes: v.Match.Lanes[:0]}, Lane: drag.NoLane, LastRun: v.LastRun[:0],
 	}
 	_, v.RoundTrip = r.trips.spread(r.link.datagrams)

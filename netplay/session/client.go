@@ -24,7 +24,8 @@ type Client struct {
 	course  int  // the last that it was sent
 	inputs  inputs
 	follow  following
-	custom  []byte // the last view of a CustomGame that it was sent
+	yours   *carSet // that it was last told to simulate in this course, or nil
+	custom  []byte  // the last view of a CustomGame that it was sent
 	// watching is nil for a player.
 	watching *spectator
 }

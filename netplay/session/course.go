@@ -22,8 +22,8 @@ type keptCourse struct {
 
 // courseForm is what decides the bytes of a client's course.
 type courseForm struct {
-	form    form
-	physics bool
+	form           form
+	physics, space bool
 }
 
 // sendCourse gives each client the race that is on, if it has not had it. A car
@@ -33,10 +33,14 @@ func (s *Session) sendCourse(events []lobby.Event) {
 	handed := slices.ContainsFunc(events, func(e lobby.Event) bool { return e.Kind == raceset.Handed })
 	if r := f.game.Race(); r != f.race || handed {
 		f.race, f.course, f.steps = r, f.course+1, stepFeed{}
+		f.engine, f.space = f.game.Authority() == raceset.Engine, nil
 	}
 	lacks := func(c *Client) bool { return c.course != f.course }
 	if f.race == nil || !slices.ContainsFunc(s.clients, lacks) {
 		return
+	}
+	if f.engine {
+		s.removeUnsuited()
 	}
 	s.room.View(&s.view)
 	f.race.View(&f.raceView)
@@ -56,16 +60,21 @@ func (s *Session) sendCourse(events []lobby.Event) {
 	for _, c := range s.clients {
 		if lacks(c) {
 			c.course, c.inputs, c.follow = f.course, inputs{}, following{}
+			c.yours = nil
 		}
 	}
-	f.framed = -1
+	f.framed, f.posed = -1, -1
 }
 
 // courseFor returns the kept course in a client's form, which it encodes for the first such client.
 func (s *Session) courseFor(c *Client) []byte {
-	f, form := s.races, courseForm{c.form(), c.skills.predicts}
+	f := s.races
+	form := courseForm{c.form(), c.skills.predicts, f.readsPoses(c)}
 	if f.kept.encoded[form] == nil {
 		course := s.describe()
+		if form.space {
+			course.Space = f.trackSpace()
+		}
 		if form.physics {
 			course.Physics = physicsdata.AppendCourse(nil, f.race.Setup())
 		}
@@ -90,10 +99,13 @@ func (s *Session) describe() *wire.Course {
 	t, config := f.race.Track(), f.race.Config()
 	course := &wire.Course{
 		ID: f.course, Cars: f.kept.cars, Owner: f.game.Authority() == raceset.Owner, Green: int64(sim.Ticks(config.Countdown)), Laps: config.Laps,
-		Length: cm(t.Length()), Verge: t.Layout().Outside.String(), Open: t.Open(), Interval: int64(sim.Ticks(config.Interval)),
+		Length: cm(t.Length()), Verge: t.Layout().Outside.String(), Open: t.Open(), Interval: int64(sim.Ticks(config.Interval)), Engine: f.engine,
 	}
 	for _, split := range t.Splits(config.Sectors) {
 		course.Splits = append(course.Splits, cm(split))
+	}
+	if t.IsRoute() {
+		return course
 	}
 	for i, s := range t.Sections() {
 		if t.Open() && s.Distance <= 0 {

@@ -13,10 +13,11 @@ import (
 // ownFrames is how many frames go by between those with a predicting client's exact state.
 const ownFrames = 4
 
-// sendFrame sends every car to the clients that do not run the race themselves.
+// sendFrame sends every car to the clients that neither run the race themselves nor read poses.
 func (s *Session) sendFrame() {
 	f, v := s.races, &s.races.raceView
-	if !slices.ContainsFunc(s.clients, func(c *Client) bool { return !c.follow.on }) {
+	framed := func(c *Client) bool { return !c.follow.on && !f.readsPoses(c) }
+	if !slices.ContainsFunc(s.clients, framed) {
 		return
 	}
 	f.race.View(v)
@@ -29,11 +30,11 @@ func (s *Session) sendFrame() {
 		return c.skills.predicts && f.driving() && (v.Tick%(frameTicks*ownFrames) == 0 || c.follow.stopped) && f.carOf(c) != race.NoCar
 	}
 	plain := &wire.Message{Frame: &frame}
-	s.sendWhere(Frames, plain, func(c *Client) bool { return !c.follow.on && !exact(c) && !c.Datagrams })
+	s.sendWhere(Frames, plain, func(c *Client) bool { return framed(c) && !exact(c) && !c.Datagrams })
 	// A spectator has no inputs to acknowledge, so one frame serves them all.
-	s.sendWhere(f.lossyStream(), plain, func(c *Client) bool { return c.watching != nil && c.Datagrams })
+	s.sendWhere(f.lossyStream(), plain, func(c *Client) bool { return framed(c) && c.watching != nil && c.Datagrams })
 	for _, c := range s.clients {
-		if c.follow.on || c.watching != nil || !exact(c) && !c.Datagrams {
+		if !framed(c) || c.watching != nil || !exact(c) && !c.Datagrams {
 			continue
 		}
 		own, stream := frame, Frames

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/racekit-go/racekit/internal/units"
 	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/raceset"
@@ -21,6 +22,13 @@ type raceFeed struct {
 	course int
 	kept   keptCourse
 	framed sim.Tick // the race's tick in the last frame
+
+	engine     bool       // the players' engines simulate the race's cars
+	simulators simulators // nil if each has only its player's own
+	space      *wireform.Space
+	poses      wireform.Poses
+	// posed is the race's tick in the last poses, and posedAt the session's.
+	posed, posedAt sim.Tick
 
 	setView    raceset.View
 	raceView   race.View
@@ -50,9 +58,9 @@ func (s *Session) seatOf(car int) int {
 	return lobby.NoSeat
 }
 
-// sendToCar sends a message to whoever has a car.
+// sendToCar sends a message to whoever has a car, or simulates it.
 func (s *Session) sendToCar(car int, m *wire.Message) {
-	s.sendWhere(Reliable, m, func(c *Client) bool { return s.races.carOf(c) == car })
+	s.sendWhere(Reliable, m, func(c *Client) bool { return s.races.carOf(c) == car || c.yours != nil && c.yours[car] })
 }
 
 // sendRace sends the race's events, and a frame if one is due.
@@ -81,10 +89,13 @@ func (s *Session) sendRace() {
 		case race.Shoved:
 			shove := wireform.ShoveOf(e.Shove)
 			s.sendToCar(e.Car, &wire.Message{Shove: &shove})
+		case race.Violated, race.MissedGate, race.Pushed:
+			s.sendFinding(e)
 		case race.Ruled:
 			s.sendRuled(e)
 		}
 	}
+	s.sendPoses()
 	tick := f.race.Tick()
 	due := tick != f.framed && (f.framed < 0 || tick%frameTicks == 0 || f.race.Phase() == race.Over)
 	if due {
@@ -121,6 +132,21 @@ func (s *Session) sendRuled(e *race.Event) {
 		event.Kind = wireform.SecretEvent + e.Name
 	}
 	s.sendWhere(Reliable, &wire.Message{Event: event}, func(c *Client) bool { return !e.Private || e.Car == race.NoCar || s.races.carOf(c) == e.Car })
+}
+
+// sendFinding tells whoever simulates a car what the referee has found, or of a rule's push.
+func (s *Session) sendFinding(e *race.Event) {
+	event := &wire.Event{Seat: s.seatOf(e.Car), Time: e.Time.Milliseconds()}
+	switch v := &e.Violation; e.Kind {
+	case race.Violated:
+		event.Kind, event.Data = wireform.ViolationEvent, v.Offence.String()
+		event.Serious, event.Amount = v.Serious, units.Scaled(float64(v.Amount), 1000)
+	case race.MissedGate:
+		event.Kind, event.Data = wireform.MissedGateEvent, strconv.Itoa(e.Gate)
+	default:
+		event.Kind, event.Push = wireform.PushedEvent, s.races.trackSpace().PushOf(e.Push)
+	}
+	s.sendToCar(e.Car, &wire.Message{Event: event})
 }
 
 func (s *Session) tell(e *race.Event, time int64) {

@@ -81,6 +81,8 @@ func (s *Session) dispatch(c *Client, r *wire.Request) error {
 		return s.queueInputs(c, r.Drive)
 	case r.Report != nil && s.races != nil:
 		return s.report(c, r.Report)
+	case r.Poses != nil && s.races != nil:
+		return s.takePoses(c, r.Poses)
 	case r.Follow != nil && s.races != nil:
 		s.follow(c, r.Follow)
 	case r.Press != nil:

@@ -78,6 +78,7 @@ func New(l *lobby.Lobby, room *lobby.Room) *Session {
 	s := &Session{lobby: l, room: room, changed: true}
 	if game, ok := abilityOf[RaceGame](room.Game()); ok {
 		s.races = &raceFeed{game: game}
+		s.races.simulators, _ = lobby.As[simulators](room.Game())
 	} else if game, ok := abilityOf[DragGame](room.Game()); ok {
 		s.match = game
 	}
@@ -176,7 +177,7 @@ func (s *Session) step(before []lobby.Event) (events []lobby.Event) {
 		s.sendCourse(fresh)
 	}
 	changed := slices.ContainsFunc(fresh, lobby.Event.Changes)
-	if changed || s.changed || s.tick-s.told >= heartbeatTicks {
+	if changed || s.changed || s.tick-s.told >= heartbeatTicks && !s.streamingPoses() {
 		s.sendState()
 		s.sendViews(true)
 	}

@@ -31,8 +31,11 @@ type Event struct {
 	Seat int    `json:"seat"` // or -1
 	Time int64  `json:"time"`
 	Data string `json:"data,omitempty"` // of a game's message, or a rule's event
-	// Serious is set for a violation that costs the player the result.
-	Serious bool `json:"serious,omitempty" since:"3"`
+	// Serious is set for a violation that costs the player the result. Amount is its size, in thousandths.
+	Serious bool  `json:"serious,omitempty" since:"3"`
+	Amount  int32 `json:"amount,omitempty" since:"3"`
+	// Push is the change in velocity that a rule gives a car that an engine simulates.
+	Push *wireform.Point `json:"push,omitempty" since:"3"`
 }
 
 // State is the room and its game. It is sent when they change, and replaces the last.

@@ -20,7 +20,7 @@
  * @typedef {{event: RoomEvent | null, error: Refusal | null, board: Board | null, rooms: Rooms | null}} Notice
  */
 
-/** @typedef {{kind: string, seat: number, time: number, data: string, serious: boolean}} RoomEvent */
+/** @typedef {{kind: string, seat: number, time: number, data: string, serious: boolean, amount: number, push: SpacePoint | null}} RoomEvent */
 /** @typedef {{code: string, text: string, fatal: boolean, request: string, url: string}} Refusal */
 /** @typedef {{mode: string, day: string, top: Placing[], around: Placing[]}} Board */
 /** @typedef {{rank: number, name: string, points: number, time: number, own: boolean, estimate: boolean}} Placing */

@@ -37,6 +37,7 @@ func ReadTrack(b []byte) (*track.Track, error) {
 	if err := codec.DecodeLoosely(b, &data); err != nil {
 		return nil, err
 	}
+	data.Layout.Mesh = "" // a client follows cars along the route, and needs no ground for that
 	return track.New(data.Layout)
 }
 

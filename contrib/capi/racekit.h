@@ -271,7 +271,10 @@ enum {
 	RK_EVENT_RULED = 10,   /* see RK_TEXT_EVENT_NAME and RK_TEXT_EVENT_DATA */
 	RK_EVENT_SPLIT = 11,
 	RK_EVENT_STARTED = 12, /* a car's interval is up */
-	RK_EVENT_CUT = 13      /* a car has gained by leaving the road: its penalty has the cost */
+	RK_EVENT_CUT = 13,     /* a car has gained by leaving the road: its penalty has the cost */
+	RK_EVENT_VIOLATED = 14, /* the referee has found against the player: a notice says what */
+	RK_EVENT_MISSED_GATE = 15, /* this and the next are only for a client with its own engine */
+	RK_EVENT_PUSHED = 16
 };
 
 typedef struct rk_event {

@@ -19,7 +19,10 @@ const (
 )
 
 // OffenceNamed returns the offence that has a name, or zero.
-func OffenceNamed(name string) scoring.Offence { return named(name, scoring.FalseHit) }
+func OffenceNamed(name string) scoring.Offence {
+	const beyondAny = 64
+	return named(name, scoring.Offence(beyondAny))
+}
 
 // PushOf rounds a change of velocity that is in the track's own axes and units.
 func (s *Space) PushOf(push sim.Vec3) *Point {

@@ -81,6 +81,9 @@ namespace Racekit
         Split = 11,
         Started = 12,
         Cut = 13,
+        Violated = 14,
+        MissedGate = 15,
+        Pushed = 16,
     }
 
     public enum PropKind

@@ -23,6 +23,8 @@ static const rk_car *race(int32_t buttons) {
 	track_serial = view.track_serial;
 
 	car = &cars[view.car];
+	CHECK(car->pos_x == car->x && car->pos_y == car->y && car->vel_x == car->vx && fabs(car->pos_z - car->height) < 0.1);
+	CHECK(cos(2 * atan2(car->rot_z, car->rot_w) - car->heading) > 0.99);
 	ahead = view.open ? car->distance + 12 : fmod(car->distance + 12 + view.lap_length, view.lap_length);
 	for (aim = sections; aim < &sections[section_count - 1] && aim->distance < ahead;) aim++;
 	input.steer = fmax(-1, fmin(1, -3 * sin(atan2(aim->y - car->y, aim->x - car->x) - car->heading)));

@@ -72,7 +72,7 @@
  * @property {'computer' | 'manual' | 'parked' | 'remote'} control
  * @property {number} handover
  * @property {Body} body
- * @property {Pose} pose in space, for a renderer
+ * @property {Pose} pose for a renderer, in the track's own axes and units
  * @property {Gauges} gauges
  * @property {Input} input as driven in the last step
  * @property {Spot} spot
@@ -92,6 +92,9 @@
  * @property {number} elapsed its own race time, which is negative before its start and stops at its finish
  * @property {number} lapStart the race time at which its lap began, while the race is predicted
  * @property {boolean} void the lap that it is on has gained by leaving the road
+ * @property {number} age always 0, as the pose is already that of the picture
+ * @property {Uint8Array} payload the 32 bytes that its engine sent with the pose, if an engine simulates it
+ * @property {boolean} missedGate it must go back to one
  */
 
 /** @typedef {{x: number, y: number}} Vec2 */
@@ -143,7 +146,7 @@
 
 /**
  * @typedef {object} RaceEvent
- * @property {'green' | 'lap' | 'finished' | 'order' | 'contact' | 'respawned' | 'wrong way' | 'right way' | 'ended' | 'shoved' | 'ruled' | 'split' | 'started' | 'cut'} kind later releases may add more
+ * @property {'green' | 'lap' | 'finished' | 'order' | 'contact' | 'respawned' | 'wrong way' | 'right way' | 'ended' | 'shoved' | 'ruled' | 'split' | 'started' | 'cut' | 'violated' | 'missed gate' | 'pushed'} kind later releases may add more
  * @property {number} car or -1
  * @property {number} time
  * @property {number} lap
@@ -156,8 +159,12 @@
  * @property {string} data
  * @property {boolean} private it is for this player alone
  * @property {number} cost the time that a cut has added to the car's penalty
+ * @property {Violation} violation
+ * @property {number} gate the index of one that was missed
+ * @property {Vec3} push
  */
 
+/** @typedef {{offence: string, serious: boolean, amount: number, time: number}} Violation */
 /** @typedef {{a: number, b: number, point: Vec2, speed: number, impulse: Vec2}} Hit */
 /** @typedef {{car: number, vel: Vec2, until: number}} Shove */
 

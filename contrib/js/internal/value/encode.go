@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/race"
 )
 
 // The limits of a value, which end one that points to itself.
@@ -75,6 +76,11 @@ func (e *encoder) value(v reflect.Value, depth int) {
 	case kind == reflect.Slice && v.Type().Elem() == reflect.TypeFor[byte]():
 		e.head(tagBytes, v.Len())
 		e.out = append(e.out, v.Bytes()...)
+	case kind == reflect.Array && v.Type() == reflect.TypeFor[race.Payload]():
+		e.head(tagBytes, v.Len())
+		for i := range v.Len() { // as it may have no address, which Bytes needs
+			e.out = append(e.out, byte(v.Index(i).Uint()))
+		}
 	case kind == reflect.Slice, kind == reflect.Array:
 		e.head(tagList, v.Len())
 		for i := range v.Len() {

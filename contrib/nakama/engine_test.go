@@ -37,7 +37,7 @@ func TestAMatchPassesPosesOnAndRefusesAClientWithNoEngine(t *testing.T) {
 		car := slices.IndexFunc(ann.course.Cars, func(e wire.Entrant) bool { return e.Seat == ann.seat })
 		record := slices.Collect(ann.poses.Records())[car]
 		record.Pose.Pos[2] += 30
-		record.Payload = []byte("lights")
+		record.Age, record.Payload = 0, []byte("lights")
 		ann.send(wire.Request{Poses: wireform.NewPoses(nil, ann.course.ID, ann.poses.Tick(), 0).Add(&record)})
 		m.play(after(200*time.Millisecond), ann, bob)
 		seen := slices.Collect(bob.poses.Records())[car]

@@ -78,7 +78,7 @@ func (s *shape) markFan(triangles []triangle, from sim.Vec3, edges []sharedEdge)
 // markSeams unmarks the edges beyond which the ground goes on though no triangle shares
 // them: at a T-junction, where two pieces overlap, and where a ramp stands on a floor.
 func (m *Mesh) markSeams() {
-	// A heap of triangles that all overlap would take quadratic time. Real meshes use under a fifth of this.
+	// A heap of triangles that all overlap would take quadratic time. Past this budget, edges stay as markFolds left them.
 	const stepsEach, stepsSpare = 1000, 1 << 20
 	steps := stepsEach*int64(len(m.triangles)) + stepsSpare
 	for i := range m.triangles {

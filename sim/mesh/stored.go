@@ -29,7 +29,7 @@ func hashOf(content []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// MarshalBinary returns the mesh in the form that [Open] reads, which takes about 10 bytes a triangle.
+// MarshalBinary returns the mesh in the form that [Open] reads, which takes about 8 bytes a triangle.
 func (m *Mesh) MarshalBinary() ([]byte, error) {
 	s, _, err := weld(m.Triangles())
 	if err != nil {

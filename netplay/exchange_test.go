@@ -316,12 +316,12 @@ func recordExchange(t *testing.T) (steps []step) {
 			return "So does Bob, who must not be drawn sliding to it."
 		},
 		7000 * ms: func() string {
-			ann.engine.cars[ann.view.Car].distance += 45
-			return "Her car jumps 45 m, which is a serious violation."
-		},
-		9000 * ms: func() string {
 			ann.drop(time.Second)
 			return "Her connection ends, and the bot passes to Bob."
+		},
+		10500 * ms: func() string {
+			ann.engine.cars[ann.view.Car].distance += 45
+			return "Her car jumps 45 m, which is a serious violation, and is retired."
 		},
 	}
 	for ; !(ann.view.State != nil && ann.view.State.Phase == "finished"); s.now += stepTime {

@@ -18,6 +18,7 @@ const (
 	carComputer // the AI has it
 	carParked
 	carMissedGate
+	carRetired
 )
 
 // Car is one car of a [Frame].
@@ -57,6 +58,7 @@ func flagsOf(v *race.CarView) int {
 	return flagIf(v.Ghost, carGhost) |
 		flagIf(v.Finished, carFinished) |
 		flagIf(v.WrongWay, carWrongWay) |
+		flagIf(v.Retired, carRetired) |
 		flagIf(v.MissedGate, carMissedGate) |
 		flagIf(v.Gauges.Boosting, carBoosting) |
 		flagIf(v.Control == race.Computer || v.Finished, carComputer) |
@@ -96,6 +98,7 @@ func viewOf(road *track.Track, flags int, metres int32, players race.Control) ra
 		Laps:       int(max(math.Floor((distance+0.5)/road.Length()), 0)),
 		Ghost:      has(carGhost),
 		Finished:   has(carFinished),
+		Retired:    has(carRetired),
 		WrongWay:   has(carWrongWay),
 		MissedGate: has(carMissedGate),
 		Gauges:     physics.Gauges{Boosting: has(carBoosting)},

@@ -321,3 +321,17 @@ func TestSettingsThatCannotWorkWithAnEngineAreRefusedByName(t *testing.T) {
 		assert.ErrorContains(t, err, c.name)
 	}
 }
+
+func TestASetOfTrucksIsRestoredIntoAnEnginesCars(t *testing.T) {
+	trucks := raceset.DefaultConfig()
+	trucks.Races, trucks.Hosted = 1, true
+	mode := raceset.Mode("own", trucks)
+	mode.Fill = false
+	r := newEngineRoom(t, mode)
+	r.join("Ann", "", 40)
+	r.start()
+	r.mode = raceset.Mode("own", engineSet(t, 1))
+	r.crash()
+	assert.Equal(t, raceset.Engine, r.heat().Authority())
+	assert.Equal(t, []string{"Ann finished"}, placings(r.finish().Races[0]))
+}

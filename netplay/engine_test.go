@@ -93,7 +93,8 @@ const pictureTime = time.Second / 144
 
 func (w *world) race(done func() bool, racers ...*racer) {
 	w.t.Helper()
-	for start := time.Now(); ; time.Sleep(pictureTime) {
+	start := time.Now()
+	for {
 		require.Less(w.t, time.Since(start), 2*time.Minute, "it never happened")
 		for _, r := range racers {
 			r.picture(w.t)
@@ -101,6 +102,7 @@ func (w *world) race(done func() bool, racers ...*racer) {
 		if done() {
 			return
 		}
+		time.Sleep(pictureTime)
 	}
 }
 

@@ -324,7 +324,7 @@ func recordExchange(t *testing.T) (steps []step) {
 			return "Her car jumps 45 m, which is a serious violation, and is retired."
 		},
 	}
-	for ; !(ann.view.State != nil && ann.view.State.Phase == "finished"); s.now += stepTime {
+	for ann.view.State == nil || ann.view.State.Phase != "finished" {
 		require.Less(t, s.now, time.Minute)
 		s.serve(ann)
 		s.serve(bob)
@@ -344,6 +344,7 @@ func recordExchange(t *testing.T) (steps []step) {
 		ann.act()
 		bob.act()
 		steps = append(steps, ann.step)
+		s.now += stepTime
 	}
 	return steps
 }

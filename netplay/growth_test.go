@@ -12,9 +12,9 @@ import (
 
 func TestAClientOfAnotherProtocolIsToldWhichSideToUpdate(t *testing.T) {
 	for hello, text := range map[string]string{
-		`{"hello":{"version":1,"player":"a"}}`:         "the client speaks protocol 1 and the server protocol 2: update the client",
-		"\x95\xc0\xc0\xc0\xc0\x93\x01\xa1a\xc3":        "the client speaks protocol 1 and the server protocol 2: update the client",
-		"\x95\xc0\xc0\xc0\xc0\x95\x03\xa0\xc3\xc3\x07": "the client speaks protocol 3 and the server protocol 2: update the server",
+		`{"hello":{"version":1,"player":"a"}}`:             "the client speaks protocol 1 and the server protocol 2: update the client",
+		"\x95\xc0\xc0\xc0\xc0\x93\x01\xa1a\xc3":            "the client speaks protocol 1 and the server protocol 2: update the client",
+		"\x95\xc0\xc0\xc0\xc0\x96\x03\xa0\xc3\xc3\xc3\x07": "the client speaks protocol 3 and the server protocol 2: update the server",
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			r := raw{t, newWorld(t, 1, nil).direct("")}

@@ -61,7 +61,8 @@ func (e *slotCars) step(v *replica.View, number int) (report race.Report, placed
 	const acceleration = 12 // m/s²
 	road, seen, now := v.Track, &v.Race.Cars[number], raceClock(v)
 	car := e.cars[number]
-	if placed = car == nil || car.handover != seen.Handover; placed {
+	placed = car == nil || car.handover != seen.Handover
+	if placed {
 		spot := road.Nearest(road.Axes().In(seen.Pose).Pos)
 		car = &slotCar{handover: seen.Handover, distance: spot.Distance, lane: spot.Offset, clock: now}
 		if e.cars == nil {

@@ -18,7 +18,7 @@ func TestNoStallGivesAnHonestEngineAViolationOrTakesItsClockBack(t *testing.T) {
 			ann := s.newClient(2 * stepTime)
 			require.NoError(t, ann.Join(wire.Join{Way: wire.JoinQuick, Mode: "engine"}))
 			var clock time.Duration
-			for ; ann.view.State == nil || ann.view.State.Set.Phase != "banner"; s.now += stepTime {
+			for ann.view.State == nil || ann.view.State.Set.Phase != "banner" {
 				require.Less(t, s.now, time.Minute)
 				is := func(part string) bool {
 					return part == stalled && s.now > 6*time.Second && s.now <= 6*time.Second+length
@@ -43,6 +43,7 @@ func TestNoStallGivesAnHonestEngineAViolationOrTakesItsClockBack(t *testing.T) {
 					require.GreaterOrEqual(t, raceClock(&ann.view), clock)
 					clock = raceClock(&ann.view)
 				}
+				s.now += stepTime
 			}
 			assert.Empty(t, ann.step.Events, "a stall of the %s for %v", stalled, length)
 			assert.Equal(t, 1, ann.engine.placings, "a stall of the %s for %v", stalled, length)

@@ -44,6 +44,7 @@ func TestDotNet(t *testing.T) {
 // sdk compiles without MSBuild, which takes several times as long.
 type sdk struct {
 	compiler   string
+	packs      string
 	references []string
 	major      string
 }
@@ -52,9 +53,11 @@ func findSDK(t *testing.T) sdk {
 	oldest := find(t, `(?m)^((?:8|9|\d\d)\.\S+) \[(.*)\]`, run(t, "dotnet", "--list-sdks"))[0]
 	version, folder := oldest[1], oldest[2]
 	major := find(t, `^\d+`, version)[0][0]
-	pack := glob(t, filepath.Join(folder, "../packs/Microsoft.NETCore.App.Ref", major+".*"))[0]
+	packs := filepath.Join(folder, "../packs")
+	pack := glob(t, filepath.Join(packs, "Microsoft.NETCore.App.Ref", major+".*"))[0]
 	return sdk{
 		compiler:   filepath.Join(folder, version, "Roslyn/bincore/csc.dll"),
+		packs:      packs,
 		references: glob(t, filepath.Join(pack, "ref/*/*.dll")),
 		major:      major,
 	}

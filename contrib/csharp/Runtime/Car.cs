@@ -44,7 +44,7 @@ namespace Racekit.Thin
         /// <summary>What its engine sent with that pose, and then zeros up to 32 bytes. Each Update writes it again.</summary>
         public byte[] Payload { get; } = new byte[Packed.PayloadSize];
 
-        /// <summary>Keep it still: it waits for its start, it is parked, or the race or the connection has stopped.</summary>
+        /// <summary>Keep it still: it waits for its start, it is parked, or the clock or the connection has stopped.</summary>
         public bool Held { get; private set; } = true;
         /// <summary>Nothing is to collide with it.</summary>
         public bool Ghost => (flags & GhostFlag) != 0;

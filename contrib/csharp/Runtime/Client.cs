@@ -47,6 +47,9 @@ namespace Racekit.Thin
         /// <param name="clock">Reads real time at the moment of its call, in seconds from zero or more. By default it is a Stopwatch.</param>
         public Client(string urls, string player, Func<string, ISocket> dial = null, Func<double> clock = null)
         {
+#if UNITY_WEBGL && !UNITY_EDITOR
+            if (dial == null) throw new ArgumentException("a web export has no ClientWebSocket: dial an ISocket over the browser's WebSocket", nameof(dial));
+#endif
             string[] each = (urls ?? "").Split((char[])null, StringSplitOptions.RemoveEmptyEntries);
             if (each.Length == 0) throw new ArgumentException("there is no URL", nameof(urls));
             foreach (string url in each)

@@ -84,9 +84,9 @@ namespace Racekit.Thin
         {
             if (held) clock.Hold((double)Math.Max(newestTick, 0) / Packed.TickRate);
             KeepTime();
-            bool running = seated && !held;
+            bool running = seated && clock.Moving;
             foreach (Car car in Cars) car.Advance(clock.Time, running && Time >= car.Index * Course.Interval);
-            if (running && clock.Moving && link.Now - posesAt <= MaxQuiet) Report();
+            if (running && link.Now - posesAt <= MaxQuiet) Report();
         }
 
         void KeepTime()

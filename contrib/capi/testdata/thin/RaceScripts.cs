@@ -90,8 +90,9 @@ static class RaceScripts
         rig.Socket.Reports.Clear();
         Play(rig, 70, 110);
         Expect.That(rig.Client.Time == time && rig.Socket.Reports.Count == 0, "no time to pass, and no report from the future");
+        Expect.That(rig.Client.OwnCar.Held, "the car to wait with the clock");
         Play(rig, 110, 140);
-        Expect.That(rig.Client.Time > time && rig.Socket.Reports.Count > 0, "the race to go on");
+        Expect.That(rig.Client.Time > time && !rig.Client.OwnCar.Held && rig.Socket.Reports.Count > 0, "the race to go on");
     }
 
     public static void AsksForARespawnUntilItIsPlaced()

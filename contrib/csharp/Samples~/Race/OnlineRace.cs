@@ -15,6 +15,7 @@ public sealed class OnlineRace : MonoBehaviour
     Client client;
     Course course;
     Rigidbody[] bodies = { }; // by car
+    Vector3[] heldVelocities = { }; // by car, to go on with after a hold
     readonly byte[] payload = new byte[1];
 
     /// <summary>Set this from your own script. The other players get it in the car's payload.</summary>
@@ -50,6 +51,7 @@ public sealed class OnlineRace : MonoBehaviour
         course = client.Course;
         foreach (Rigidbody body in bodies) Destroy(body.gameObject);
         bodies = Array.ConvertAll(client.Cars, car => Instantiate(car == client.OwnCar ? PlayerPrefab : RivalPrefab));
+        heldVelocities = new Vector3[bodies.Length];
     }
 
     void Report(Car car, Rigidbody body)
@@ -62,21 +64,32 @@ public sealed class OnlineRace : MonoBehaviour
     void Move(Car car, Rigidbody body)
     {
         body.gameObject.SetActive(car.Visible);
-        body.isKinematic = !car.Yours || car.Held;
-        if (!car.Yours)
+        body.detectCollisions = car.Yours || !car.Ghost;
+        if (car.Yours)
         {
-            body.detectCollisions = !car.Ghost;
-            body.transform.SetPositionAndRotation(ToUnity(car.Pose.Position), ToUnity(car.Pose.Rotation));
+            Follow(car, body);
+            return;
         }
-        else if (car.TakePlacing(out CarPose placing))
+        body.isKinematic = true;
+        body.transform.SetPositionAndRotation(ToUnity(car.Pose.Position), ToUnity(car.Pose.Rotation));
+    }
+
+    /// <summary>Does to one of this game's own cars what the server says: it places, holds and pushes it.</summary>
+    void Follow(Car car, Rigidbody body)
+    {
+        if (!body.isKinematic) heldVelocities[car.Index] = VelocityOf(body);
+        if (car.TakePlacing(out CarPose placing))
         {
-            body.detectCollisions = true;
+            body.isKinematic = true;
             body.position = ToUnity(placing.Position);
             body.rotation = ToUnity(placing.Rotation);
             body.transform.SetPositionAndRotation(body.position, body.rotation);
-            if (!body.isKinematic) Launch(body, ToUnity(placing.Velocity));
+            heldVelocities[car.Index] = ToUnity(placing.Velocity);
         }
-        if (car.TakePush(out Vec3 push)) body.AddForce(ToUnity(push), ForceMode.VelocityChange);
+        bool released = body.isKinematic && !car.Held;
+        body.isKinematic = car.Held;
+        if (released) Launch(body, heldVelocities[car.Index]);
+        if (!car.Held && car.TakePush(out Vec3 push)) body.AddForce(ToUnity(push), ForceMode.VelocityChange);
     }
 
     void Tell(Notice notice)

@@ -9,6 +9,7 @@ import (
 	"github.com/racekit-go/racekit/internal/codec"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
 )
 
 // Ghost is one car's poses through a race, to draw in another. It touches nothing, and has none of the car's inputs.
@@ -16,7 +17,8 @@ type Ghost struct {
 	from  time.Duration // the race time of the first pose
 	ticks sim.Tick      // from the first pose to the last
 	step  sim.Tick      // between two poses, but for the last two, which may be closer
-	poses []sim.Pose
+	poses []sim.Pose    // in racekit's axes
+	axes  track.Axes
 	trace Trace
 }
 
@@ -27,7 +29,7 @@ func (p *Replay) Ghost(car int, garage Garage) (*Ghost, error) {
 	if err != nil {
 		return nil, err
 	}
-	r, g := playback.player.race, &Ghost{step: 1}
+	r := playback.player.race
 	var events []Event
 	for len(r.cars) <= car { // it is entered late
 		if playback.Done() {
@@ -38,14 +40,30 @@ func (p *Replay) Ghost(car int, garage Garage) (*Ghost, error) {
 			return nil, err
 		}
 	}
-	g.from = r.clock()
-	g.poses = []sim.Pose{r.cars[car].pose()}
+	g := &Ghost{from: r.clock(), step: 1, axes: r.track.Axes()}
+	if c := r.cars[car]; c.proxy != nil {
+		err = g.followProxy(playback, c)
+	} else {
+		err = g.follow(playback, c)
+	}
+	if err != nil {
+		return nil, err
+	}
+	g.poses = slices.Clip(g.poses)
+	g.ticks = sim.Tick(len(g.poses) - 1)
+	return g, nil
+}
+
+// follow plays a playback to its end, and keeps the path of a car that it simulates.
+func (g *Ghost) follow(playback *Playback, c *car) (err error) {
+	r := playback.player.race
+	g.poses = []sim.Pose{c.pose()}
+	var events []Event
 	for !playback.Done() {
 		events, err = playback.Step(events[:0])
 		if err != nil {
-			return nil, err
+			return err
 		}
-		c := r.cars[car]
 		g.trace.add(c.Distance(), c.Elapsed(r.clock()))
 		g.from = max(g.from, r.state.Base)
 		if r.clock() <= g.from+c.Start {
@@ -53,21 +71,20 @@ func (p *Replay) Ghost(car int, garage Garage) (*Ghost, error) {
 		}
 		g.poses = append(g.poses, c.pose())
 	}
-	g.poses = slices.Clip(g.poses)
-	g.ticks = sim.Tick(len(g.poses) - 1)
-	return g, nil
+	return nil
 }
 
 // Trace returns when the car reached each distance, for live gaps to it.
 func (g *Ghost) Trace() *Trace { return &g.trace }
 
 // Pose returns the car at a race time of its own, between ticks too. Before its start and after the end it stays where it was.
+// The pose is in the track's own axes and units.
 func (g *Ghost) Pose(clock time.Duration) sim.Pose {
 	pose, _ := g.motion(clock)
-	return pose
+	return g.axes.Out(pose)
 }
 
-// At is [Ghost.Pose] in plan view.
+// At is [Ghost.Pose] in plan view, and in racekit's axes.
 func (g *Ghost) At(clock time.Duration) physics.Body {
 	pose, spin := g.motion(clock)
 	return physics.Body{Pos: pose.Pos.Plan(), Facing: facingOf(pose), Vel: pose.Vel.Plan(), Spin: spin}
@@ -86,12 +103,16 @@ func (g *Ghost) motion(clock time.Duration) (_ sim.Pose, spin float64) {
 	from, to := g.poses[row], g.poses[row+1]
 	ticks := float64(min(g.step, g.ticks-row*g.step))
 	seconds := float64(ticks * sim.Dt)
-
-	const leastJump = 1 // m beyond what its speed explains; a car that was put back on the road was never in between
-	if to.Pos.Sub(from.Pos).Len() > float64(max(from.Vel.Len(), to.Vel.Len())*seconds)+leastJump {
+	if jumped(from, to, seconds) {
 		return from, 0
 	}
 	return from.Lerp(to, (tick-float64(row*g.step))/ticks), facingOf(to).Unrotate(facingOf(from)).Angle() / seconds
+}
+
+// jumped reports whether a car was put back on the road between two poses, and so was never in between.
+func jumped(from, to sim.Pose, seconds float64) bool {
+	const leastJump = 1 // m beyond what its speed explains
+	return to.Pos.Sub(from.Pos).Len() > float64(max(from.Vel.Len(), to.Vel.Len())*seconds)+leastJump
 }
 
 // rowAt returns the index of the first pose at or after a tick.

@@ -10,6 +10,7 @@ import (
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/codec"
 	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
 )
 
 // This file is the form in which a ghost is stored and sent.
@@ -35,6 +36,7 @@ type storedGhost struct {
 	// Trace is a series of distances and milliseconds.
 	TraceRows int
 	Trace     []byte
+	Axes      track.Axes
 }
 
 // AppendBinary writes the ghost with a version and a checksum. It keeps ten poses a second,
@@ -66,7 +68,7 @@ func (g *Ghost) AppendBinary(b []byte) ([]byte, error) {
 			due = p.time + storedTraceStep
 		}
 	}
-	return codec.Seal(b, ghostFormat, &storedGhost{g.from, g.ticks, poses.bits.Bytes, trace.rows, trace.bits.Bytes})
+	return codec.Seal(b, ghostFormat, &storedGhost{g.from, g.ticks, poses.bits.Bytes, trace.rows, trace.bits.Bytes, g.axes})
 }
 
 // UnmarshalBinary reads a ghost of up to 16 MiB. On an error the ghost is as it was.
@@ -78,7 +80,7 @@ func (g *Ghost) UnmarshalBinary(data []byte) error {
 	if err := stored.validate(); err != nil {
 		return codec.Corrupt(err)
 	}
-	read := Ghost{from: stored.From, ticks: stored.Ticks, step: storedStep, poses: make([]sim.Pose, poseRows(stored.Ticks))}
+	read := Ghost{from: stored.From, ticks: stored.Ticks, step: storedStep, axes: stored.Axes, poses: make([]sim.Pose, poseRows(stored.Ticks))}
 	poses := seriesReader{bits: bitstream.Reader{Bytes: stored.Poses}}
 	for i := range read.poses {
 		n := poses.next(poseColumns)
@@ -105,6 +107,7 @@ func (s *storedGhost) validate() error {
 	return cmp.Or(
 		check.First("race: the ghost", check.Range("its start", s.From, 0, 2*MaxDuration), check.Range("its ticks", s.Ticks, 0, sim.Ticks(longestGhost))),
 		check.First("race: the ghost",
+			check.Range("its scale", cmp.Or(s.Axes.Scale, 1), 1e-4, 1e4),
 			check.Range("the number of its poses", poseRows(s.Ticks), 1, 8*len(s.Poses)/poseColumns),
 			check.Range("the length of its trace", s.TraceRows, 0, min(8*len(s.Trace)/traceColumns, longestTrace)),
 		),

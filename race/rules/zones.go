@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
@@ -109,13 +110,12 @@ func (z *Zones) checkState(s *zonesState) error {
 
 // After implements [race.Rule]. Of two cars that reach a zone with a Rest in one step, the higher in the live order has it.
 func (z *Zones) After(t *race.Tower) {
-	const longestStep = 6 // m; a car that moved further was put back on the road
 	for _, number := range t.Order() {
 		car, v := t.Cars()[number], &z.State.Visits[number]
 		spot := car.Spot()
 		// A fast car can pass a short zone within one step, so it is judged by all the way that it came.
 		came := t.Track().Gap(v.Distance, spot.Distance)
-		if math.Abs(came) > longestStep {
+		if putBack(t, car, came) {
 			came = 0
 		}
 		v.Distance = spot.Distance
@@ -139,6 +139,15 @@ func (z *Zones) After(t *race.Tower) {
 			}
 		}
 	}
+}
+
+// putBack reports whether a car that has come some metres in this step was put back on the road, and did not drive them.
+func putBack(t *race.Tower, car race.Car, came float64) bool {
+	const longestStep = 6                     // m
+	if car.Spec().Kind == physics.ProxyKind { // which may drive any way between two reports
+		return slices.ContainsFunc(t.Events(), func(e race.Event) bool { return e.Kind == race.Respawned && e.Car == car.Number() })
+	}
+	return math.Abs(came) > longestStep
 }
 
 // holds reports whether a car at a spot is in the zone, or was in the last metres that it came.

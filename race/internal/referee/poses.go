@@ -209,7 +209,7 @@ func (p *Poses) judgeDrive(c *engineCar, m *move) (v Verdict) {
 	case before.Missed: // whatever it does, it gains nothing until it is back
 		v.Violation = p.stray(c, m)
 	case excess > 0:
-		c.charge(min(excess, p.gain(&before, m.to.Pos)), m, &v)
+		c.charge(min(excess, p.gain(&before, m)), m, &v)
 	}
 	return v
 }
@@ -231,14 +231,18 @@ func (p *Poses) keptToRoad(c *engineCar, m *move, from track.Spot) (spot track.S
 	return spot, moved, true
 }
 
-// gain returns how much further on a point is than a car has been: along the road, or towards its next gate.
-func (p *Poses) gain(g *progress.Gates, pos sim.Vec3) float64 {
-	t := p.track
-	spot, _ := p.find(pos, g.Furthest.Spot)
+// gain returns how much further on a move ends than a car has been: along the road, or towards its next gate.
+// A car that is off the road may be falling or flung, so it gains only what it could not have driven.
+func (p *Poses) gain(g *progress.Gates, m *move) float64 {
+	t, pos := p.track, m.to.Pos
+	spot, onRoad := p.find(pos, g.Furthest.Spot)
 	gain := t.Gap(g.Furthest.Spot.Distance, spot.Distance)
 	if next := int(g.Gate); next >= 0 && next < len(p.gates) {
 		gate := t.Pose(p.gates[next].Spot).Pos
 		gain = max(gain, t.Pose(g.Spot).Pos.Sub(gate).Len()-pos.Sub(gate).Len())
+	}
+	if !onRoad {
+		return gain - m.reach
 	}
 	return gain
 }
@@ -260,7 +264,7 @@ func (c *engineCar) charge(metres float64, m *move, v *Verdict) {
 	}
 }
 
-// stray follows a car that had missed a gate, and flags one that drives on regardless.
+// stray follows a car that had missed a gate, and flags one that drives on along the road regardless.
 // That is not serious, since its lap cannot be completed.
 func (p *Poses) stray(c *engineCar, m *move) scoring.Violation {
 	if !c.Gates.Missed {
@@ -272,7 +276,10 @@ func (p *Poses) stray(c *engineCar, m *move) scoring.Violation {
 	}
 	step := m.to.Pos.Sub(m.from.Pos).Plan()
 	c.Strayed += step.Len()
-	if c.Strayed < strayLimit || step.Dot(m.to.Pos.Plan().Sub(p.track.Point(c.Gates.Spot))) <= 0 {
+	if c.Strayed < strayLimit {
+		return scoring.Violation{}
+	}
+	if spot, onRoad := p.find(m.to.Pos, c.Gates.Spot); !onRoad || step.Dot(p.track.Direction(spot)) <= 0 {
 		return scoring.Violation{}
 	}
 	v := scoring.Violation{Offence: scoring.Shortcut, Amount: float32(c.Strayed)}

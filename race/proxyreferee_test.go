@@ -74,14 +74,14 @@ func TestEveryLapOfACheatIsFlaggedOrRefused(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		road, car := anyRoute(t), anyNetwork(t, going(25))
 		config, lap := engineLaps(2), road.Length()
-		config.TimeLimit = 80 * time.Second
+		config.TimeLimit = 55 * time.Second
 		from := rapid.Float64Range(0.1, 0.5).Draw(t, "from") * lap
 		e := newEngineRace(t, config, road, stated(), []*engineCar{car})
 		switch rapid.SampledFrom([]string{"speeds", "teleports", "cuts"}).Draw(t, "it") {
 		case "speeds":
 			car.target = rapid.Float64Range(45, 90).Draw(t, "speed")
 		case "teleports":
-			metres := rapid.Float64Range(40, 0.45*lap).Draw(t, "metres")
+			metres := rapid.Float64Range(40, 0.95*lap-from).Draw(t, "metres")
 			car.driven(func(c *engineCar, _ float64) {
 				if c.at > from {
 					c.at, from = c.at+metres, from+lap
@@ -164,11 +164,12 @@ func TestAClockThatRunsFastOrSlowIsSerious(t *testing.T) {
 		car.clock = func(at time.Duration) time.Duration {
 			return min(at, time.Second) + time.Duration(float64(max(at-time.Second, 0))*rate)
 		}
-		record := alone(t, 1, car).finish().result(0).Violations
-		assert.Positive(t, record.Serious, rate)
-		assert.Equal(t, scoring.WrongClock, record.Kept[0].Offence)
-		assert.False(t, record.Kept[0].Serious, "it is warned first")
-		assert.Equal(t, rate > 1, record.Kept[0].Amount > 0)
+		e := alone(t, 1, car).run(30)
+		assert.Positive(t, e.result(0).Violations.Serious, rate)
+		first := e.seen(race.Violated)[0].Violation
+		assert.Equal(t, scoring.WrongClock, first.Offence)
+		assert.False(t, first.Serious, "it is warned first")
+		assert.Equal(t, rate > 1, first.Amount > 0)
 	}
 }
 

@@ -162,10 +162,7 @@ func (p *Poses) judgeRespawn(c *engineCar, m *move) (v Verdict, respawned bool) 
 	}
 	t, furthest := p.track, c.Gates.Furthest
 	spot, onRoad := p.find(m.to.Pos, furthest.Spot)
-	ahead := t.Gap(furthest.Spot.Distance, spot.Distance)
-	if ahead > t.Length()/4 && spot.Distance < furthest.Spot.Distance { // it is back at the start of its lap, and not on the next
-		ahead -= t.Length()
-	}
+	ahead := p.leap(furthest.Spot, spot)
 	gain := ahead
 	if t.Branch(spot) != 0 || t.Branch(furthest.Spot) != 0 { // whose distances are not metres
 		gain = min(ahead, m.to.Pos.Sub(t.Pose(furthest.Spot).Pos).Len())
@@ -180,6 +177,17 @@ func (p *Poses) judgeRespawn(c *engineCar, m *move) (v Verdict, respawned bool) 
 	v.Moved = ahead - furthest.Past
 	c.Gates.Put(t, spot, v.Moved)
 	return v, true
+}
+
+// leap returns how far along the road a jump from one spot to another is. It takes the shorter way round, but no long
+// jump crosses the line: an engine may put a car back at the start of its lap, and not far into the lap before.
+func (p *Poses) leap(from, to track.Spot) float64 {
+	const longest = 150 // m
+	gap := p.track.Gap(from.Distance, to.Distance)
+	if math.Abs(gap) > max(p.track.Length()/4, longest) {
+		return to.Distance - from.Distance
+	}
+	return gap
 }
 
 // find returns the spot of a point that a car has jumped to, on the stretch of another spot if it can, and whether it is on the road.
@@ -236,7 +244,7 @@ func (p *Poses) keptToRoad(c *engineCar, m *move, from track.Spot) (spot track.S
 func (p *Poses) gain(g *progress.Gates, m *move) float64 {
 	t, pos := p.track, m.to.Pos
 	spot, onRoad := p.find(pos, g.Furthest.Spot)
-	gain := t.Gap(g.Furthest.Spot.Distance, spot.Distance)
+	gain := p.leap(g.Furthest.Spot, spot)
 	if next := int(g.Gate); next >= 0 && next < len(p.gates) {
 		gate := t.Pose(p.gates[next].Spot).Pos
 		gain = max(gain, t.Pose(g.Spot).Pos.Sub(gate).Len()-pos.Sub(gate).Len())
@@ -275,7 +283,7 @@ func (p *Poses) stray(c *engineCar, m *move) scoring.Violation {
 		return scoring.Violation{}
 	}
 	step := m.to.Pos.Sub(m.from.Pos).Plan()
-	c.Strayed += step.Len()
+	c.Strayed = max(c.Strayed+step.Len(), m.to.Pos.Plan().Sub(p.track.Point(c.Gates.Spot)).Len())
 	if c.Strayed < strayLimit {
 		return scoring.Violation{}
 	}

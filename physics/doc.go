@@ -4,6 +4,7 @@
 // an arcade model, and [Car] has springs, a [Tyre] on each wheel and a gearbox. A
 // [World] steps many vehicles of any kinds and resolves their contacts with each
 // other and with walls. Nothing allocates during a step.
+// A [Proxy] stands for a car that another engine simulates.
 //
 // Contacts are in plan view: every vehicle is an oriented rectangle, whatever
 // its height, so one cannot jump over another or land on it.

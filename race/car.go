@@ -2,7 +2,6 @@ package race
 
 import (
 	"math"
-	"slices"
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/physics"
@@ -84,7 +83,6 @@ func (r *Race) enter(entry Entry) error {
 	r.logged = append(r.logged, physics.Input{})
 	r.orders = append(r.orders, world.Orders{})
 	r.spots = append(r.spots, c.Spot)
-	r.state.Flagged = slices.Grow(r.state.Flagged, mostFlagged*len(r.cars))
 	return nil
 }
 

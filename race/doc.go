@@ -8,6 +8,8 @@
 // Each car is under one [Control] at a time: a [Driver], such as those of package
 // ai, or a person. A car can change hands at any tick.
 //
+// A car that a studio's own engine simulates is entered as a [physics.Proxy], and moved by [Race.Report].
+//
 // A race is its state, its commands and its step. It has package world move the cars. Its other parts are under
 // internal: progress keeps laps and the classification, limits prices cuts, referee judges owners' reports,
 // and inputlog is the form of both a [Replay] and the steps that a [Mirror] is sent.

@@ -115,8 +115,8 @@ func newEngineRace(t require.TestingT, config race.Config, road *track.Track, li
 	return &engineRace{Race: r, t: t, cars: cars}
 }
 
-// alone is one car's race of some laps on the level ring.
-func alone(t require.TestingT, laps int, car *engineCar, rules ...race.Rule) *engineRace {
+// loneProxy is one car's race of some laps on the level ring.
+func loneProxy(t require.TestingT, laps int, car *engineCar, rules ...race.Rule) *engineRace {
 	return newEngineRace(t, engineLaps(laps), levelRing(t), stated(), []*engineCar{car}, rules...)
 }
 

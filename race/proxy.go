@@ -45,7 +45,7 @@ func (r *Race) validateProxy(c *car, saved *proxy) error {
 		last = fix.Time
 	}
 	return check.That(
-		len(saved.Fixes) <= mostFixes && saved.Shown.Valid() && saved.Run.Valid() && r.sheet.ValidateGates(&saved.Run.Gates) && saved.Pushed.Len() <= fastestPush,
+		len(saved.Fixes) <= mostFixes && saved.Shown.Valid() && saved.Run.Valid() && saved.Run.Gates.Valid(r.track) && saved.Pushed.Len() <= fastestPush,
 		"the record of its poses is out of range")
 }
 
@@ -83,6 +83,7 @@ func (r *Race) enterProxy(c *car) {
 	if r.config.Interval > 0 {
 		pose = r.track.Pose(c.Spot)
 	}
+	r.state.Flagged = slices.Grow(r.state.Flagged, mostFlagged*(c.Number+1))
 	c.Control = Remote
 	c.proxy = &proxy{Handover: 1, Heard: r.state.Tick, Fixes: make([]referee.Fix, 0, mostFixes)}
 	start := referee.Fix{Time: max(r.state.Green.Duration()+c.Start, r.now()), Pos: pose.Pos}

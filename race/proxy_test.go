@@ -164,7 +164,7 @@ func TestARaceIsAllProxiesOrNone(t *testing.T) {
 func TestADroppedProxyWaitsAsAGhost(t *testing.T) {
 	car := going(25)
 	car.stall, car.loses = [2]float64{10, 20}, true
-	e := alone(t, 1, car).run(11.1)
+	e := loneProxy(t, 1, car).run(11.1)
 	left := e.view.Cars[0]
 	assert.False(t, left.Ghost)
 	assert.True(t, e.run(3).view.Cars[0].Ghost, "it has gone silent")
@@ -218,7 +218,7 @@ func TestRestartedProxiesMakeAStandingStart(t *testing.T) {
 }
 
 func TestAProxyCanBeEnteredLate(t *testing.T) {
-	e := alone(t, 2, going(25)).run(10)
+	e := loneProxy(t, 2, going(25)).run(10)
 	require.NoError(t, e.Enter(proxyEntries(t, stated(), 2)[1]))
 	e.cars = append(e.cars, going(28))
 	e.finish().requireClean()

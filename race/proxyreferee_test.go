@@ -63,7 +63,7 @@ func TestAnEnginesOwnRespawnsAreNoOffence(t *testing.T) {
 
 func TestAnEnginesRespawnIsTold(t *testing.T) {
 	for _, back := range []float64{10, -100, -400} {
-		e := alone(t, 2, going(25).driven(unlucky([]upset{{At: 1030, Back: back, Falls: true}}))).finish()
+		e := loneProxy(t, 2, going(25).driven(unlucky([]upset{{At: 1030, Back: back, Falls: true}}))).finish()
 		e.requireClean()
 		assert.Len(t, e.seen(race.Respawned), 1)
 		assert.InDelta(t, e.cars[0].crossings[1].Seconds(), e.result(0).Time.Seconds(), 0.02, back)
@@ -108,7 +108,7 @@ func TestEveryLapOfACheatIsFlaggedOrRefused(t *testing.T) {
 func TestRespawningIsNoWayToGetRound(t *testing.T) {
 	hopper := func(metres, every float64) *engineRace {
 		next := every
-		return alone(t, 1, going(0).driven(func(c *engineCar, seconds float64) {
+		return loneProxy(t, 1, going(0).driven(func(c *engineCar, seconds float64) {
 			if seconds >= next {
 				c.at, next = c.at+metres, next+every
 			}
@@ -146,16 +146,16 @@ func TestTheStartIsKept(t *testing.T) {
 			}
 		})
 	}
-	alone(t, 1, creeper(1)).finish().requireClean()
-	first := alone(t, 1, creeper(5)).finish().result(0).Violations.Kept[0]
+	loneProxy(t, 1, creeper(1)).finish().requireClean()
+	first := loneProxy(t, 1, creeper(5)).finish().result(0).Violations.Kept[0]
 	assert.Equal(t, scoring.JumpStart, first.Offence)
 	assert.True(t, first.Serious)
 
 	unseen := creeper(30)
 	unseen.stall, unseen.loses = [2]float64{-1, 0.01}, true
-	assert.Positive(t, alone(t, 1, unseen).finish().result(0).Violations.Serious)
+	assert.Positive(t, loneProxy(t, 1, unseen).finish().result(0).Violations.Serious)
 	flying := going(30).driven(func(c *engineCar, _ float64) { c.speed = 30 })
-	assert.Positive(t, alone(t, 1, flying).finish().result(0).Violations.Serious)
+	assert.Positive(t, loneProxy(t, 1, flying).finish().result(0).Violations.Serious)
 }
 
 func TestAClockThatRunsFastOrSlowIsSerious(t *testing.T) {
@@ -164,7 +164,7 @@ func TestAClockThatRunsFastOrSlowIsSerious(t *testing.T) {
 		car.clock = func(at time.Duration) time.Duration {
 			return min(at, time.Second) + time.Duration(float64(max(at-time.Second, 0))*rate)
 		}
-		e := alone(t, 1, car).run(30)
+		e := loneProxy(t, 1, car).run(30)
 		assert.Positive(t, e.result(0).Violations.Serious, rate)
 		first := e.seen(race.Violated)[0].Violation
 		assert.Equal(t, scoring.WrongClock, first.Offence)
@@ -179,7 +179,7 @@ func TestUnevenlyTimedFramesAreNoOffence(t *testing.T) {
 		frames++
 		return at + time.Duration(frames*frames%7-3)*10*time.Millisecond + 30*time.Millisecond
 	}
-	alone(t, 2, car).finish().requireClean()
+	loneProxy(t, 2, car).finish().requireClean()
 }
 
 func TestACarWhoseReportsAreLostIsTakenToKeepToTheRoad(t *testing.T) {
@@ -209,7 +209,7 @@ func TestSlopesAndLoopsAreAllowedFor(t *testing.T) {
 	car, fastest := coasting(hilly)
 	newEngineRace(t, engineLaps(1), hilly, stated(), []*engineCar{car}).finish().requireClean()
 	require.Greater(t, *fastest, 38.0)
-	assert.Positive(t, alone(t, 1, going(38)).finish().result(0).Violations.Serious, "on the level")
+	assert.Positive(t, loneProxy(t, 1, going(38)).finish().result(0).Violations.Serious, "on the level")
 
 	var looped track.Route
 	for i := range 33 {
@@ -270,18 +270,29 @@ func TestAHitFromBehindExplainsASuddenSpeed(t *testing.T) {
 	assert.Positive(t, shunt(50).result(0).Violations.Serious, "with nobody near")
 }
 
+func TestTheCarsOfAPackCannotExcuseEachOther(t *testing.T) {
+	for _, speed := range []float64{36, 90} {
+		limits := stated()
+		limits.BoostSpeed, limits.BoostTime = 40, time.Second
+		e := newEngineRace(t, engineLaps(2), levelRing(t), limits, []*engineCar{going(speed), going(speed), going(speed)}).finish()
+		for _, r := range e.Results() {
+			assert.Positive(t, r.Violations.Serious, speed)
+		}
+	}
+}
+
 func TestAGrantedBoostMayBeTakenAtThePadOrWhenItIsHeardOf(t *testing.T) {
 	pad := func() race.Rule { return rules.NewZones(rules.Zone{Distance: 200, Length: 2, Width: 20, Boost: 25}) }
 	boost := func(c *engineCar) { c.speed += 25 }
 	for name, network := range map[string]engineCar{"prompt": {every: 5}, "slow": {every: 25, latency: 300 * time.Millisecond}, "stalled": {every: 5, stall: [2]float64{6, 14}}} {
 		network.target = 30
 		atOnce, told := network, network
-		e := alone(t, 1, atOnce.driven(once(199, boost)), pad()).finish()
+		e := loneProxy(t, 1, atOnce.driven(once(199, boost)), pad()).finish()
 		e.requireClean()
 		require.Len(t, e.seen(race.Pushed), 1, name)
 		assert.InDelta(t, 25, e.seen(race.Pushed)[0].Push.Len(), 0.01)
 
-		e = alone(t, 1, &told, pad())
+		e = loneProxy(t, 1, &told, pad())
 		for len(e.seen(race.Pushed)) == 0 {
 			e.tick()
 		}
@@ -289,8 +300,8 @@ func TestAGrantedBoostMayBeTakenAtThePadOrWhenItIsHeardOf(t *testing.T) {
 		boost(&told)
 		e.finish().requireClean()
 	}
-	assert.Positive(t, alone(t, 1, going(30).driven(once(199, boost))).finish().result(0).Violations.Serious, "with no pad")
-	assert.Positive(t, alone(t, 1, going(30).driven(once(550, boost)), pad()).finish().result(0).Violations.Count, "long after the pad")
+	assert.Positive(t, loneProxy(t, 1, going(30).driven(once(199, boost))).finish().result(0).Violations.Serious, "with no pad")
+	assert.Positive(t, loneProxy(t, 1, going(30).driven(once(550, boost)), pad()).finish().result(0).Violations.Count, "long after the pad")
 }
 
 func TestAnEnginesOwnBoostsAreHeldToTheirTimeInEachLap(t *testing.T) {

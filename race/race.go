@@ -126,6 +126,9 @@ func New(config Config, t *track.Track, entries []Entry) (*Race, error) {
 	}
 	r.referee = referee.New(refereed{r}, t)
 	r.configure(config)
+	if proxies && !r.switches.Proxies {
+		return nil, check.First("race", check.Invalid("proxies need a Version of 3 or later"))
+	}
 	for i, entry := range entries {
 		if err := r.enter(entry); err != nil {
 			return nil, fmt.Errorf("race: entry %d: %w", i, err)

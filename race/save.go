@@ -44,10 +44,7 @@ type savedCar struct {
 	Violations      *scoring.Violations // nil if it has none
 	Proxy           *proxy
 
-	// These are what the pointers point to, so that saving need not allocate.
-	account    limits.Account     `codec:"-"`
-	violations scoring.Violations `codec:"-"`
-	proxy      proxy              `codec:"-"`
+	account limits.Account `codec:"-"` // which Limits points to, so that saving need not allocate
 }
 
 func (c *savedCar) limits() limits.Account {
@@ -55,6 +52,13 @@ func (c *savedCar) limits() limits.Account {
 		return limits.Account{}
 	}
 	return *c.Limits
+}
+
+func (c *savedCar) violations() scoring.Violations {
+	if c.Violations == nil {
+		return scoring.Violations{}
+	}
+	return *c.Violations
 }
 
 // AppendBinary saves the race, with its vehicles, drivers and rules, with a version and a
@@ -117,14 +121,15 @@ func (s *snapshot) take(r *Race, drivers bool) (err error) {
 		if c.limits != (limits.Account{}) {
 			saved.Limits = &saved.account
 		}
-		saved.violations, saved.Violations = c.Violations, nil
+		saved.Violations = nil
 		if c.Violations.Count > 0 {
-			saved.Violations = &saved.violations
+			saved.Violations = &c.Violations
 		}
-		saved.Proxy = nil
 		if c.proxy != nil { // a copy, since a rule's command that is refused is undone from it
-			saved.proxy.set(c.proxy)
-			saved.Proxy = &saved.proxy
+			if saved.Proxy == nil {
+				saved.Proxy = new(proxy)
+			}
+			saved.Proxy.set(c.proxy)
 		}
 		saved.Driven, saved.HasDriver = r.inputs[i], c.entry.Driver != nil
 		saved.Vehicle, err = c.entry.Vehicle.AppendBinary(saved.Vehicle[:0])
@@ -203,10 +208,7 @@ func (s *snapshot) copyTo(r *Race) {
 		c.carState = saved.State
 		c.limits = saved.limits()
 		c.Set(&saved.Progress)
-		c.Violations = scoring.Violations{}
-		if saved.Violations != nil {
-			c.Violations = *saved.Violations
-		}
+		c.Violations = saved.violations()
 		if c.proxy != nil {
 			c.proxy.set(saved.Proxy)
 		}

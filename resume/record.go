@@ -11,6 +11,7 @@ import (
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/codec"
 	"github.com/racekit-go/racekit/race"
+	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -29,6 +30,8 @@ type Record struct {
 	// Setup is what the race was built from, so that it can be resumed after the game's settings
 	// have changed. It has no Track. It is nil in a record that the first release wrote.
 	Setup *race.Setup
+	// Violations are in the order of the field, or nil if no car has any.
+	Violations []scoring.Violations `since:"3"`
 
 	digests *digests `codec:"-"` // which the first release wrote in place of a Setup
 }
@@ -80,6 +83,7 @@ func (r *Record) validate() error {
 		check.That(r.Clock >= 0, "Clock is negative"),
 		check.That(len(r.Grid) == len(r.Field) && len(unplaced) == 0, "the Grid is not the Field, each car once"),
 		check.That(r.BestLaps == nil || len(r.BestLaps) == len(r.Field), "BestLaps is not one for each car"),
+		check.That(r.Violations == nil || len(r.Violations) == len(r.Field), "Violations is not one for each car"),
 	)
 }
 
@@ -103,6 +107,9 @@ func (rec *Recorder) Observe(r *race.Race, events []race.Event) (*Record, error)
 	if crossing == nil || crossing.Lap < 1 || r == nil { // a rolling start ends no lap
 		return nil, nil
 	}
+	if config := r.Config(); crossing.Lap == config.Laps || config.Duration > 0 && crossing.Time >= config.Duration {
+		return nil, nil // a proxy's flag may come some steps after its last lap
+	}
 	r.View(&rec.view)
 	cars, length := rec.view.Cars, r.Track().Length()
 	if slices.ContainsFunc(cars, func(c race.CarView) bool { return c.Finished }) || !leads(cars, crossing, events) {
@@ -124,6 +131,7 @@ func (rec *Recorder) Observe(r *race.Race, events []race.Event) (*Record, error)
 		car.Laps = max(car.Laps, -1)
 		record.Field, record.BestLaps = append(record.Field, car), append(record.BestLaps, c.BestLap)
 	}
+	record.Violations = violationsOf(r.Results(), record.Field)
 	setup := r.Setup()
 	setup.Track = nil // as it will be when it is read back
 	record.Setup = &setup
@@ -133,6 +141,20 @@ func (rec *Recorder) Observe(r *race.Race, events []race.Event) (*Record, error)
 		return nil, err
 	}
 	return record, record.validate()
+}
+
+// violationsOf returns those of each car of a field, or nil if none has any.
+func violationsOf(results []scoring.Result, field []Car) (all []scoring.Violations) {
+	for _, result := range results {
+		if result.Violations.Count == 0 {
+			continue
+		}
+		if all == nil {
+			all = make([]scoring.Violations, len(field))
+		}
+		all[slices.IndexFunc(field, func(c Car) bool { return c.Name == result.Name })] = result.Violations
+	}
+	return all
 }
 
 // leads reports whether no running car had completed that lap before this step.

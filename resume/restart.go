@@ -23,7 +23,7 @@ type Restart struct {
 	// Rules are new ones of your own rules, if the race had any: racekit's are built from the record.
 	// All start afresh, since a record holds neither their state nor their penalties.
 	Rules []race.Rule
-	// Stopped, if it is set, is the race that was interrupted. Its cars' violations then stay in their results.
+	// Stopped, if it is set, is the race that was interrupted. Its cars' violations since the record then stay in their results too.
 	Stopped *race.Race
 
 	config  race.Config
@@ -64,8 +64,12 @@ func NewRestart(record *Record, config race.Config, t *track.Track, entries []ra
 		r.entries = append(r.entries, entry)
 		r.retired = append(r.retired, slot.Retired)
 		r.back.Laps = append(r.back.Laps, slot.Laps)
+		was := slices.IndexFunc(record.Field, func(c Car) bool { return c.Name == slot.Name })
 		if record.BestLaps != nil {
-			r.back.BestLaps = append(r.back.BestLaps, record.BestLaps[slices.IndexFunc(record.Field, func(c Car) bool { return c.Name == slot.Name })])
+			r.back.BestLaps = append(r.back.BestLaps, record.BestLaps[was])
+		}
+		if record.Violations != nil {
+			r.back.Violations = append(r.back.Violations, record.Violations[was])
 		}
 		if entry.Human && !slot.Retired {
 			r.missing = append(r.missing, slot.Name)
@@ -193,10 +197,10 @@ func (r *Restart) Start() (*race.Race, error) {
 
 // keepViolations has the restart give each car those that it had in the Stopped race, if any car had one.
 func (r *Restart) keepViolations() {
-	r.back.Violations = nil
 	if r.Stopped == nil {
 		return
 	}
+	r.back.Violations = nil
 	for _, result := range r.Stopped.Results() {
 		car := indexOf(r.entries, result.Name)
 		if car >= 0 && result.Violations.Count > 0 {

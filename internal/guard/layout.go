@@ -22,7 +22,7 @@ var mayImport = map[string][]string{
 	"ai":       {"sim", "track", "physics", "race"},
 	"drag":     {"sim", "scoring"},
 	"lobby":    {"sim", "scoring"},
-	"resume":   {"sim", "track", "physics", "race"},
+	"resume":   {"sim", "track", "physics", "scoring", "race"},
 	"netplay":  coreFolders,
 	"examples": append([]string{"netplay"}, coreFolders...),
 	"contrib":  append([]string{"netplay"}, coreFolders...),

@@ -40,6 +40,10 @@ type Switches struct {
 	WaitsOutPenalties bool
 	// RunUpsNeedEffort gives a run-up only to a car that has tried to drive on.
 	RunUpsNeedEffort bool
+	// Proxies lets a race be of cars that an engine simulates.
+	Proxies bool
+	// ZonesFollowLateCars has zones take a long move for driving unless the car was respawned, as when its reports come in a bunch.
+	ZonesFollowLateCars bool
 	// Statuses marks the results of cars that did not start or are not classified.
 	Statuses bool
 }
@@ -64,6 +68,8 @@ func SwitchesOf(rules int) Switches {
 		EasedLimiter:          three,
 		FuelByWork:            three,
 		CautionsStopClocks:    three,
+		Proxies:               three,
+		ZonesFollowLateCars:   three,
 		Statuses:              three,
 		CutsCost:              three,
 		WaitsOutPenalties:     three,

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
-	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
@@ -143,11 +143,12 @@ func (z *Zones) After(t *race.Tower) {
 
 // putBack reports whether a car that has come some metres in this step was put back on the road, and did not drive them.
 func putBack(t *race.Tower, car race.Car, came float64) bool {
-	const longestStep = 6                     // m
-	if car.Spec().Kind == physics.ProxyKind { // which may drive any way between two reports
-		return slices.ContainsFunc(t.Events(), func(e race.Event) bool { return e.Kind == race.Respawned && e.Car == car.Number() })
+	const longestStep = 6 // m
+	if math.Abs(came) <= longestStep {
+		return false
 	}
-	return math.Abs(came) > longestStep
+	respawned := func(e race.Event) bool { return e.Kind == race.Respawned && e.Car == car.Number() }
+	return !version.SwitchesOf(car.Config().Version).ZonesFollowLateCars || slices.ContainsFunc(t.Events(), respawned)
 }
 
 // holds reports whether a car at a spot is in the zone, or was in the last metres that it came.

@@ -76,10 +76,10 @@ func NearRoad(t *track.Track, spot track.Spot, p sim.Vec3, metres float64) bool 
 	return off.Dot(off) <= metres*metres
 }
 
-// ValidateGates refuses saved gates that could make a later move misbehave.
-func (s *Sheet) ValidateGates(g *Gates) bool {
+// Valid reports whether saved gates are safe to go on from.
+func (g *Gates) Valid(t *track.Track) bool {
 	const furthest = 1e12 // m
-	from, to := s.Config.Track.Extent()
+	from, to := t.Extent()
 	for _, m := range [...]Mark{{Spot: g.Spot}, g.Furthest, g.Safe} {
 		if m.Spot.Distance < from-track.MinLength || m.Spot.Distance > to+track.MinLength || math.Abs(m.Past)+math.Abs(m.Spot.Offset) > furthest {
 			return false

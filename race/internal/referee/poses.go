@@ -299,7 +299,7 @@ func (p *Poses) stray(c *engineCar, m *move) scoring.Violation {
 func (r *Run) Valid() bool {
 	const most = 1e15
 	s := &r.Speed
-	for _, x := range [...]float64{r.At.Pos.Len(), r.Credit, r.Strayed + 1, r.Gained, s.Pace, s.Peak, s.Slack + 1, s.Boost, s.Grants[0], s.Grants[1]} {
+	for _, x := range [...]float64{r.At.Pos.Len(), r.Credit, r.Strayed + 1, r.Gained, s.Pace, s.Peak, s.OwnPace, s.OwnPeak, s.Slack + 1, s.Boost, s.Grants[0], s.Grants[1]} {
 		if !(x >= 0 && x <= most) {
 			return false
 		}

@@ -35,8 +35,12 @@ const (
 
 // speedAccount is how much motion an engine's car can account for.
 type speedAccount struct {
-	Pace  float64 // m/s that it could have, besides its grants
-	Peak  float64 // m/s that it has lately shown, within its limit
+	Pace float64 // m/s that it could have, besides its grants
+	Peak float64 // m/s that it has lately shown, within its limit
+	// OwnPace and OwnPeak are the same without what hits have lent it. A car
+	// lends only speed of its own, or else those of a pack could excuse each other.
+	OwnPace, OwnPeak float64
+
 	Slack float64 // m
 	Boost float64 // m that its engine's own boosts may yet gain
 
@@ -46,7 +50,7 @@ type speedAccount struct {
 }
 
 func standingStart(limits *physics.ProxyConfig) speedAccount {
-	return speedAccount{Pace: paceHeadroom, Slack: gridSlack, Boost: lapBoost(limits)}
+	return speedAccount{Pace: paceHeadroom, OwnPace: paceHeadroom, Slack: gridSlack, Boost: lapBoost(limits)}
 }
 
 func levelPace(limits *physics.ProxyConfig) float64 { return float64(limits.TopSpeed * statedMargin) }
@@ -64,9 +68,8 @@ func (p *Poses) Grant(car int, speed float64) {
 }
 
 // Fastest returns the most speed that a car could have as of its last fix, in m/s.
-func (p *Poses) Fastest(car int) float64 { return p.cars[car].fastest() }
-
-func (c *engineCar) fastest() float64 {
+func (p *Poses) Fastest(car int) float64 {
+	c := &p.cars[car]
 	return max(c.Speed.Pace, levelPace(&c.limits), c.limits.BoostSpeed) + c.Speed.granted()
 }
 
@@ -77,11 +80,13 @@ func (p *Poses) reach(c *engineCar, m *move, now time.Duration) float64 {
 	a := &c.Speed
 	if m.to.Time >= a.GrantsAge {
 		a.Pace += a.Grants[1]
+		a.OwnPace += a.Grants[1]
 		a.Grants = [2]float64{0, a.Grants[0]}
 		a.GrantsAge = now + grantTime
 	}
-	before := a.Pace
-	a.Pace = paceAfter(&c.limits, before, m.seconds, m.from.Pos.Z-m.to.Pos.Z)
+	before, drop := a.Pace, m.from.Pos.Z-m.to.Pos.Z
+	a.Pace = paceAfter(&c.limits, before, m.seconds, drop)
+	a.OwnPace = paceAfter(&c.limits, a.OwnPace, m.seconds, drop)
 	if speed := m.way / m.seconds; speed > max(before, a.Pace)+a.granted() {
 		a.Pace = max(a.Pace, p.shunted(c))
 	}
@@ -112,9 +117,9 @@ func (p *Poses) shunted(c *engineCar) (most float64) {
 		if rival == c || c.alone || rival.Placed || apart > rivalForgotten {
 			continue
 		}
-		speed := rival.Speed.Peak
+		speed := rival.Speed.OwnPeak
 		if apart > rivalKnown {
-			speed = rival.fastest()
+			speed = max(speed, max(rival.Speed.OwnPace, levelPace(&rival.limits))+rival.Speed.granted())
 		}
 		within := float64((c.limits.Length+rival.limits.Length)/2) + rivalMargin + float64(speed*(apart+rivalDelay))
 		if rival.At.Pos.Sub(c.At.Pos).Len() < within {
@@ -127,18 +132,20 @@ func (p *Poses) shunted(c *engineCar) (most float64) {
 // spend settles a move that the car drove, and returns the metres of it that nothing explains.
 func (a *speedAccount) spend(limits *physics.ProxyConfig, m *move) (excess float64) {
 	const unstated = 30 // m/s²
-	full, reach := slackMetres+float64(slackSeconds*limits.TopSpeed), m.reach
-	a.Slack = min(a.Slack+reach-m.way, full)
-	if lack := min(float64(full/2)-a.Slack, m.way-reach); lack > 0 {
-		boost := sim.Clamp(min(lack, float64(limits.BoostSpeed*statedMargin*m.seconds)-reach), 0, a.Boost)
+	full, boost := slackMetres+float64(slackSeconds*limits.TopSpeed), 0.0
+	a.Slack = min(a.Slack+m.reach-m.way, full)
+	if lack := min(float64(full/2)-a.Slack, m.way-m.reach); lack > 0 {
+		boost = sim.Clamp(min(lack, float64(limits.BoostSpeed*statedMargin*m.seconds)-m.reach), 0, a.Boost)
 		a.Boost -= boost
 		a.Slack += boost
-		reach += boost
 	}
 	excess, a.Slack = max(-a.Slack, 0), max(a.Slack, 0)
 
-	a.Peak = max(min(m.way, reach)/m.seconds, a.Peak-float64(peakFade*m.seconds))
+	shown, faded := min(m.way, m.reach+boost)/m.seconds, float64(peakFade*m.seconds)
+	a.Peak = max(shown, a.Peak-faded)
+	a.OwnPeak = max(min(shown, a.OwnPace+a.granted()+boost/m.seconds), a.OwnPeak-faded)
 	a.Pace = min(a.Pace, a.Peak+paceHeadroom+float64(cmp.Or(limits.Acceleration, unstated)*m.seconds))
+	a.OwnPace = min(a.OwnPace, a.Pace)
 	return excess
 }
 
@@ -152,6 +159,7 @@ func (a *speedAccount) refill(limits *physics.ProxyConfig, laps float64) {
 
 // respawn takes away the speed of a fall. An engine may put a car back on the move, at up to its top speed.
 func (a *speedAccount) respawn(limits *physics.ProxyConfig) {
-	a.Pace = levelPace(limits)
-	a.Peak = min(a.Peak, a.Pace)
+	top := levelPace(limits)
+	a.Pace, a.OwnPace = top, top
+	a.Peak, a.OwnPeak = min(a.Peak, top), min(a.OwnPeak, top)
 }

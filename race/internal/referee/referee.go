@@ -2,6 +2,8 @@
 //
 // A race calls [Referee.HandOver] when it gives a car to its owner, [Referee.Judge] with each report,
 // and [Referee.Step] before each step. The referee sees the race only through [Race].
+//
+// Cars that a studio's engine simulates are judged by [Poses], and their violations go in the same record.
 package referee
 
 import (

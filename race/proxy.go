@@ -93,9 +93,7 @@ func (r *Race) enterProxy(c *car) {
 
 // show makes a pose the one that a proxy is seen at.
 func (r *Race) show(c *car, shown inputlog.Pose) {
-	c.proxy.Shown = shown
-	pose := shown.Pose()
-	*c.body = physics.Body{Pos: pose.Pos.Plan(), Facing: facingOf(pose), Vel: pose.Vel.Plan()}
+	c.proxy.Shown, *c.body = shown, shown.Body()
 	if r.witness != nil {
 		r.witness(c)
 	}

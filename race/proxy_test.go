@@ -328,7 +328,7 @@ func reportsOf(t require.TestingT, road *track.Track, cars int) (r *race.Race, s
 			seconds, grid := float64(tick)*sim.Dt, road.GridSlot(car)
 			covered := (30 + float64(car)/2) * (seconds - 2*(1-math.Exp(-seconds/2)))
 			pose := road.Pose(road.SpotAt(grid.Distance+covered, grid.Offset))
-			reports = append(reports, carReport{car, race.Report{Handover: 1, Tick: sim.Tick(tick), Pose: pose}})
+			reports = append(reports, carReport{car, pose})
 		}
 		steps = append(steps, reports)
 	}
@@ -336,13 +336,13 @@ func reportsOf(t require.TestingT, road *track.Track, cars int) (r *race.Race, s
 }
 
 type carReport struct {
-	car    int
-	report race.Report
+	car  int
+	pose sim.Pose
 }
 
 func judgeStep(r *race.Race, reports []carReport, events []race.Event) []race.Event {
 	for i := range reports {
-		if r.Report(reports[i].car, reports[i].report) != nil {
+		if r.Report(reports[i].car, race.Report{Handover: 1, Tick: r.Tick(), Pose: reports[i].pose}) != nil {
 			panic("a report is refused")
 		}
 	}
@@ -368,7 +368,7 @@ func TestJudgingAWholeRaceAllocatesNothing(t *testing.T) {
 	r, steps := reportsOf(t, daily(t)[0], 8)
 	for i := range steps[600:] { // one car jumps ahead, and misses gates
 		if first := &steps[600+i][0]; first.car == 0 && i < 60 {
-			first.report.Pose = steps[900+i][0].report.Pose
+			first.pose = steps[900+i][0].pose
 		}
 	}
 	start, events, v := save(t, r), make([]race.Event, 0, 1024), view(r)

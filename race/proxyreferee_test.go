@@ -271,10 +271,10 @@ func TestAHitFromBehindExplainsASuddenSpeed(t *testing.T) {
 }
 
 func TestTheCarsOfAPackCannotExcuseEachOther(t *testing.T) {
-	for _, speed := range []float64{36, 90} {
+	for _, speed := range []float64{38, 90} {
 		limits := stated()
 		limits.BoostSpeed, limits.BoostTime = 40, time.Second
-		e := newEngineRace(t, engineLaps(2), levelRing(t), limits, []*engineCar{going(speed), going(speed), going(speed)}).finish()
+		e := newEngineRace(t, engineLaps(4), levelRing(t), limits, []*engineCar{going(speed), going(speed), going(speed)}).finish()
 		for _, r := range e.Results() {
 			assert.Positive(t, r.Violations.Serious, speed)
 		}

@@ -47,12 +47,17 @@ func (r *Race) reportPose(c *car, report *Report) error {
 func validatePose(report *Report, pose *sim.Pose) error {
 	const longest, finite = inputlog.Latest / 2, math.MaxFloat32
 	q := &pose.Rot
+	turn := math.Abs(q.X) + math.Abs(q.Y) + math.Abs(q.Z) + math.Abs(q.W)
+	timed := report.Tick >= 0 && report.Tick <= maxTick && report.After >= 0 && report.After <= longest
+	if timed && pose.Pos.Dot(pose.Pos)+pose.Vel.Dot(pose.Vel)+turn < inputlog.Furthest*inputlog.Furthest { // as is usual, and quick to tell
+		return nil
+	}
 	return check.First("race: Report",
 		check.Range("Tick", report.Tick, 0, maxTick),
 		check.Range("After", report.After, 0, longest),
 		check.Range("the Pose's distance from the origin", pose.Pos.Len(), 0, inputlog.Furthest),
 		check.Range("the Pose's speed", pose.Vel.Len(), 0, finite),
-		check.Range("the size of the Pose's Rot", math.Abs(q.X)+math.Abs(q.Y)+math.Abs(q.Z)+math.Abs(q.W), 0, finite),
+		check.Range("the size of the Pose's Rot", turn, 0, finite),
 	)
 }
 

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/internal/bitstream"
+	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -44,7 +45,7 @@ func (p *Pose) Next(at time.Duration, pose sim.Pose, payload [32]byte) Pose {
 }
 
 func round(x, per, most float64) int64 {
-	return int64(math.Round(float64(sim.Clamp(x, -most, most) * per)))
+	return int64(math.Floor(float64(sim.Clamp(x, -most, most)*per) + 0.5))
 }
 
 func roundVec(v sim.Vec3, per, most float64) [3]int64 {
@@ -61,6 +62,13 @@ func (p *Pose) Position() sim.Vec3 { return vecOf(p.Pos, perMetre) }
 func (p *Pose) Pose() sim.Pose {
 	rot := sim.Quat{X: float64(p.Rot[0]), Y: float64(p.Rot[1]), Z: float64(p.Rot[2]), W: float64(p.Rot[3])}
 	return sim.Pose{Pos: p.Position(), Rot: rot.Unit(), Vel: vecOf(p.Vel, perSpeed)}
+}
+
+// Body returns the pose as it is seen from above.
+func (p *Pose) Body() physics.Body {
+	x, y, z, w := p.Rot[0], p.Rot[1], p.Rot[2], p.Rot[3]
+	nose := sim.Vec2{X: float64(w*w + x*x - y*y - z*z), Y: float64(2 * (x*y + w*z))}
+	return physics.Body{Pos: p.Position().Plan(), Facing: nose.Unit(), Vel: vecOf(p.Vel, perSpeed).Plan()}
 }
 
 func vecOf(v [3]int64, per float64) sim.Vec3 {

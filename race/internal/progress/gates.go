@@ -29,11 +29,12 @@ func GatesAt(t *track.Track, spot track.Spot) Gates {
 // Drive moves the car in a straight line, through any gates on the way. It returns the metres that this is along the road.
 func (g *Gates) Drive(t *track.Track, from, to sim.Vec3) (moved float64) {
 	const onSurface = 4 // m, as a route's line may be a metre or two off its road
+	const safeStep = 8  // m between looks for a safe spot
 	before := g.Spot.Distance
 	g.Progress = t.Advance(g.Progress, from, to)
 	moved = t.Gap(before, g.Spot.Distance)
 	g.pass(moved)
-	if g.Safe.Past > 0 && !g.Missed && !t.InGap(g.Spot) && NearRoad(t, g.Spot, to, onSurface) {
+	if g.Safe.Past > safeStep && !g.Missed && !t.InGap(g.Spot) && NearRoad(t, g.Spot, to, onSurface) {
 		g.Safe = Mark{Spot: g.Spot}
 	}
 	return moved

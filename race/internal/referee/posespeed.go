@@ -86,8 +86,12 @@ func (p *Poses) reach(c *engineCar, m *move, now time.Duration) float64 {
 	}
 	before, drop := a.Pace, m.from.Pos.Z-m.to.Pos.Z
 	a.Pace = paceAfter(&c.limits, before, m.seconds, drop)
-	a.OwnPace = paceAfter(&c.limits, a.OwnPace, m.seconds, drop)
-	if speed := m.way / m.seconds; speed > max(before, a.Pace)+a.granted() {
+	if a.OwnPace == before {
+		a.OwnPace = a.Pace
+	} else {
+		a.OwnPace = paceAfter(&c.limits, a.OwnPace, m.seconds, drop)
+	}
+	if m.way > (max(before, a.Pace)+a.granted())*m.seconds {
 		a.Pace = max(a.Pace, p.shunted(c))
 	}
 	return float64((max(before, a.Pace) + a.granted()) * m.seconds)

@@ -70,7 +70,7 @@ func (r *Race) Restart(restart Restart) error {
 			c.BestLap, c.EarlierBest = restart.BestLaps[i], restart.BestLaps[i]
 		}
 		if restart.Violations != nil {
-			c.Violations = restart.Violations[i]
+			*c.record() = restart.Violations[i]
 		}
 		if c.proxy != nil {
 			c.Lap++

@@ -9,6 +9,7 @@ import (
 	"github.com/racekit-go/racekit/race/internal/inputlog"
 	"github.com/racekit-go/racekit/race/internal/referee"
 	"github.com/racekit-go/racekit/race/world"
+	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )
@@ -84,6 +85,7 @@ func (r *Race) enterProxy(c *car) {
 		pose = r.track.Pose(c.Spot)
 	}
 	r.state.Flagged = slices.Grow(r.state.Flagged, mostFlagged*(c.Number+1))
+	c.Violations = new(scoring.Violations) // now, so that flagging it allocates nothing
 	c.Control = Remote
 	c.proxy = &proxy{Handover: 1, Heard: r.state.Tick, Fixes: make([]referee.Fix, 0, mostFixes)}
 	start := referee.Fix{Time: max(r.state.Green.Duration()+c.Start, r.now()), Pos: pose.Pos}

@@ -122,8 +122,8 @@ func (s *snapshot) take(r *Race, drivers bool) (err error) {
 			saved.Limits = &saved.account
 		}
 		saved.Violations = nil
-		if c.Violations.Count > 0 {
-			saved.Violations = &c.Violations
+		if c.flagged() {
+			saved.Violations = c.Violations
 		}
 		if c.proxy != nil { // a copy, since a rule's command that is refused is undone from it
 			if saved.Proxy == nil {
@@ -208,7 +208,9 @@ func (s *snapshot) copyTo(r *Race) {
 		c.carState = saved.State
 		c.limits = saved.limits()
 		c.Set(&saved.Progress)
-		c.Violations = saved.violations()
+		if saved.Violations != nil || c.Violations != nil {
+			*c.record() = saved.violations()
+		}
 		if c.proxy != nil {
 			c.proxy.set(saved.Proxy)
 		}

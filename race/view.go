@@ -118,7 +118,7 @@ func (r *Race) Hash() sim.Hash {
 		h = h.Vec(b.Pos).Vec(b.Facing).Vec(b.Vel).Float(b.Spin).
 			Float(g.Height).Float(g.Pitch).Float(g.Roll).Float(g.RPM).Int(g.Gear).Int(g.Canisters).
 			Int(r.sheet.State.Order[i]).Float(c.Distance()).Uint(uint64(c.LapStart)).Int(c.Respawns)
-		if c.Violations.Count > 0 {
+		if c.flagged() {
 			h = h.Int(c.Violations.Count)
 		}
 		if c.Penalty.Time > 0 && r.switches.CutsCost {

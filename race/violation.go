@@ -18,12 +18,23 @@ func (r *Race) flag(c *car, v scoring.Violation) {
 	if v.Offence == 0 {
 		return
 	}
-	c.Violations.Add(v)
+	c.record().Add(v)
 	c.Void = c.Void || v.Serious
 	if len(r.state.Flagged) < mostFlagged*len(r.cars) {
 		r.state.Flagged = append(r.state.Flagged, flagged{c.Number, v})
 	}
 }
+
+// record returns the car's violations, to write to.
+func (c *car) record() *scoring.Violations {
+	if c.Violations == nil {
+		c.Violations = new(scoring.Violations)
+	}
+	return c.Violations
+}
+
+// flagged reports whether the car has any violation.
+func (c *car) flagged() bool { return c.Violations != nil && c.Violations.Count > 0 }
 
 // Flag is how the referee of owners' cars enters a violation, as of now.
 func (v refereed) Flag(car int, violation scoring.Violation) {

@@ -19,7 +19,8 @@ type Car struct {
 	Name, Class string
 	Start       time.Duration // after the green
 	Moved       float64       // m along the road in the last step
-	Violations  scoring.Violations
+	// Violations may be nil for a clean car, as most are.
+	Violations *scoring.Violations
 
 	length float64 // m of a lap
 }

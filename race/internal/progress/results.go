@@ -32,7 +32,10 @@ func (s *Sheet) Results(by timing.Order, clock time.Duration, over bool) []scori
 		c := s.cars[number]
 		r := scoring.Result{
 			Name: c.Name, Class: c.Class, Place: i + 1, ClassPlace: s.ClassPlace(order, i),
-			Finished: c.Finished, Retired: c.Retired && !c.Finished, Violations: c.Violations,
+			Finished: c.Finished, Retired: c.Retired && !c.Finished,
+		}
+		if c.Violations != nil {
+			r.Violations = *c.Violations
 		}
 		if by == timing.ByBestLap {
 			r.Laps = max(c.Counted, 0)

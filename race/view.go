@@ -47,13 +47,13 @@ type CarView struct {
 	// Elapsed is the car's own race time. It is negative while it waits for its start, and stops when it finishes.
 	Elapsed time.Duration
 	// LapStart is the race time at which its lap began, or at which it finished.
-	LapStart time.Duration
-	Void     bool // the lap that it is on has gained by leaving the road, or has a serious violation
+	LapStart   time.Duration
+	Void       bool // the lap that it is on has gained by leaving the road, or has a serious violation
+	MissedGate bool // a proxy must go back to one
 
 	// These are a proxy's. Its Pose is the last that was reported, and is Age older than the view's Tick: negative if its clock is ahead.
-	Age        time.Duration
-	Payload    Payload
-	MissedGate bool // it must go back to one
+	Age     time.Duration
+	Payload Payload
 }
 
 // View fills v, reusing its slices.

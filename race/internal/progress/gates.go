@@ -28,16 +28,23 @@ func GatesAt(t *track.Track, spot track.Spot) Gates {
 
 // Drive moves the car in a straight line, through any gates on the way. It returns the metres that this is along the road.
 func (g *Gates) Drive(t *track.Track, from, to sim.Vec3) (moved float64) {
-	const onSurface = 4 // m, as a route's line may be a metre or two off its road
-	const safeStep = 8  // m between looks for a safe spot
+	const safeStep = 8 // m between looks for a safe spot
 	before := g.Spot.Distance
 	g.Progress = t.Advance(g.Progress, from, to)
 	moved = t.Gap(before, g.Spot.Distance)
 	g.pass(moved)
-	if g.Safe.Past > safeStep && !g.Missed && !t.InGap(g.Spot) && NearRoad(t, g.Spot, to, onSurface) {
-		g.Safe = Mark{Spot: g.Spot}
+	if g.Safe.Past > safeStep {
+		g.markIfSafe(t, to)
 	}
 	return moved
+}
+
+// markIfSafe makes the car's spot the safe one, if it is further on and the car is on the road there.
+func (g *Gates) markIfSafe(t *track.Track, pos sim.Vec3) {
+	const onSurface = 4 // m, as a route's line may be a metre or two off its road
+	if g.Safe.Past > 0 && !g.Missed && !t.InGap(g.Spot) && NearRoad(t, g.Spot, pos, onSurface) {
+		g.Safe = Mark{Spot: g.Spot}
+	}
 }
 
 // Put stands the car at a spot that is some metres along the road from where it is, whatever gates lie between.
@@ -46,8 +53,10 @@ func (g *Gates) Put(t *track.Track, spot track.Spot, moved float64) {
 	g.pass(moved)
 }
 
-// Respawn puts the car back at or before the furthest safe spot. It returns its pose there, and the metres that this is along the road.
-func (g *Gates) Respawn(t *track.Track) (pose sim.Pose, moved float64) {
+// Respawn takes the car from a position back to the furthest safe spot, or before it.
+// It returns its pose there, and the metres that this is along the road.
+func (g *Gates) Respawn(t *track.Track, from sim.Vec3) (pose sim.Pose, moved float64) {
+	g.markIfSafe(t, from)
 	spot, pose := t.Respawn(g.Safe.Spot)
 	moved = g.Safe.To(t, spot)
 	g.Put(t, spot, moved)

@@ -109,7 +109,7 @@ func (p *Poses) JudgeGrid(car int, pos sim.Vec3) scoring.Violation {
 // Respawn has the race put a car back on the road. It returns its pose there, and the metres that this is along the road.
 func (p *Poses) Respawn(car int, now time.Duration) (pose sim.Pose, moved float64) {
 	c := &p.cars[car]
-	pose, moved = c.Gates.Respawn(p.track)
+	pose, moved = c.Gates.Respawn(p.track, c.At.Pos)
 	c.At, c.Placed = Fix{max(now, c.At.Time), pose.Pos}, true
 	c.Strayed = 0
 	c.Speed.respawn(&c.limits)

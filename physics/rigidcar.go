@@ -144,15 +144,20 @@ func (c *RigidCar) Drive(in Input, terrain Terrain) {
 // crawl applies static friction, in the plane of the ground under the wheels.
 func (c *RigidCar) crawl(m *motion, feet *[4]foot, steer float64, h hold) {
 	var support sim.Vec3
-	for i := range feet {
-		support = support.AddScaled(feet[i].normal, c.state.Wheels[i].Load)
+	load, depth := 0.0, 0.0
+	for i, w := range c.state.Wheels {
+		support = support.AddScaled(feet[i].normal, w.Load)
+		load, depth = load+w.Load, depth+float64(feet[i].arm.Z*w.Load)
+	}
+	if load == 0 {
+		return
 	}
 	var ground foot
 	ground.tilt(support.Unit())
 	before, yaw := ground.flatten(m.vel), m.spin.Dot(ground.normal)
 	after, newYaw := c.stick(before, yaw, steer, h)
 	change := ground.ahead.Scale(after.X-before.X).AddScaled(ground.left, after.Y-before.Y)
-	moment := ground.normal.Scale(-c.leverage() * c.config.Mass).Cross(change)
+	moment := sim.Vec3{Z: depth * c.config.Mass / load}.Cross(change)
 	m.vel, m.spin = m.vel.Add(change), m.spin.Add(impact.Times(moment, c.perInertia))
 	m.spin = m.spin.AddScaled(ground.normal, newYaw-m.spin.Dot(ground.normal))
 	if math.Sqrt(m.vel.Dot(m.vel)+m.spin.Dot(m.spin)) < restingSpin {

@@ -2,6 +2,10 @@ package physics
 
 import "github.com/racekit-go/racekit/sim"
 
+// usableGrip is the share of an axle's grip that turns the car. The rest is lost because the
+// front tyres pull partly backwards, and the two are never at their best angle together.
+const usableGrip = 0.95
+
 // describeRigid amends the limits that the car shares with a flat one.
 func (c *RigidCar) describeRigid() error {
 	s, height := &c.spec, c.leverage()
@@ -9,7 +13,7 @@ func (c *RigidCar) describeRigid() error {
 
 	// As the body rolls its weight moves outwards, and leans on the tyres as if it were higher.
 	lean := c.config.Mass * sim.Gravity * height / (2 * (front.rollStiffness() + rear.rollStiffness()))
-	s.Grip = c.sideGrip(height / (1 - min(lean, 0.3)))
+	s.Grip = float64(usableGrip * c.sideGrip(height/(1-min(lean, 0.3))))
 	s.Steering = float64(spareSteering * s.Grip)
 	s.Braking = c.braking(height)
 

@@ -7,7 +7,7 @@ import (
 const (
 	// spareSteering is how much full lock asks of a [RigidCar], as a multiple of its grip. A tyre near its
 	// limit needs about twice the angle that it would if it kept the stiffness that it starts with.
-	spareSteering = 2.2
+	spareSteering = 2.3
 	// freeSlide is the tangent of the angle by which the nose can slide before the steering opens up to catch it.
 	freeSlide = 0.08
 )

@@ -43,6 +43,7 @@ type Spec struct {
 	TurnRadius float64       // m, on full lock at low speed
 	TurnRate   float64       // rad/s that full lock asks for at most; 0 for no such limit
 	// Understeer, in s²/m², divides the curvature that the steering asks for by 1 + Understeer × speed².
+	// It shrinks in proportion as Downforce adds grip.
 	Understeer float64
 
 	// Brakes is the m/s² that the pedal asks for when fully down, which may be more than the tyres give. 0 stands for Braking.
@@ -53,7 +54,8 @@ type Spec struct {
 	Downforce float64
 	// Tow is the share of its drag that a [Drafter] loses in full shelter.
 	Tow float64
-	// Steering, unless it is 0, is the m/s² sideways that full lock asks for at most, after Understeer and before Downforce.
+	// Steering, unless it is 0, is the m/s² sideways that full lock asks for at most, once Understeer
+	// is allowed for. Downforce multiplies it as it does Grip.
 	Steering float64
 }
 
@@ -63,7 +65,7 @@ func (s *Spec) Lock(speed float64) float64 {
 		return s.TurnRate / speed
 	}
 	if square := float64(speed * speed); s.Steering > 0 {
-		most := float64(s.Steering * (1 + float64(s.Understeer*square)) * (1 + float64(s.Downforce*square)))
+		most := float64(s.Steering * (1 + float64((s.Understeer+s.Downforce)*square)))
 		if most*s.TurnRadius < square {
 			return most / square
 		}

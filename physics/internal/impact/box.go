@@ -1,6 +1,8 @@
 package impact
 
 import (
+	"math"
+
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/sim/mesh"
 )
@@ -38,7 +40,8 @@ type Box struct {
 // Set begins a step.
 func (b *Box) Set(pos sim.Vec3, rot sim.Quat, vel, spin sim.Vec3) {
 	b.Pos, b.Rot = pos, rot
-	b.Vel, b.Spin = shortened(vel, fastest), shortened(spin, fastestSpin)
+	b.Vel, b.Spin = vel, spin
+	b.limit()
 	b.frame.Set(rot)
 	b.centre = pos.AddScaled(b.frame.Z, b.Rise)
 	b.shift = sim.Vec3{}
@@ -46,6 +49,8 @@ func (b *Box) Set(pos sim.Vec3, rot sim.Quat, vel, spin sim.Vec3) {
 	b.Unswept, b.crowded = true, false
 	b.manifolds, b.jolts = 0, 0
 }
+
+func (b *Box) limit() { b.Vel, b.Spin = shortened(b.Vel, fastest), shortened(b.Spin, fastestSpin) }
 
 // Reach returns the distance from the centre of mass to the furthest corner.
 func (b *Box) Reach() float64 { return b.Half.Add(abs(sim.Vec3{Z: b.Rise})).Len() }
@@ -83,7 +88,13 @@ func (b *Box) giveAbout(moment sim.Vec3) float64 {
 // Move moves and turns the box by one tick. However hard it is crushed, its centre
 // never crosses the probe's mesh, so contacts always push it out on the side that it came from.
 func (b *Box) Move(probe *mesh.Probe) {
-	pos, rot := b.Pos.AddScaled(b.Vel, sim.Dt), Turn(b.Rot, shortened(b.Spin, fastestSpin))
+	vel, spin := b.Vel, b.Spin
+	if square := spin.Dot(spin); square > fastestSpin*fastestSpin {
+		// A blow has spun it faster than a step can follow. Its contacts still hold if it takes only part of the step.
+		part := fastestSpin / math.Sqrt(square)
+		vel, spin = vel.Scale(part), spin.Scale(part)
+	}
+	pos, rot := b.Pos.AddScaled(vel, sim.Dt), Turn(b.Rot, spin)
 	if b.crowded {
 		pos = pos.Add(b.shift)
 		if probe != nil {

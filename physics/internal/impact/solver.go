@@ -150,4 +150,8 @@ func (s *Solver) Finish() {
 		}
 	}
 	s.iterate()
+	for i := range s.manifolds {
+		s.manifolds[i].a.limit()
+		s.manifolds[i].b.limit()
+	}
 }

@@ -58,6 +58,10 @@ func (s *sweep) try(axis sim.Vec3, lo, hi, handicap float64) bool {
 // rankAxis takes the gaps along an axis before and after the step. Best is an axis on which the two
 // only graze, then the last on which they come together, and then that on which they overlap least.
 func rankAxis(before, after float64) float64 {
+	const (
+		grazing   = 1000 // outranks the rest
+		foresight = 4    // steps, so that an axis which has only just closed does not pass for one that stays shallow
+	)
 	before, after = before+graze, after+graze
 	switch {
 	case before <= 0:
@@ -65,9 +69,9 @@ func rankAxis(before, after float64) float64 {
 	case after <= 0:
 		return before / (before - after)
 	case after < before:
-		return 1 + after
+		return grazing + after - float64(foresight*(before-after))
 	}
-	return 1 + before
+	return grazing + before
 }
 
 // edgeHandicap, in metres, keeps rounding from choosing two edges where a face would do.

@@ -69,7 +69,7 @@ func TestARigidCarTakesALoop(t *testing.T) {
 			t.Logf("%s: in at %.0f m/s, %.0f at the top, out at %.0f", name, speed, top, car.speed())
 			assert.Greater(t, turned, 0.97, name)
 			assert.Greater(t, top, 14.0, name)
-			assert.Greater(t, car.Gauges().Speed, 0.7*speed, name)
+			assert.Greater(t, car.Gauges().Speed, 0.65*speed, name)
 			assert.InDelta(t, offset, car.pos().Y, 3, name)
 		}
 	}

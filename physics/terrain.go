@@ -20,16 +20,17 @@ type footing struct {
 
 // Ray returns the first ground on the way from one point to another, with the grip that the race's rules leave it.
 // It stands for a wheel or a skid: the vehicle counts as touching whatever it meets. Start it inside the hull.
-func (t Terrain) Ray(from, to sim.Vec3) (mesh.Hit, bool) {
+func (t Terrain) Ray(from, to sim.Vec3) (hit mesh.Hit, found bool) {
 	f := t.footing
 	if f == nil {
 		return rayOnGround(t.ground, from, to)
 	}
-	hit, found := f.probe.Ray(from, to)
-	if found {
-		f.touched, f.reset = true, f.reset || hit.Material.Reset
-		hit.Material.Friction = float32(hit.Material.Friction * f.grip)
-	}
+	met, found := f.probe.Ray(from, to)
+	f.touched, f.reset = f.touched || found, f.reset || met.Material.Reset
+	// Copying the parts is quicker than copying the whole.
+	hit.Share, hit.Normal = met.Share, met.Normal
+	hit.Material = met.Material
+	hit.Material.Friction = float32(met.Material.Friction * f.grip)
 	return hit, found
 }
 

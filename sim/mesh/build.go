@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"sync/atomic"
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/sim"
@@ -49,6 +50,7 @@ func (s *shape) build() *Mesh {
 	}
 	s.markFolds(triangles)
 	m.triangles, m.nodes = plant(triangles)
+	m.skies = make([]atomic.Uint32, len(m.triangles)/skiesPerWord+1)
 	m.markSeams()
 	return m
 }

@@ -2,6 +2,7 @@ package mesh
 
 import (
 	"iter"
+	"sync/atomic"
 
 	"github.com/racekit-go/racekit/sim"
 )
@@ -18,6 +19,8 @@ type Mesh struct {
 	materials []Material
 	origin    sim.Vec3 // of the grid, in metres
 	hash      string
+	// skies holds two bits for each side of each triangle: see sky.go. Probes fill it in as they go, and it changes no result.
+	skies []atomic.Uint32
 }
 
 // Triangle is a piece of ground or wall. Its corners may go round either way.

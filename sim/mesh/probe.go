@@ -25,6 +25,11 @@ type Probe struct {
 	top float64
 
 	planes [planeCount]plane // of the triangles that rays last met, by index
+
+	// The last few rays' triangles, if the sky is open over them. A car casts its wheels' rays in
+	// turn, so the oldest is likely to be under the next.
+	recent [recentCount]clearing
+	turn   uint
 }
 
 // A probe's box is cut into slices along each axis: it is 16 m square and 8 m high.
@@ -35,6 +40,7 @@ const (
 	groupSize, maxGroups = 64, 8
 	capacity             = groupSize * maxGroups
 	planeCount           = 128
+	recentCount          = 4
 )
 
 // group is up to 64 triangles, with a bit for each in every mask. So six masks give those whose boxes meet another box.
@@ -59,8 +65,37 @@ func (m *Mesh) Probe() *Probe { return &Probe{mesh: m, box: noBounds(), crowded:
 
 // Ray is [Mesh.Ray].
 func (p *Probe) Ray(from, to sim.Vec3) (hit Hit, found bool) {
+	from, to = p.mesh.units(from), p.mesh.units(to)
+	p.turn++
+	c := &p.recent[p.turn%recentCount]
+	if share, ok := c.catches(from, to); ok {
+		hit.Share, hit.Normal = share, c.normal
+		hit.Material = c.material
+		return hit, true
+	}
 	var r ray
-	r.aim(p.mesh.units(from), p.mesh.units(to))
+	r.aim(from, to)
+	p.cast(&r)
+	if r.rank == noHit {
+		return hit, false
+	}
+	p.remember(c, &r)
+	hit.Share, hit.Normal = r.share, r.normal // set in place, as copying a whole Hit is slow
+	hit.Material = p.mesh.materials[p.mesh.triangles[r.triangle].material]
+	return hit, true
+}
+
+// planeOf returns a triangle's plane, which is good until the next call.
+func (p *Probe) planeOf(triangle uint32) *plane {
+	known := &p.planes[triangle%planeCount]
+	if known.index != triangle || known.triangle == nil {
+		known.set(&p.mesh.triangles[triangle], triangle)
+	}
+	return known
+}
+
+// cast tries every triangle that a ray could hit.
+func (p *Probe) cast(r *ray) {
 	// This is covers and cellsOf, without their cost. A conversion that overflows is outside on any CPU, or else is of NaN, which hits nothing.
 	loX, hiX := offsets(r.from.X, r.to.X, p.box.lo.x)
 	loY, hiY := offsets(r.from.Y, r.to.Y, p.box.lo.y)
@@ -73,27 +108,17 @@ func (p *Probe) Ray(from, to sim.Vec3) (hit Hit, found bool) {
 	if loX|hiX|loY|hiY >= planSize || loZ|hiZ >= riseSize || p.crowded {
 		box := between(r.from, r.to)
 		if !p.covers(&box) {
-			p.mesh.trace(&r)
-			return p.mesh.hit(&r)
+			p.mesh.trace(r)
+			return
 		}
 		c = p.cellsOf(&box)
 	}
 	for k := range p.groups[:p.used] {
 		g := &p.groups[k]
 		for mask := g.meeting(c); mask != 0; mask &= mask - 1 {
-			i := g.triangles[bits.TrailingZeros64(mask)%groupSize]
-			known := &p.planes[i%planeCount]
-			if known.index != i || known.triangle == nil {
-				known.set(&p.mesh.triangles[i], i)
-			}
-			r.try(known)
+			r.try(p.planeOf(g.triangles[bits.TrailingZeros64(mask)%groupSize]))
 		}
 	}
-	if r.rank != noHit { // set in place, as copying a whole Hit is slow
-		hit.Share, hit.Normal = r.share, r.normal
-		hit.Material = p.mesh.materials[p.mesh.triangles[r.triangle].material]
-	}
-	return hit, r.rank != noHit
 }
 
 // offsets returns how far past a start the range between two places begins and ends, with slack. One before the start is vast.

@@ -234,3 +234,22 @@ func BenchmarkCar(b *testing.B) {
 		})
 	}
 }
+
+func TestWheelsThatRollOverOpenGroundMissNothingAboveIt(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		p := at(10, 10, 0)
+		m := build(t, hills(8, 3), litter(r, rapid.SampledFrom([]int{0, 10, 60}).Draw(t, "litter"), p, 4))
+		probe, reach := m.Probe(), at(0, 0, rapid.SampledFrom([]float64{0.5, 2, -0.5}).Draw(t, "reach"))
+		for range 200 {
+			p = p.Lerp(at(10, 10, 0), 0.01).Add(scatter(r, 0.3))
+			if ground, found := m.Ray(at(p.X, p.Y, -20), at(p.X, p.Y, 20)); found {
+				p.Z = 40*ground.Share - 20
+			}
+			from, to := p.Add(reach).Add(scatter(r, 0.1)), p.Sub(reach)
+			want, wanted := m.EveryRay(from, to)
+			hit, found := probe.Ray(from, to)
+			require.True(t, hit == want && found == wanted, "%v, want %v", hit, want)
+		}
+	})
+}

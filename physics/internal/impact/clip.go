@@ -76,6 +76,10 @@ func (s *sweep) press(m *manifold, face *polygon) {
 	spare.cut(face, side.across, width+overhang)
 	face.cut(&spare, side.across.Scale(-1), width+overhang)
 	spare.cut(face, side.out, depth+lookOut)
+	if spare.count == 0 && s.collides {
+		// They are to be parted on faces that will not be the first to touch, so the push is squarely on the box's.
+		m.offer(side.out.Scale(depth), 0, 0, s.gap)
+	}
 
 	squareness, closed := -s.normal.Dot(side.out), -s.normal.Dot(travel)
 	for _, corner := range spare.corners[:spare.count] {

@@ -4,15 +4,15 @@ import "github.com/racekit-go/racekit/sim"
 
 // manifold is where a box touches another, or those triangles of the mesh that face one way.
 type manifold struct {
-	a, b     *Box     // b is the solver's ground for the mesh
-	normal   sim.Vec3 // from b to a
-	local    sim.Vec3 // the same in a's frame
-	between  sim.Vec3 // m from b's centre of mass to a's, when they meet
-	friction float64
-	reset    bool    // the mesh's material
-	urgency  float64 // m by which they would overlap after the step
-	closing  float64 // m/s, the most at any point that is about to touch
-	jolts    int     // the sum of the boxes' when it was last solved
+	a, b    *Box     // b is the solver's ground for the mesh
+	normal  sim.Vec3 // from b to a
+	local   sim.Vec3 // the same in a's frame
+	between sim.Vec3 // m from b's centre of mass to a's, when they meet
+	resting bool     // the box lies on the ground, on its roof or its side
+	reset   bool     // the mesh's material
+	urgency float64  // m by which they would overlap after the step
+	closing float64  // m/s, the most at any point that is about to touch
+	jolts   int      // the sum of the boxes' when it was last solved
 
 	// While points are offered, these are the deepest, and the furthest towards each corner of the box's face.
 	spots  [5]spot
@@ -90,10 +90,16 @@ func (m *manifold) parting(p *point) float64 {
 	return m.a.Vel.Sub(m.b.Vel).Dot(m.normal) + m.a.Spin.Dot(p.leverA) - m.b.Spin.Dot(p.leverB)
 }
 
+// A manifold has settled when a pass changes no point's speed by more than these, in m/s.
+const slidingSettled, restingSettled = 0.03, 0.002
+
 // solve pushes at each point until it closes no faster than it may, and reports whether that changed much.
 // A push only ever opposes closing and friction only sliding, so neither adds energy.
 func (m *manifold) solve() bool {
-	const settled = 0.002 // m/s
+	settled := slidingSettled
+	if m.resting {
+		settled = restingSettled
+	}
 	a, b := m.a, m.b
 	changed := false
 	for i := range m.points[:m.count] {
@@ -109,33 +115,12 @@ func (m *manifold) solve() bool {
 		p.push += push
 		a.Vel, a.Spin = a.Vel.AddScaled(m.normal, push*a.PerMass), a.Spin.AddScaled(p.turnA, push)
 		b.Vel, b.Spin = b.Vel.AddScaled(m.normal, -push*b.PerMass), b.Spin.AddScaled(p.turnB, -push)
-		rub, least := m.rub(p), settled*p.mass
-		changed = changed || float64(push*push)+rub.Dot(rub) > least*least
+		change, least := float64(push*push), settled*p.mass
+		if m.resting {
+			rub := m.rub(p.arm, p.rub, float64(restingFriction*p.push))
+			p.rub, change = p.rub.Add(rub), change+rub.Dot(rub)
+		}
+		changed = changed || change > least*least
 	}
 	return changed
-}
-
-// rub applies Coulomb friction at a point, and returns the impulse that it added.
-func (m *manifold) rub(p *point) sim.Vec3 {
-	a, b := m.a, m.b
-	armB := p.arm.Add(m.between)
-	slide := a.Vel.Add(a.Spin.Cross(p.arm)).Sub(b.Vel).Sub(b.Spin.Cross(armB))
-	slide = slide.AddScaled(m.normal, -slide.Dot(m.normal))
-	square := slide.Dot(slide)
-	give := float64(square*(a.PerMass+b.PerMass)) + a.giveAbout(p.arm.Cross(slide))
-	if b.PerMass > 0 {
-		give += b.giveAbout(armB.Cross(slide))
-	}
-	total := p.rub
-	if give > 0 {
-		total = total.AddScaled(slide, -square/give)
-	}
-	total = shortened(total, float64(m.friction*p.push))
-	rub := total.Sub(p.rub)
-	p.rub = total
-	a.Vel, a.Spin = a.Vel.AddScaled(rub, a.PerMass), a.Spin.Add(a.turnFrom(p.arm.Cross(rub)))
-	if b.PerMass > 0 {
-		b.Vel, b.Spin = b.Vel.AddScaled(rub, -b.PerMass), b.Spin.Sub(b.turnFrom(armB.Cross(rub)))
-	}
-	return rub
 }

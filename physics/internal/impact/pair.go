@@ -24,7 +24,7 @@ func (s *Solver) MeetBox(a, b *Box) {
 		return
 	}
 	a.crowded, b.crowded = true, true
-	m.between, m.friction = a.Pos.Sub(b.Pos).AddScaled(closing, sw.entry*sim.Dt), slidingFriction
+	m.between = a.Pos.Sub(b.Pos).AddScaled(closing, sw.entry*sim.Dt)
 	var face polygon
 	other.face(&face, sw.normal)
 	sw.press(m, &face)
@@ -41,7 +41,7 @@ func (s *sweep) meetsBox(o *obstacle) bool {
 	s.begin()
 	edges := [...]sim.Vec3{o.frame.Y, o.frame.X, o.frame.Z}
 	for i, edge := range &edges {
-		if !s.tryBox(o, boxAxes[i], 0) || !s.tryBox(o, edge, 0) {
+		if !s.tryBox(o, boxAxes[i], true) || !s.tryBox(o, edge, true) {
 			return false
 		}
 	}
@@ -52,7 +52,7 @@ func (s *sweep) meetsBox(o *obstacle) bool {
 	}
 	for _, edge := range &edges {
 		for boxAxis := range boxAxes {
-			if axis, ok := acrossEdge(edge, boxAxis); ok && !s.tryBox(o, axis, edgeHandicap) {
+			if axis, ok := acrossEdge(edge, boxAxis); ok && !s.tryBox(o, axis, false) {
 				return false
 			}
 		}
@@ -60,9 +60,9 @@ func (s *sweep) meetsBox(o *obstacle) bool {
 	return true
 }
 
-func (s *sweep) tryBox(o *obstacle, axis sim.Vec3, handicap float64) bool {
+func (s *sweep) tryBox(o *obstacle, axis sim.Vec3, ofFace bool) bool {
 	middle, reach := axis.Dot(o.centre), abs(o.frame.In(axis)).Dot(o.half)
-	return s.try(axis, middle-reach, middle+reach, handicap)
+	return s.try(axis, middle-reach, middle+reach, ofFace)
 }
 
 // face gives the obstacle's face that looks most nearly in a direction.

@@ -72,7 +72,8 @@ func (s *Solver) manifoldFor(a, b *Box, sw *sweep) *manifold {
 	}
 	m.a, m.b = a, b
 	m.local, m.between = sw.normal, sim.Vec3{}
-	m.urgency, m.reset = urgency, false
+	m.urgency = urgency
+	m.reset, m.resting = false, false
 	m.count = 0
 	return m
 }
@@ -151,7 +152,9 @@ func (s *Solver) Finish() {
 	}
 	s.iterate()
 	for i := range s.manifolds {
-		s.manifolds[i].a.limit()
-		s.manifolds[i].b.limit()
+		m := &s.manifolds[i]
+		m.slide()
+		m.a.limit()
+		m.b.limit()
 	}
 }

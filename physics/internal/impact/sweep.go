@@ -17,6 +17,7 @@ type sweep struct {
 	swing  sim.Vec3 // m that turning may add along each axis
 
 	entry, exit float64 // the shares of the step between which they overlap on every axis so far
+	collides    bool    // the box will overlap the obstacle, and not merely come near
 
 	// The best axis to part them on.
 	rank   float64
@@ -26,12 +27,12 @@ type sweep struct {
 
 func (s *sweep) begin() {
 	s.entry, s.exit = 0, math.MaxFloat64
-	s.rank = -math.MaxFloat64
+	s.collides, s.rank = true, -math.MaxFloat64
 }
 
 // try takes a unit axis and the stretch of it that the obstacle covers, and reports whether the two may still meet.
-// An axis with a handicap, in metres, is chosen only if it is that much better than the others.
-func (s *sweep) try(axis sim.Vec3, lo, hi, handicap float64) bool {
+// The normal of a face is preferred to any other axis.
+func (s *sweep) try(axis sim.Vec3, lo, hi float64, ofFace bool) bool {
 	if lo+hi > 0 {
 		axis, hi = sim.Vec3{}.Sub(axis), -lo
 	}
@@ -48,34 +49,30 @@ func (s *sweep) try(axis sim.Vec3, lo, hi, handicap float64) bool {
 	case before > slack:
 		s.entry = max(s.entry, (before-slack)/(before-after))
 	}
-	if rank := rankAxis(before-handicap, after-handicap); rank > s.rank {
+	s.collides = s.collides && (before < 0 || after < 0)
+	if rank := rankAxis(before, before-after, ofFace); rank > s.rank {
 		s.rank = rank
 		s.normal, s.gap = axis, before
 	}
 	return s.entry <= s.exit
 }
 
-// rankAxis takes the gaps along an axis before and after the step. Best is an axis on which the two
-// only graze, then the last on which they come together, and then that on which they overlap least.
-func rankAxis(before, after float64) float64 {
+// rankAxis takes the gap along an axis before the step, and how far the step closes it. Any axis on which the two begin
+// apart, or only grazing, would keep them apart, so the best is the one that takes least speed. Failing those it is the shallowest.
+func rankAxis(gap, closing float64, ofFace bool) float64 {
 	const (
-		grazing   = 1000 // outranks the rest
-		foresight = 4    // steps, so that an axis which has only just closed does not pass for one that stays shallow
+		apart     = 1000  // outranks every axis on which they overlap
+		foresight = 4     // steps of closing, against the depth of a graze
+		handicap  = 0.005 // m, so that rounding does not choose an edge where a face would do
 	)
-	before, after = before+graze, after+graze
-	switch {
-	case before <= 0:
-		return before
-	case after <= 0:
-		return before / (before - after)
-	case after < before:
-		return grazing + after - float64(foresight*(before-after))
+	if !ofFace {
+		gap, closing = gap-handicap, closing+closing
 	}
-	return grazing + before
+	if gap < -graze {
+		return gap
+	}
+	return apart + sim.Clamp(gap, -graze, margin) - float64(foresight*sim.Clamp(closing, 0, fastest*sim.Dt*4))
 }
-
-// edgeHandicap, in metres, keeps rounding from choosing two edges where a face would do.
-const edgeHandicap = 0.005
 
 // acrossEdge returns the unit axis that is square to an obstacle's edge and to one of the box's, unless they are parallel.
 func acrossEdge(edge sim.Vec3, boxAxis int) (sim.Vec3, bool) {

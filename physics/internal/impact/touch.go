@@ -32,19 +32,17 @@ func (s *Solver) Touches() iter.Seq[Touch] {
 }
 
 func (s *Solver) touch(m *manifold) (t Touch, pushed bool) {
-	var arm, rub sim.Vec3
-	push := 0.0
-	for i := range m.points[:m.count] {
-		p := &m.points[i]
-		push += p.push
-		arm, rub = arm.AddScaled(p.arm, p.push), rub.Add(p.rub)
-	}
+	push, arm := m.pressure()
 	if push <= 0 {
 		return t, false
 	}
+	impulse := m.normal.Scale(push)
+	for i := range m.points[:m.count] {
+		impulse = impulse.Add(m.points[i].rub)
+	}
 	t = Touch{
 		A: m.a.Number, B: m.b.Number,
-		Point: m.a.Pos.AddScaled(arm, 1/push), Speed: m.closing, Impulse: rub.AddScaled(m.normal, push),
+		Point: m.a.Pos.Add(arm), Speed: m.closing, Impulse: impulse,
 		OnBelly: m.local.Z > level, OnRoof: m.local.Z < -level, Reset: m.reset,
 	}
 	if m.b == &s.ground {

@@ -5,12 +5,8 @@ import (
 	"github.com/racekit-go/racekit/sim/mesh"
 )
 
-// A box slides along walls and over its belly, but comes to rest on its roof or its side.
-const (
-	slidingFriction, restingFriction = 0.08, 0.6
-	// level is the cosine of the steepest ground, and of the widest angle from the belly or the roof.
-	level = 0.7
-)
+// level is the cosine of the steepest ground, and of the widest angle from a box's belly or its roof.
+const level = 0.7
 
 // MeetMesh finds where a box's path meets a mesh.
 func (s *Solver) MeetMesh(b *Box, probe *mesh.Probe) {
@@ -50,17 +46,14 @@ func (s *Solver) meetFace(b *Box, sw *sweep, face *mesh.Face) {
 	before := m.count
 	sw.press(m, &triangle)
 	m.reset = m.reset || face.Material.Reset && m.count > before
-	m.friction = slidingFriction
-	if m.local.Z < level && b.frame.Out(m.local).Z > level {
-		m.friction = restingFriction
-	}
+	m.resting = m.local.Z < level && b.frame.Out(m.local).Z > level
 }
 
 // meetsTriangle reports whether the box meets a triangle, and chooses the normal.
 func (s *sweep) meetsTriangle(t *polygon, normal sim.Vec3, convex [3]bool) bool {
 	s.begin()
 	plane := normal.Dot(t.corners[0])
-	if !s.try(normal, plane, plane, 0) {
+	if !s.try(normal, plane, plane, true) {
 		return false
 	}
 	faceNormal, faceGap := s.normal, s.gap
@@ -86,6 +79,7 @@ func (s *sweep) meetsTriangle(t *polygon, normal sim.Vec3, convex [3]bool) bool 
 		return false
 	}
 	s.normal, s.gap = faceNormal, max(faceGap, min(s.gap, 0))
+	s.collides = false // on this axis, for all that is known
 	return true
 }
 
@@ -99,7 +93,7 @@ func (s *sweep) tryTriangle(t *polygon, axis sim.Vec3) bool {
 	} else if third > hi {
 		hi = third
 	}
-	return s.try(axis, lo, hi, edgeHandicap)
+	return s.try(axis, lo, hi, false)
 }
 
 // standsOut reports whether the part of a triangle that leads in a direction is a convex edge, or a corner of one.

@@ -85,6 +85,7 @@ func (r *Race) enterProxy(c *car) {
 		pose = r.track.Pose(c.Spot)
 	}
 	r.state.Flagged = slices.Grow(r.state.Flagged, mostFlagged*(c.Number+1))
+	r.sheet.State.Held = slices.Grow(r.sheet.State.Held, c.Number+1)
 	c.Violations = new(scoring.Violations) // now, so that flagging it allocates nothing
 	c.Control = Remote
 	c.proxy = &proxy{Handover: 1, Heard: r.state.Tick, Fixes: make([]referee.Fix, 0, mostFixes)}

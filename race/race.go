@@ -35,12 +35,13 @@ func (p Phase) String() string { return check.Name(p, "countdown", "formation", 
 //
 // It is not safe for concurrent use. A command that returns an error has changed nothing.
 type Race struct {
-	setup    Setup
-	config   *Config // the setup's
-	pinned   bool    // it was built with a Version
-	switches version.Switches
-	ticks    intervals
-	track    *track.Track
+	setup     Setup
+	config    *Config // the setup's
+	pinned    bool    // it was built with a Version
+	commanded bool    // it has been given a command, or restored
+	switches  version.Switches
+	ticks     intervals
+	track     *track.Track
 	// narrowest is the least distance from the centre line to an edge, in metres.
 	narrowest float64
 
@@ -62,7 +63,6 @@ type Race struct {
 	recording *recording      // nil unless it is being recorded
 	feed      *feed           // nil unless it is being mirrored
 	logged    []physics.Input // by car, the last to be written to a log or read from one
-	commanded bool
 
 	// None of these carries anything from one step to the next.
 	traffic traffic

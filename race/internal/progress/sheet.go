@@ -69,9 +69,9 @@ const (
 // Event is something that a step did to the sheet. Its fields are those of a race's event.
 type Event struct {
 	Kind            EventKind
+	Void            bool
 	Car, Lap, Split int
 	Time, LapTime   time.Duration
-	Void            bool
 }
 
 // Add enters a car that stands at its Spot, last in the order. It makes room for so many laps, so that timing them need not allocate.
@@ -89,7 +89,6 @@ func (s *Sheet) Add(c *Car, laps int) {
 	const eventsPerCar = 4 // a split, a lap, the flag and a change of order
 	s.crossings = slices.Grow(s.crossings[:0], len(s.cars))
 	s.events = slices.Grow(s.events[:0], eventsPerCar*len(s.cars))
-	s.State.Held = slices.Grow(s.State.Held, len(s.cars))
 }
 
 // Deadline returns the race time at which the race ends whoever is still running.

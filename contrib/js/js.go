@@ -9,10 +9,10 @@ import (
 	"os/exec"
 )
 
-//go:embed src/*.js
+//go:embed src
 var files embed.FS
 
-// Modules returns the client's ES modules, to serve from one folder. A page imports index.js.
+// Modules returns the client's ES modules, to serve from one folder. A page imports index.js, or thin/index.js for the thin client.
 func Modules() fs.FS {
 	modules, _ := fs.Sub(files, "src") // which fails only for a malformed name
 	return modules

@@ -1,7 +1,8 @@
 import { Engine } from './engine.js';
-import { invalid, RacekitError, textOf } from './error.js';
+import { RacekitError, textOf } from './error.js';
 import { checkLag } from './lag.js';
 import { Link } from './link.js';
+import { checkOptions } from './options.js';
 
 /**
  * @import { Reply } from './engine.js'
@@ -19,20 +20,9 @@ const optionNames = ['url', 'wasm', 'player', 'webTransport', 'lag', 'predictAll
  * @param {Options} options
  */
 export async function connect(options) {
-  const stray = Object.keys(options ?? {}).find(name => !optionNames.includes(name));
-  if (stray) throw invalid(`there is no option "${stray}", only ${optionNames.join(', ')}`);
-  const urls = [options?.url ?? []].flat().map(socketURL);
-  if (!urls.length) throw invalid('connect needs a url, such as wss://example.com/play');
+  const urls = checkOptions(options, optionNames);
   const engine = await Engine.start(options.wasm ?? new URL('../racekit.wasm', import.meta.url));
   return new Client(engine, urls, options);
-}
-
-/** @param {string | URL} url */
-function socketURL(url) {
-  const base = globalThis.location?.href;
-  const socket = URL.canParse(url, base) ? new URL(url, base).href.replace(/^http/, 'ws') : '';
-  if (!/^wss?:/.test(socket)) throw invalid(`the url is "${url}"; it must begin with ws, wss, http or https, or be relative to the page`);
-  return socket;
 }
 
 /** One player's connection to a game. It reconnects by itself. A call that is refused throws a {@link RacekitError}. */

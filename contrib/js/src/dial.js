@@ -10,7 +10,7 @@ import { dialWebTransport } from './webtransport.js';
 /**
  * @typedef {object} Connection
  * @property {Transport} transport
- * @property {(data: Uint8Array<ArrayBuffer>, datagram: boolean) => void} send
+ * @property {(data: Uint8Array<ArrayBuffer> | string, datagram: boolean) => void} send
  * @property {() => void} close ends it once what was sent has gone
  */
 

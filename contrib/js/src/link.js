@@ -1,4 +1,4 @@
-// The sockets of a replica: it says when to dial, write and hang up, and this does it.
+// The sockets of a client: it says when to dial, write and hang up, and this does it.
 
 import { Dialer } from './dial.js';
 import { textOf } from './error.js';
@@ -8,6 +8,11 @@ import { checkLag, DelayLine } from './lag.js';
  * @import { Connection } from './dial.js'
  * @import { Task } from './engine.js'
  * @import { Options } from './types.js'
+ */
+
+/**
+ * What has become of the connection. One part is set.
+ * @typedef {{opened?: {player: string, datagrams: boolean}, receive?: Uint8Array, lost?: string}} News
  */
 
 export class Link {
@@ -21,8 +26,8 @@ export class Link {
   #connection;
 
   /**
-   * @param {Options} options
-   * @param {(request: object) => void} tell passes news of the connection to the replica
+   * @param {Pick<Options, 'player' | 'webTransport' | 'lag'>} options
+   * @param {(news: News) => void} tell
    */
   constructor({ player = '', webTransport = true, lag = {} }, tell) {
     this.lag = checkLag(lag);
@@ -35,10 +40,15 @@ export class Link {
 
   /** @param {Task} task */
   carryOut({ kind, url, data }) {
-    const connection = this.#connection, datagram = kind === 'datagram';
-    if (kind === 'dial') void this.#dial(url);
+    if (kind === 'dial') void this.dial(url);
     else if (kind === 'hang up') this.hangUp();
-    else this.#outward.pass(this.lag, datagram, () => connection?.send(data, datagram));
+    else this.send(data, kind === 'datagram');
+  }
+
+  /** @type {Connection['send']} */
+  send(data, datagram) {
+    const connection = this.#connection;
+    this.#outward.pass(this.lag, datagram, () => connection?.send(data, datagram));
   }
 
   hangUp() {
@@ -49,10 +59,10 @@ export class Link {
   }
 
   /** @param {string} url */
-  async #dial(url) {
+  async dial(url) {
     this.#attempt = new AbortController();
     const { signal } = this.#attempt, inward = new DelayLine();
-    const tell = (/** @type {object} */ request) => signal.aborted || this.#tell(request);
+    const tell = (/** @type {News} */ news) => signal.aborted || this.#tell(news);
     try {
       const player = typeof this.#player === 'function' ? await this.#player() : this.#player;
       if (typeof player !== 'string') throw new TypeError('player must be text, or a function that gives text');

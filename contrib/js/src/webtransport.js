@@ -95,7 +95,8 @@ export async function dialWebTransport(url, listener, signal) {
   drain(path.readable, data => listener.receive(data, true)).catch(() => {}); // the stream may still have the last messages
   return {
     transport: 'webtransport',
-    send(data, datagram) {
+    send(message, datagram) {
+      const data = typeof message === 'string' ? new TextEncoder().encode(message) : message;
       if (datagram) datagrams.write(data).catch(() => {}); // it is lost, as any may be
       else frames.write(frame(data)).catch(lose);
     },

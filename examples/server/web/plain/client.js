@@ -1,87 +1,64 @@
-// A client for a server that has no WebAssembly to give: the protocol in JSON, with no physics. It draws
-// the cars between the server's frames, so the player's answers a round trip late. See docs/protocol.md.
-import { RacekitError } from '../js/src/index.js';
+// Plays by the package's thin client where the server has no WebAssembly to give. The cars are drawn between the server's frames,
+// so the player's answers a round trip late. This gives the page what the predicting client would.
+import { connect } from '../js/src/thin/index.js';
 import { PlainRun } from './drag.js';
-import { Link } from './link.js';
-import { PlainRace } from './race.js';
+import { Keys, raceOf } from './race.js';
 
-/** @import { Action, Command, Input, Join, Lag, Notice, Refusal } from '../js/src/index.js' */
-/** @import { Client, State, View } from '../types.js' */
-/** @import { Message } from './link.js' */
+/** @import { Action, Command, Input, Join, Lag } from '../js/src/index.js' */
+/** @import { Options } from '../js/src/thin/index.js' */
+/** @import { Client, View } from '../types.js' */
+
+/** How many ms in the past the cars are drawn. It is short, as the player steers by what is drawn. */
+const delay = 40;
 
 /** @implements {Client} */
 export class PlainClient {
-  #link;
-  #options;
-  /** @type {Join | undefined} how to get the seat, or to get it back */
-  #join;
-  /** @type {{ resolve(): void, reject(reason: unknown): void } | undefined} */
-  #joining;
-  /** @type {Refusal | null} */
-  #error = null;
-  #seat = -1;
-  /** @type {State | null} */
-  #state = null;
-  #stated = 0;
-  #custom = new Uint8Array();
-  /** @type {PlainRace | undefined} */
-  #race;
+  #thin;
+  /** @type {Keys | undefined} */
+  #keys;
   /** @type {PlainRun | undefined} */
   #run;
 
-  /** @param {{ url: URL, player: string, lag: Lag, onChange(): void, onNotice(notice: Notice): void }} options */
-  constructor(options) {
-    this.#options = options;
-    this.#link = new Link(options, () => this.#join, message => this.#receive(message));
-  }
+  /** @param {Options} options */
+  constructor(options) { this.#thin = connect({ ...options, gauges: true, delay, timeout: 3000, webTransport: false }); }
 
-  /** @type {Client['join']} */
-  join(join, { signal } = {}) {
-    this.#join = join;
-    this.#link.send({ join });
-    return new Promise((resolve, reject) => {
-      const joining = this.#joining = { resolve, reject };
-      signal?.addEventListener('abort', () => {
-        if (this.#joining !== joining) return;
-        this.#unseat(signal.reason);
-        this.#link.redial(); // so that no late answer seats it
-      });
-    });
-  }
+  /**
+   * @param {Join} join
+   * @param {{ signal?: AbortSignal }} [options]
+   */
+  join(join, options) { return this.#thin.join(join, options); }
 
   /** @param {Command} command */
-  command(command) {
-    if (command.kind === 'leave') this.#unseat();
-    this.#request({ command });
-  }
+  command(command) { this.#thin.command(command); }
 
-  /** @param {string} say */
-  say(say) { this.#request({ say }); }
+  /** @param {string} text */
+  say(text) { this.#thin.say(text); }
 
   /** @param {Uint8Array} data */
-  custom(data) { this.#request({ custom: btoa(String.fromCharCode(...data)) }); }
+  custom(data) { this.#thin.custom(data); }
 
-  /** @param {Partial<Input>} input */
-  drive(input) {
-    const drive = this.#race?.drive(input);
-    if (drive) this.#link.send({ drive });
+  /** @param {Partial<Input>} controls */
+  drive(controls) {
+    const { course, race, car } = this.view();
+    if (!course || !race?.cars[car]) return;
+    if (this.#keys?.course !== course) this.#keys = new Keys(course);
+    const input = this.#keys.input(controls, race.cars[car], course.cars[car].kind);
+    if (input) this.#thin.drive(input);
   }
 
   /** @param {Action} action */
   press(action) {
-    if (this.#run) this.#request({ press: this.#run.press(action) });
+    const at = this.#thin.press(action);
+    this.view(); // which notes any new run
+    this.#run?.press(action, at);
   }
 
   /** @returns {View} */
   view() {
-    const state = this.#state, lane = state?.match?.lanes?.findIndex(({ seat }) => seat === this.#seat) ?? -1;
-    const live = !state?.held && (state?.set?.phase === 'countdown' || state?.set?.phase === 'racing');
-    return {
-      link: this.#link.health, roundTrip: this.#link.roundTrip, error: this.#error,
-      state, stateAge: performance.now() - this.#stated, seat: this.#seat, token: this.#join?.way === 'token' ? this.#join.token : '',
-      course: this.#race?.course ?? null, race: this.#race?.view(live) ?? null, car: this.#race?.own ?? -1, predicted: false, ahead: 0, custom: this.#custom,
-      strip: this.#run?.strip ?? null, dash: this.#run && state?.match && lane >= 0 ? this.#run.dash(lane, state.match.dial) : null,
-    };
+    const view = this.#thin.view(), { state, strip } = view, lane = state?.match?.lanes?.findIndex(({ seat }) => seat === view.seat) ?? -1;
+    if (strip?.staging !== this.#run?.staging) this.#run = strip ? new PlainRun(strip.staging) : undefined;
+    const dash = this.#run && strip && state?.match && lane >= 0 ? this.#run.dash(strip, view.stripTime, lane, state.match.dial) : null;
+    return { ...view, race: raceOf(view), dash, predicted: false, ahead: 0 };
   }
 
   rules() { return {}; }
@@ -89,66 +66,7 @@ export class PlainClient {
   point() { return null; }
 
   /** @param {Lag} lag */
-  setLag(lag) { this.#link.setLag(lag); }
+  setLag(lag) { this.#thin.setLag(lag); }
 
-  close() { this.#link.close(); }
-
-  /** @param {Record<string, unknown>} request */
-  #request(request) {
-    if (!this.#link.send(request)) throw new RacekitError({ code: 'offline', text: 'the client is not connected' });
-  }
-
-  /** @param {unknown} [reason] for any join that is waiting */
-  #unseat(reason) {
-    this.#joining?.reject(reason);
-    this.#join = this.#joining = this.#race = this.#run = undefined;
-    this.#state = null;
-    this.#custom = new Uint8Array();
-  }
-
-  /** @param {Message} message */
-  #receive({ seated, state, course, frame, order, strip, custom, event = null, error = null, board = null, rooms = null }) {
-    if (seated) {
-      const asked = this.#join;
-      this.#joining?.resolve();
-      this.#unseat();
-      this.#seat = seated.seat;
-      this.#join = asked?.way === 'watch' ? asked : { way: 'token', token: seated.token };
-    }
-    if (error && this.#refused(error)) return this.#options.onChange();
-    if (event || error || board || rooms) this.#options.onNotice({ event, error, board, rooms });
-    if (!this.#join) return;
-    if (course) this.#race = new PlainRace(course, this.#seat);
-    if (frame && frame.course === this.#race?.course.id) this.#race.receive(frame);
-    if (order && order.course === this.#race?.course.id) this.#race.order = order.cars;
-    if (strip && strip.staging !== this.#run?.strip.staging) this.#run = new PlainRun(strip);
-    if (strip) this.#run?.receive(strip);
-    if (custom) this.#custom = Uint8Array.from(atob(custom), byte => byte.charCodeAt(0));
-    if (!state) return;
-    this.#state = state;
-    this.#stated = performance.now();
-    this.#link.playing = state.phase === 'playing';
-    if (state.phase === 'waiting') this.#race = this.#run = undefined;
-    this.#options.onChange();
-  }
-
-  /**
-   * Returns whether a refusal has been dealt with, and so is no notice.
-   * @param {Refusal} error
-   */
-  #refused(error) {
-    const mending = error.request === 'join' && error.code === 'unavailable' && this.#join?.way === 'token';
-    if (['replaced', 'denied', 'version'].includes(error.code)) {
-      this.#error = error;
-      this.close();
-      return true;
-    }
-    if (error.fatal || error.code === 'redirect' || mending) {
-      this.#link.redial(error.url);
-      return true;
-    }
-    const answers = error.request === 'join' && Boolean(this.#joining);
-    if (error.request === 'join' || !error.request && ['seat_lost', 'internal'].includes(error.code)) this.#unseat(new RacekitError(error));
-    return answers;
-  }
+  close() { this.#thin.close(); }
 }

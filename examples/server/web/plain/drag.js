@@ -1,51 +1,35 @@
-// One drag run: its strips, and the player's time-stamped presses.
+// One drag run: the player's presses, and what they do to the dash.
 import { laneFlags } from '../draw/drag.js';
 import { clamp } from '../maths.js';
-import { Clock, tickMs } from './clock.js';
 
 /** @import { Action, Dial, Strip } from '../js/src/index.js' */
 /** @import { Dash } from '../types.js' */
 
-/** @type {Action[]} by their numbers in the protocol */
-const actions = ['throttle down', 'throttle up', 'shift', 'nitrous'];
 const topGear = 5;
 
 export class PlainRun {
-  #clock = new Clock();
-  #shown = 0;
   /** @type {{ at: number, action: Action }[]} */
   #presses = [];
 
-  /** @param {Strip} strip */
-  constructor(strip) { this.strip = strip; }
+  /** @param {number} staging */
+  constructor(staging) { this.staging = staging; }
 
-  /** @param {Strip} strip */
-  receive(strip) {
-    this.strip = strip;
-    this.#clock.observe(strip.now);
-  }
-
-  /** Returns the moment on the player's tree: a tick behind the clock, so that no press is from the server's future. */
-  #now() {
-    this.#shown = Math.max(this.#shown, Math.floor(this.#clock.read(400) - tickMs));
-    return this.#shown;
-  }
-
-  /** @param {Action} action */
-  press(action) {
-    const at = this.#now();
-    this.#presses.push({ at, action });
-    return { staging: this.strip.staging, at, action: actions.indexOf(action) };
-  }
+  /**
+   * @param {Action} action
+   * @param {number} at
+   */
+  press(action, at) { this.#presses.push({ at, action }); }
 
   /**
    * Carries the player's lane on to the present. The needle and the gear answer their presses at once.
+   * @param {Strip} strip
+   * @param {number} now
    * @param {number} own
    * @param {Dial} dial
    * @returns {Dash}
    */
-  dash(own, dial) {
-    const now = this.#now(), { strip } = this, lane = strip.lanes[own], lit = (strip.lights ?? []).filter(moment => moment <= now).length;
+  dash(strip, now, own, dial) {
+    const lane = strip.lanes[own], lit = (strip.lights ?? []).filter(moment => moment <= now).length;
     /** @param {keyof typeof laneFlags} flag */
     const is = flag => Boolean(lane.flags & laneFlags[flag]);
     const shifted = is('left') && this.#presses.some(({ action, at }) => action === 'shift' && at >= strip.now);

@@ -1,102 +1,58 @@
-// One race: its frames, the cars between them, and the player's inputs.
-import { clamp, ease, slideOf, turn } from '../maths.js';
-import { Clock, tickMs } from './clock.js';
+// The thin client's race as the page draws it, and the player's keys as inputs.
+import { clamp, ease, slideOf } from '../maths.js';
 
 /** @import { Input } from '../js/src/index.js' */
+/** @import * as thin from '../js/src/thin/index.js' */
 /** @import { Car, Course, Race } from '../types.js' */
 
+const full = 127, steerInterval = 25, tickMs = 1000 / 60;
+
 /**
- * @typedef {{ x: number, y: number, heading: number, vx: number, vy: number, spin: number }} Body
- * @typedef {{ body: Body, distance: number, flags: number, nitro: number, gear: number, off_road?: boolean }} FrameCar
- * @typedef {{ course: number, tick: number, cars: FrameCar[], time_left: number }} Frame
+ * @param {thin.View} view
+ * @returns {Race | null}
  */
-
-const flags = { ghost: 1, finished: 2, wrongWay: 4, boosting: 8, computer: 16, parked: 32 };
-const keptFrames = 16, full = 127, steerInterval = 25;
+export function raceOf({ state, course, race }) {
+  if (!race || !course) return null;
+  const phase = state?.set?.phase, stopped = phase && phase !== 'countdown' && phase !== 'racing';
+  return { ...race, clock: stopped ? Math.max(race.tick - course.green, 0) * tickMs : race.clock, cars: race.cars.map(carOf) };
+}
 
 /**
- * @param {FrameCar} car
- * @param {Pick<Body, 'x' | 'y' | 'heading'>} pose in the frame's units
+ * @param {thin.Car} car
  * @returns {Car}
  */
-function carAt(car, { x, y, heading }) {
-  const facing = { x: Math.cos(heading / 1000), y: Math.sin(heading / 1000) }, vel = { x: car.body.vx / 100, y: car.body.vy / 100 };
-  /** @param {keyof typeof flags} flag */
-  const is = flag => Boolean(car.flags & flags[flag]);
+function carOf({ pose: { pos, rot, vel }, gauges, distance, ghost, wrongWay, finished, boosting, computer, parked }) {
+  const { spin = 0, gear = 0, canisters = 0, offRoad = false } = gauges ?? {};
+  const heading = Math.atan2(2 * (rot.x * rot.y + rot.z * rot.w), 1 - 2 * (rot.y ** 2 + rot.z ** 2));
+  const facing = { x: Math.cos(heading), y: Math.sin(heading) };
   return {
-    body: { pos: { x: x / 100, y: y / 100 }, facing, vel, spin: car.body.spin / 100 },
-    gauges: { speed: vel.x * facing.x + vel.y * facing.y, gear: car.gear, canisters: car.nitro, boosting: is('boosting') },
-    distance: car.distance, ghost: is('ghost'), wrongWay: is('wrongWay'), finished: is('finished'), offRoad: Boolean(car.off_road),
-    control: is('computer') ? 'computer' : is('parked') ? 'parked' : 'manual',
+    body: { pos, facing, vel, spin }, gauges: { speed: vel.x * facing.x + vel.y * facing.y, gear, canisters, boosting },
+    distance, ghost, wrongWay, finished, offRoad, control: computer ? 'computer' : parked ? 'parked' : 'manual',
   };
 }
 
-export class PlainRace {
-  /** @type {number[]} */
-  order = [];
-  /** @type {Frame[]} the oldest first */
-  #frames = [];
-  #clock = new Clock();
+export class Keys {
   #steer = 0;
   #steered = 0;
-  #number = 0;
   #sent = { steer: 0, throttle: 0, others: '', at: 0 };
 
-  /**
-   * @param {Course} course
-   * @param {number} seat
-   */
-  constructor(course, seat) {
-    this.course = course;
-    this.own = course.cars.findIndex(car => car.seat === seat);
-  }
-
-  /** @param {Frame} frame */
-  receive(frame) {
-    this.#frames = [...this.#frames.slice(1 - keptFrames), frame];
-    this.#clock.observe(frame.tick * tickMs);
-  }
+  /** @param {Course} course */
+  constructor(course) { this.course = course; }
 
   /**
-   * @param {boolean} live whether the cars are moving
-   * @returns {Race | null}
-   */
-  view(live) {
-    const latest = this.#frames.at(-1);
-    if (!latest) return null;
-    const time = (live ? this.#clock.read(100) : latest.tick * tickMs) - this.course.green * tickMs;
-    // Cars are drawn only as far in the past as the link's jitter needs.
-    const cars = this.#carsAt(live ? (this.#clock.read(200) - 25 - this.#clock.jitter) / tickMs : latest.tick);
-    return { tick: latest.tick, countdown: Math.max(-time, 0), clock: Math.max(time, 0), timeLeft: latest.time_left, order: this.order, cars };
-  }
-
-  /** @param {number} tick */
-  #carsAt(tick) {
-    const from = this.#frames.findLast(frame => frame.tick <= tick) ?? this.#frames[0], to = this.#frames.find(frame => frame.tick > from.tick);
-    const ticks = Math.max(tick - from.tick, 0), seconds = ticks * tickMs / 1000;
-    return from.cars.map((car, i) => {
-      const a = car.body;
-      if (!to) return carAt(car, { x: a.x + a.vx * seconds, y: a.y + a.vy * seconds, heading: a.heading + 10 * a.spin * seconds });
-      const b = to.cars[i].body, share = ticks / (to.tick - from.tick);
-      return carAt(car, { x: a.x + (b.x - a.x) * share, y: a.y + (b.y - a.y) * share, heading: a.heading + 1000 * turn(a.heading / 1000, b.heading / 1000) * share });
-    });
-  }
-
-  /**
-   * Returns the request to send for the controls, if one is due.
+   * Returns the input to send for the controls, if one is due.
    * @param {Partial<Input>} controls
+   * @param {Car} car
+   * @param {string} kind of vehicle
    */
-  drive(controls) {
-    const latest = this.#frames.at(-1)?.cars[this.own], now = performance.now(), sent = this.#sent;
-    if (!latest) return undefined;
-    const keys = { steer: 0, throttle: 0, brake: 0, handbrake: 0, ...controls };
-    const input = this.course.cars[this.own].kind === 'car' ? this.#steady(keys, carAt(latest, latest.body), now) : keys;
+  input(controls, car, kind) {
+    const now = performance.now(), sent = this.#sent, keys = { steer: 0, throttle: 0, brake: 0, handbrake: 0, ...controls };
+    const input = kind === 'car' ? this.#steady(keys, car, now) : keys;
     const { steer, throttle, ...rest } = input, others = JSON.stringify(rest);
     const eased = steer !== sent.steer || throttle !== sent.throttle;
     if (others === sent.others && !(eased && now - sent.at >= steerInterval)) return undefined;
     this.#sent = { steer, throttle, others, at: now };
-    this.#number++;
-    return { course: this.course.id, inputs: [{ number: this.#number, ...input }] };
+    return input;
   }
 
   /**

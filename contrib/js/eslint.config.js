@@ -15,6 +15,6 @@ export default [
       'prefer-const': ['error', { destructuring: 'all' }],
     },
   },
-  { files: ['contrib/js/{test,bench}/**'], languageOptions: { globals: globals.node } },
+  { files: ['contrib/js/{test,bench}/**', 'examples/guides/rapier/{headless.js,test/**}'], languageOptions: { globals: globals.node } },
   { files: ['examples/server/testdata/**'], languageOptions: { globals: { game: 'readonly' } } },
 ];

@@ -7,10 +7,10 @@ import { checkReport, Race } from './race.js';
 import { Session } from './session.js';
 
 /**
- * @import { Command, Join, State, Strip } from '../protocol.js'
+ * @import { Command, Join, RoomEvent, State, Strip } from '../protocol.js'
  * @import { Action, Input } from '../types.js'
  * @import { Message } from './session.js'
- * @import { Lag, Options, Placement, Report, View } from './types.js'
+ * @import { Lag, Options, Placement, Push, Report, View } from './types.js'
  */
 
 /** @type {Action[]} by their numbers in the protocol */
@@ -86,6 +86,12 @@ export class Client {
    * @returns {Placement[]}
    */
   placements() { return this.#race?.placements() ?? []; }
+
+  /**
+   * Returns the boosts and other pushes that the race's rules have given this client's cars since the last call. Add each to its car's velocity.
+   * @returns {Push[]}
+   */
+  pushes() { return this.#race?.pushes() ?? []; }
 
   /**
    * Says where the cars are that this client simulates. Call it for each picture or step: it sends 20 reports a second at most.
@@ -188,7 +194,7 @@ export class Client {
   /** @param {Message} message */
   #receive(message) {
     const now = performance.now(), { course, poses, frame, order, yours, strip, custom, state } = message;
-    this.#notify(message, now);
+    this.#notify(message);
     if (!this.#session.seated) return;
     if (course) this.#race = new Race(course, () => this.#session.oneWay);
     if (state) this.#enter(state, now);
@@ -223,14 +229,18 @@ export class Client {
     this.#run.offset.observe(strip.now, now);
   }
 
-  /**
-   * @param {Message} message
-   * @param {number} now
-   */
-  #notify({ event: sent, error = null, board = null, rooms = null }, now) {
-    const { onNotice } = this.#options;
-    const event = sent ? { ...sent, data: sent.data ?? '', serious: Boolean(sent.serious), car: this.#race?.carOf(sent.seat) ?? -1 } : null;
-    if (event?.kind === 'boost') this.#race?.boost(event.car, Number(event.data), now + event.time);
+  /** @param {Message} message */
+  #notify({ event: sent, error = null, board = null, rooms = null }) {
+    const { onNotice } = this.#options, event = sent ? this.#take(sent) : null;
     if (onNotice && (event || error || board || rooms)) queueMicrotask(() => onNotice({ event, error, board, rooms }));
+  }
+
+  /**
+   * Gives the race any push that an event has, and returns the event as the game is told of it.
+   * @param {RoomEvent} event
+   */
+  #take({ kind, seat = 0, time = 0, data = '', serious = false, amount = 0, push }) {
+    const race = this.#race, car = race?.carOf(seat) ?? -1;
+    return { kind, seat, car, time, data, serious, amount, push: race && push ? race.push(car, push) : null };
   }
 }

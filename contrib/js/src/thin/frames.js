@@ -1,5 +1,6 @@
 // A frame, which a client that wants gauges is sent in place of poses, as poses.
 
+import { mostPayload } from './packed.js';
 import { yawed } from './space.js';
 
 /** @import { Poses } from './packed.js' */
@@ -10,7 +11,7 @@ import { yawed } from './space.js';
  * @typedef {{course: number, tick: number, cars: FrameCar[] | null, time_left: number}} Frame
  */
 
-const payload = new Uint8Array();
+const payload = new Uint8Array(mostPayload);
 
 /**
  * @param {Frame} frame

@@ -38,7 +38,7 @@ export function unpack(bytes) {
         vel: { x: int16(at + 17), y: int16(at + 19), z: int16(at + 21) },
         rot: unpackRotation(data.getUint32(at + 23, true)),
       },
-      payload: bytes.slice(at + size, end),
+      payload: Uint8Array.from({ length: mostPayload }, (_, i) => at + size + i < end ? bytes[at + size + i] : 0),
     });
     at = end;
   }

@@ -3,20 +3,20 @@
 import { invalid } from '../error.js';
 import { Clock, tickMs } from './clock.js';
 import { mostPayload, pack } from './packed.js';
-import { carried, Units } from './space.js';
+import { carried, scaled, Units } from './space.js';
 import { Trail } from './trail.js';
 
 /**
  * @import { Course } from '../protocol.js'
  * @import { Poses, Sent } from './packed.js'
- * @import { Placement, Race as RaceView, Report } from './types.js'
+ * @import { Placement, Push, Race as RaceView, Report, Vec3 } from './types.js'
  */
 
 /** @typedef {{course: number, cars: number[] | null, last_laps: number[] | null, best_laps: number[] | null}} Order */
 
-const flags = { ghost: 1, finished: 2, wrongWay: 4, boosting: 8, computer: 16, parked: 32 }, respawnFlag = 1;
+const flags = { ghost: 1, finished: 2, wrongWay: 4, boosting: 8, computer: 16, parked: 32, missedGate: 64 }, respawnFlag = 1;
 
-const reportTicks = 3, mostCarsInReport = 64;
+const reportTicks = 3, mostCarsInReport = 64, keptPushes = 256;
 
 /** Nothing is reported once the server's poses are this many ms old. */
 const staleTime = 250;
@@ -36,8 +36,8 @@ export class Race {
   #trails = [];
   /** @type {Map<number, {placed?: number, respawning?: boolean}>} the cars to simulate, and the handover that each was placed by */
   #mine = new Map();
-  /** @type {Map<number, {speed: number, until: number}>} */
-  #boosts = new Map();
+  /** @type {Push[]} */
+  #pushes = [];
   #reported = -Infinity;
 
   /**
@@ -69,11 +69,17 @@ export class Race {
   own(cars) { this.#mine = new Map(cars.map(car => [car, this.#mine.get(car) ?? {}])); }
 
   /**
+   * Keeps a push until the game asks for it, and returns it in the track's units.
    * @param {number} car
-   * @param {number} speed in cm/s
-   * @param {number} until on this client's own clock
+   * @param {Partial<Vec3>} change in cm/s
    */
-  boost(car, speed, until) { this.#boosts.set(car, { speed: speed * this.#units.perCm, until }); }
+  push(car, { x = 0, y = 0, z = 0 }) {
+    const vel = scaled({ x, y, z }, this.#units.perCm);
+    if (this.#mine.has(car)) this.#pushes = [...this.#pushes.slice(1 - keptPushes), { car, vel }];
+    return vel;
+  }
+
+  pushes() { return this.#pushes.splice(0); }
 
   /**
    * @param {Poses} poses
@@ -101,14 +107,14 @@ export class Race {
     if (!this.#newest || course.cars.some((_, car) => !this.#trails[car])) return null;
     const clock = this.#time(now), elapsed = clock - course.green * tickMs;
     const cars = course.cars.map(({ seat }, car) => {
-      const trail = this.#trails[car], { distance, gauges = null } = trail.newest, boost = this.#boosts.get(car);
+      const trail = this.#trails[car], { distance, gauges = null } = trail.newest;
       const is = (/** @type {keyof typeof flags} */ flag) => Boolean(trail.newest.flags & flags[flag]);
       return {
         seat, ...trail.draw(clock, delay), distance, gauges, mine: this.#mine.has(car),
         still: this.#held || is('parked') || elapsed < car * (course.interval ?? 0) * tickMs,
-        boost: boost && now < boost.until ? boost.speed : 0,
         lastLap: order?.last_laps?.[car] ?? 0, bestLap: order?.best_laps?.[car] ?? 0,
-        ghost: is('ghost'), finished: is('finished'), wrongWay: is('wrongWay'), boosting: is('boosting'), computer: is('computer'), parked: is('parked'),
+        ghost: is('ghost'), finished: is('finished'), wrongWay: is('wrongWay'), missedGate: is('missedGate'),
+        boosting: is('boosting'), computer: is('computer'), parked: is('parked'),
       };
     });
     return {

@@ -15,6 +15,9 @@ const keptPoses = 16, keptLags = 9;
 /** The share of the time that passes by which a car's lag may change. */
 const lagSlew = 0.05;
 
+/** A lag that is further than this above the median jumps to it. */
+const mostExcess = 250;
+
 /** How long a car is carried on past its last pose. */
 const mostCarry = 250;
 
@@ -50,6 +53,7 @@ export class Trail {
     this.newest = sample;
     this.#lags = [...this.#lags.slice(1 - keptLags), clock - sample.time];
     this.#median = this.#lags.toSorted((a, b) => a - b)[this.#lags.length >> 1];
+    if (this.#lag > this.#median + mostExcess) this.#lag = this.#median;
     if (sample.time > (this.#samples.at(-1)?.time ?? -Infinity)) this.#samples = [...this.#samples.slice(1 - keptPoses), sample];
   }
 

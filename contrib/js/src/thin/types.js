@@ -26,8 +26,13 @@
  */
 
 /**
- * One part is not null. An event's `car` is that of its seat in the present race, or -1.
- * @typedef {{event: RoomEvent & {car: number} | null, error: Refusal | null, board: Board | null, rooms: Rooms | null}} Notice
+ * One part is not null.
+ * @typedef {{event: Event | null, error: Refusal | null, board: Board | null, rooms: Rooms | null}} Notice
+ */
+
+/**
+ * The protocol's event. Its `car` is that of its seat in the present race, or -1, and its `push` is in the track's units.
+ * @typedef {Omit<RoomEvent, 'push'> & {car: number, push: Vec3 | null}} Event
  */
 
 /**
@@ -64,16 +69,16 @@
  * @typedef {object} Car
  * @property {number} seat
  * @property {Pose} pose where to draw it, unless it is `mine`
- * @property {Uint8Array} payload what its engine sent with that pose
+ * @property {Uint8Array} payload 32 bytes: what its engine sent with that pose, and then zeros
  * @property {boolean} mine this client is to simulate it: the player's car, or a bot
  * @property {boolean} still it must not move: it has yet to start, it is parked, or the room is waiting for players to reconnect
- * @property {number} boost the speed that the server allows it for now, if it is `mine` and has been given a boost, or else 0
  * @property {number} distance m past the start line, laps included
  * @property {number} lastLap
  * @property {number} bestLap
  * @property {boolean} ghost nothing should collide with it
  * @property {boolean} finished
  * @property {boolean} wrongWay
+ * @property {boolean} missedGate it must go back, or respawn, before its lap can count
  * @property {boolean} boosting
  * @property {boolean} computer the server's AI is driving it
  * @property {boolean} parked
@@ -96,6 +101,7 @@
  */
 
 /** @typedef {{car: number, pose: Pose}} Placement where the server has put a car */
+/** @typedef {{car: number, vel: Vec3}} Push what a rule, such as a boost pad, adds to a car's velocity */
 /** @typedef {{car: number, pose: Pose, payload?: Uint8Array}} Report where a car is, with up to 32 bytes of the game's own */
 
 export {};

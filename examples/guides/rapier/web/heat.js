@@ -42,6 +42,7 @@ export class Heat {
       this.cars[car].pose = pose;
       this.#drivers[car] = new Driver(this.route, car);
     }
+    for (const { car, vel } of this.#client.pushes()) this.cars[car].push(vel);
 
     this.time = Math.max(this.time, race.now - mostCatchUp);
     for (; this.time + stepMs <= race.now; this.time += stepMs) {
@@ -65,14 +66,14 @@ export class Heat {
     body.ghost = view.ghost;
     if (!view.mine) body.pose = view.pose; // another machine's car is here only to be hit
     else if (view.still) body.hold();
-    else body.drive(controls ?? driver.drive(body), view.boost);
+    else body.drive(controls ?? driver.drive(body));
     if (view.mine && driver.stuck) this.#client.respawn(car);
   }
 
   /** @param {number} car */
   #payloadOf(car) {
     const { steering, braking } = this.cars[car];
-    return Uint8Array.of(128 + Math.round(200 * steering), Number(braking));
+    return Uint8Array.of(Math.round(200 * steering), Number(braking));
   }
 }
 
@@ -80,4 +81,4 @@ export class Heat {
  * Returns what another machine has said of its car's wheels and lights.
  * @param {Uint8Array} payload
  */
-export const lookOf = ([steering = 128, braking = 0]) => ({ steering: (steering - 128) / 200, braking: braking > 0 });
+export const lookOf = payload => ({ steering: new Int8Array(payload)[0] / 200, braking: payload[1] > 0 });

@@ -4,7 +4,7 @@ import RAPIER from '@dimforge/rapier3d-compat';
 import { Quaternion, Vector3 } from 'three';
 
 /**
- * @import { Pose } from 'racekit/thin'
+ * @import { Pose, Vec3 } from 'racekit/thin'
  * @import { Patch } from './ground.js'
  */
 
@@ -99,24 +99,24 @@ export class Car {
     return new Vector3(0, 0, 1).applyQuaternion(new Quaternion().copy(rot)).dot(vel);
   }
 
+  /** @param {Vec3} change to add to its velocity */
+  push(change) { this.#body.setLinvel(new Vector3().copy(this.#body.linvel()).add(change), true); }
+
   /** Keeps the car where it is, for one step, but lets it settle on its springs. */
   hold() {
-    this.drive({ steer: 0, throttle: 0 }, 0);
+    this.drive({ steer: 0, throttle: 0 });
     this.#body.setLinvel({ x: 0, y: this.#body.linvel().y, z: 0 }, true);
   }
 
   /**
    * Works the wheels, for one step.
    * @param {Controls} controls
-   * @param {number} boost a speed to rush up to, or 0
    */
-  drive({ steer, throttle }, boost) {
+  drive({ steer, throttle }) {
     const { speed } = this, lock = 0.55 / (1 + speed * speed / 150);
     this.steering += (steer * lock - this.steering) / 6;
     this.braking = throttle * speed < -1;
-    let force = power * throttle * Number(speed < topSpeed && speed > -reverseSpeed);
-    if (this.braking) force = braking * throttle;
-    else if (speed < boost) force = 1.5 * power;
+    const force = throttle * (this.braking ? braking : power * Number(speed < topSpeed && speed > -reverseSpeed));
     for (const [i, mount] of wheels.entries()) {
       this.#vehicle.setWheelSteering(i, mount.z > 0 ? this.steering : 0);
       this.#vehicle.setWheelEngineForce(i, force / wheels.length);

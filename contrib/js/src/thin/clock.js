@@ -2,6 +2,9 @@
 
 export const tickMs = 1000 / 60;
 
+/** @type {(time: number) => number} the tick that a time is in, though rounding has left it just short of one */
+export const wholeTick = time => Math.floor(time / tickMs + 1e-6);
+
 /** A message that is later than this means that the server's clock has changed. */
 const mostLateness = 250;
 
@@ -31,6 +34,8 @@ export class Offset {
 /** A race's clock, which keeps close to the server's present and never runs backwards. */
 export class Clock {
   offset = new Offset();
+  /** At the last reading it stood still, for a server that had fallen behind. */
+  waiting = false;
   /** @type {{time: number, at: number} | undefined} */
   #last;
 
@@ -43,7 +48,8 @@ export class Clock {
     const passed = now - at, gap = present - last - passed;
     let time = towards(last + passed, present, slew * passed);
     if (gap > mostDrift) time = present;
-    if (gap < -mostDrift) time = last;
+    this.waiting = gap < -mostDrift;
+    if (this.waiting) time = last;
     this.#last = { time, at: now };
     return time;
   }

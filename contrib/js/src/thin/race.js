@@ -1,7 +1,7 @@
 // One course: its clock, every car's trail, and the duties of the cars that this client simulates. It has no sockets or timers.
 
 import { invalid } from '../error.js';
-import { Clock, tickMs } from './clock.js';
+import { Clock, tickMs, wholeTick } from './clock.js';
 import { mostPayload, pack } from './packed.js';
 import { carried, scaled, Units } from './space.js';
 import { Trail } from './trail.js';
@@ -14,7 +14,7 @@ import { Trail } from './trail.js';
 
 /** @typedef {{course: number, cars: number[] | null, last_laps: number[] | null, best_laps: number[] | null}} Order */
 
-const flags = { ghost: 1, finished: 2, wrongWay: 4, boosting: 8, computer: 16, parked: 32, missedGate: 64 }, respawnFlag = 1;
+const flags = { ghost: 1, finished: 2, wrongWay: 4, boosting: 8, computer: 16, parked: 32, missedGate: 64, retired: 128 }, respawnFlag = 1;
 
 const reportTicks = 3, mostCarsInReport = 64, keptPushes = 256;
 
@@ -113,7 +113,7 @@ export class Race {
         seat, ...trail.draw(clock, delay), distance, gauges, mine: this.#mine.has(car),
         still: this.#held || is('parked') || elapsed < car * (course.interval ?? 0) * tickMs,
         lastLap: order?.last_laps?.[car] ?? 0, bestLap: order?.best_laps?.[car] ?? 0,
-        ghost: is('ghost'), finished: is('finished'), wrongWay: is('wrongWay'), missedGate: is('missedGate'),
+        ghost: is('ghost'), finished: is('finished'), retired: is('retired'), wrongWay: is('wrongWay'), missedGate: is('missedGate'),
         boosting: is('boosting'), computer: is('computer'), parked: is('parked'),
       };
     });
@@ -151,8 +151,8 @@ export class Race {
    */
   report(reports, time, now) {
     if (!this.#newest || this.#held || now - this.#newest.at > staleTime) return [];
-    const clock = this.#time(now), tick = Math.floor(clock / tickMs);
-    if (tick < this.#reported + reportTicks) return [];
+    const clock = this.#time(now), tick = wholeTick(clock);
+    if (this.#clock.waiting || tick < this.#reported + reportTicks) return [];
     /** @type {Sent[]} */
     const cars = reports.flatMap(({ car, pose, payload = new Uint8Array() }) => {
       const { placed, respawning } = this.#mine.get(car) ?? {};

@@ -77,6 +77,7 @@
  * @property {number} bestLap
  * @property {boolean} ghost nothing should collide with it
  * @property {boolean} finished
+ * @property {boolean} retired it is out of the race, as after a serious violation
  * @property {boolean} wrongWay
  * @property {boolean} missedGate it must go back, or respawn, before its lap can count
  * @property {boolean} boosting

@@ -50,6 +50,9 @@ it('races four headless players and four bots through a crash of the host, with 
   assert.deepEqual(players.flatMap(player => player.errors), []);
   assert.ok(count('pushed') > 0, 'a car took the boost pad');
   assert.equal(standings.length, cars);
-  assert.deepEqual(standings.filter(({ races: [score], unearned }) => score.estimate || !score.time || unearned), [], 'every car finished');
+  // The race ends when its last player finishes, so a bot may still be on its way.
+  const bots = standings.filter(({ seat }) => seat >= names.length), people = standings.filter(({ seat }) => seat < names.length);
+  assert.deepEqual(people.filter(({ races: [score], unearned }) => score.estimate || !score.time || unearned), [], 'every player finished');
+  assert.deepEqual(bots.filter(({ time }) => !(time > 0 && time < 2 * standings[0].time)), [], 'every bot raced');
   for (const seen of others) assert.deepEqual(seen, standings);
 });

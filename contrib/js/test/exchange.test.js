@@ -36,7 +36,7 @@ function assertShown({ state, race }, { phase, clock, yours = [], order, unearne
   assert.deepEqual(race.order, order);
   for (const other of others) {
     assertPose(race.cars[other.car].pose, poseOf(other), 0.3);
-    assert.deepEqual(race.cars[other.car].payload, bytesOf(other.payload.padEnd(64, '0')));
+    assert.deepEqual(race.cars[other.car].payload, bytesOf((other.payload ?? '').padEnd(64, '0')));
   }
 }
 

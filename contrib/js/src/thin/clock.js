@@ -2,8 +2,8 @@
 
 export const tickMs = 1000 / 60;
 
-/** @type {(time: number) => number} the tick that a time is in, though rounding has left it just short of one */
-export const wholeTick = time => Math.floor(time / tickMs + 1e-6);
+/** @type {(time: number) => number} of two that are as near, to within rounding, it is the earlier */
+export const nearestTick = time => Math.ceil(time / tickMs - 0.5 - 1e-6);
 
 /** A message that is later than this means that the server's clock has changed. */
 const mostLateness = 250;

@@ -1,7 +1,7 @@
 // One course: its clock, every car's trail, and the duties of the cars that this client simulates. It has no sockets or timers.
 
 import { invalid } from '../error.js';
-import { Clock, tickMs, wholeTick } from './clock.js';
+import { Clock, tickMs, nearestTick } from './clock.js';
 import { mostPayload, pack } from './packed.js';
 import { carried, scaled, Units } from './space.js';
 import { Trail } from './trail.js';
@@ -151,7 +151,7 @@ export class Race {
    */
   report(reports, time, now) {
     if (!this.#newest || this.#held || now - this.#newest.at > staleTime) return [];
-    const clock = this.#time(now), tick = wholeTick(clock);
+    const clock = this.#time(now), tick = nearestTick(clock);
     if (this.#clock.waiting || tick < this.#reported + reportTicks) return [];
     /** @type {Sent[]} */
     const cars = reports.flatMap(({ car, pose, payload = new Uint8Array() }) => {

@@ -13,6 +13,7 @@ const firstRace = inPackage('test/support/first-race.js');
 /** Each expected error fails the check if the types are missing or loose. */
 const typedGame = `
 import { connect, type Car, type View } from 'racekit';
+import * as thin from 'racekit/thin';
 
 const client = await connect({ url: '/play', onNotice: notice => notice.error?.code.length });
 const view: View = client.view();
@@ -24,6 +25,12 @@ client.drive({ steer: 'left' });
 await client.join({ way: 'code' });
 // @ts-expect-error
 view.race.tick;
+
+const thinClient = thin.connect({ url: '/play', onNotice: ({ event }) => event?.car.toFixed() });
+const pose: thin.Pose | undefined = thinClient.view().race?.cars[0].pose;
+if (pose) thinClient.report([{ car: 0, pose }]);
+// @ts-expect-error
+thinClient.report([{ car: 0 }]);
 `;
 
 describe('the packed package, installed outside the checkout', () => {
@@ -57,11 +64,27 @@ describe('the packed package, installed outside the checkout', () => {
     t.diagnostic(`${length} bytes`);
     assert.ok(length <= 1_300_000, `it is ${length} bytes`);
   });
+
+  it('has a thin client of at most 25 KB gzipped, with no WebAssembly', async t => {
+    const modules = new Set([join(folder, 'node_modules/racekit/src/thin/index.js')]);
+    let text = '';
+    for (const module of modules) {
+      const source = await readFile(module, 'utf8');
+      for (const [, path] of source.matchAll(/^(?:import|export) .* from '(.*)';$/gm)) modules.add(join(module, '..', path));
+      text += source;
+    }
+    const { length } = gzipSync(text, { level: 9 });
+    t.diagnostic(`${length} bytes`);
+    assert.ok(length <= 25_000, `it is ${length} bytes`);
+    assert.doesNotMatch(text, /WebAssembly\.(compile|instantiate)/);
+  });
 });
 
-it('has no address of a package in its lock file', async () => {
-  const { packages } = JSON.parse(await readFile(inPackage('package-lock.json'), 'utf8'));
-  assert.deepEqual(Object.keys(packages).filter(name => packages[name].resolved), []);
+it('has no address of a package in a lock file', async () => {
+  for (const folder of ['.', '../../examples/guides/rapier']) {
+    const { packages } = JSON.parse(await readFile(inPackage(`${folder}/package-lock.json`), 'utf8'));
+    assert.deepEqual(Object.keys(packages).filter(name => packages[name].resolved && !packages[name].link), []);
+  }
 });
 
 it('is shown in the manual by the programs that are tested', async () => {

@@ -4,7 +4,7 @@ import { describe, it } from 'node:test';
 import { connect } from 'racekit/thin';
 import { pack, unpack } from '../src/thin/packed.js';
 import { inPackage, startHost } from './support/host.js';
-import { fakeNetwork, roundTrip } from './support/network.js';
+import { fakeNetwork, roundTrip, settle } from './support/network.js';
 import { until } from './support/play.js';
 
 const welcome = { welcome: { version: 2 } }, seated = { seated: { seat: 0, token: 'T' } }, playing = { state: { phase: 'playing' } };
@@ -14,6 +14,10 @@ const quick = { way: 'quick', mode: 'stunts' }, byToken = { way: 'token', token:
 const zero = { x: 0, y: 0, z: 0 }, level = { ...zero, w: 1 }, resting = { pos: zero, rot: level, vel: zero };
 const hex = bytes => Buffer.from(bytes).toString('hex');
 const read = message => unpack(Buffer.from(message, 'hex'));
+
+const course = { id: 0x10001, green: 60, interval: 30, engine: true, cars: [{ seat: 0 }, { seat: 1 }], space: { unit: 1_000_000, origin: zero } };
+const record = (car, more) => ({ car, handover: 1, flags: 0, pose: resting, payload: new Uint8Array(), ...more });
+const poses = (tick, own, other) => hex(pack(1, tick, [record(0, own), record(1, other)]));
 
 /** Returns a client whose connection has opened. */
 async function open(t, options) {
@@ -143,10 +147,6 @@ describe('the thin client\'s seat', () => {
 });
 
 describe('the thin client\'s race', () => {
-  const course = { id: 0x10001, green: 60, interval: 30, engine: true, cars: [{ seat: 0 }, { seat: 1 }], space: { unit: 1_000_000, origin: zero } };
-  const record = (car, more) => ({ car, handover: 1, flags: 0, pose: resting, payload: new Uint8Array(), ...more });
-  const poses = (tick, own, other) => hex(pack(1, tick, [record(0, own), record(1, other)]));
-
   async function start(t) {
     const { network, client } = await seat(t);
     await network.run(roundTrip);
@@ -218,6 +218,24 @@ describe('the thin client\'s race', () => {
     refused(() => connect({ url: 'ws://a', wasm: '' }), /no option "wasm"/);
     refused(() => connect({ url: 'ws://a', delay: 1000 }), /delay is 1000/);
   });
+});
+
+it('races as the manual shows', async t => {
+  const example = inPackage('test/support/thin-picture.js'), network = fakeNetwork(t);
+  assert.ok((await readFile(inPackage('../../docs/javascript-thin.md'), 'utf8')).includes(await readFile(example, 'utf8')));
+  globalThis.location = new URL('http://a/');
+  t.after(() => delete globalThis.location);
+  const loaded = import('./support/thin-picture.js');
+  while (!network.socket) await settle();
+  await network.open();
+  await network.receive(welcome, seated, playing, { course }, { yours: { course: course.id, cars: [0] } }, poses(60));
+  await network.receive({ event: { kind: 'pushed', seat: 0, push: { x: 800 } } });
+  network.sent();
+
+  const calls = [], note = name => (...args) => calls.push([name, args[0]]);
+  (await loaded).update({ place: note('place'), addVelocity: note('push'), show: note('show'), simulate: note('simulate'), poseOf: () => resting });
+  assert.deepEqual(calls, [['place', 0], ['push', 0], ['show', 1], ['simulate', [0]]]);
+  assert.deepEqual(network.sent(), [hex(pack(1, 60, [record(0)]))]);
 });
 
 describe('the packed form', () => {

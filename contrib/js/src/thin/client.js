@@ -239,8 +239,9 @@ export class Client {
    * Gives the race any push that an event has, and returns the event as the game is told of it.
    * @param {RoomEvent} event
    */
-  #take({ kind, seat = 0, time = 0, data = '', serious = false, amount = 0, push }) {
+  #take({ kind, seat = 0, time = 0, data = '', serious = false, amount = 0, push = null }) {
     const race = this.#race, car = race?.carOf(seat) ?? -1;
-    return { kind, seat, car, time, data, serious, amount, push: race && push ? race.push(car, push) : null };
+    if (push) race?.push(car, push);
+    return { kind, seat, car, time, data, serious, amount, push };
   }
 }

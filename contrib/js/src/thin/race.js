@@ -69,14 +69,13 @@ export class Race {
   own(cars) { this.#mine = new Map(cars.map(car => [car, this.#mine.get(car) ?? {}])); }
 
   /**
-   * Keeps a push until the game asks for it, and returns it in the track's units.
+   * Keeps a push until the game asks for it.
    * @param {number} car
    * @param {Partial<Vec3>} change in cm/s
    */
   push(car, { x = 0, y = 0, z = 0 }) {
     const vel = scaled({ x, y, z }, this.#units.perCm);
     if (this.#mine.has(car)) this.#pushes = [...this.#pushes.slice(1 - keptPushes), { car, vel }];
-    return vel;
   }
 
   pushes() { return this.#pushes.splice(0); }

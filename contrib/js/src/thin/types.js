@@ -31,8 +31,8 @@
  */
 
 /**
- * The protocol's event. Its `car` is that of its seat in the present race, or -1, and its `push` is in the track's units.
- * @typedef {Omit<RoomEvent, 'push'> & {car: number, push: Vec3 | null}} Event
+ * The protocol's event. Its `car` is that of its seat in the present race, or -1.
+ * @typedef {RoomEvent & {car: number}} Event
  */
 
 /**

@@ -24,8 +24,9 @@ it('races four headless players and four bots through a crash of the host, with 
   const { client: first } = players[0];
   first.command({ kind: 'start' });
   const results = Promise.all(players.map(({ client }) => play(client)));
-  results.catch(() => {}); // it is awaited below
-  const leaderPasses = metres => until(t, first, ({ race }) => race?.cars.some(car => car.distance > metres));
+  const violations = () => players.flatMap(({ events }) => events.filter(({ kind }) => kind === 'violation'));
+  const inRace = wanted => Promise.race([until(t, first, wanted), results.then(() => assert.fail(`the race is over, after ${JSON.stringify(violations())}`))]);
+  const leaderPasses = metres => inRace(({ race }) => race?.cars.some(car => car.distance > metres));
 
   await leaderPasses(10);
   const start = performance.now(), before = players.map(({ relay }) => ({ ...relay }));
@@ -40,13 +41,13 @@ it('races four headless players and four bots through a crash of the host, with 
 
   await server.kill();
   await server.start();
-  const { race } = await until(t, first, view => view.race && view.course !== course);
+  const { race } = await inRace(view => view.race && view.course !== course);
   assert.ok(race.cars.some(car => car.distance > 100), 'the race goes on from its checkpoint');
 
   const [standings, ...others] = await results, events = players.flatMap(player => player.events);
   const count = kind => events.filter(event => event.kind === kind).length;
   t.diagnostic(`times in ms: ${standings.map(({ time }) => time).join(', ')}; ${count('respawned')} respawns, ${count('missed gate')} missed gates`);
-  assert.deepEqual(events.filter(event => event.kind === 'violation'), []);
+  assert.deepEqual(violations(), []);
   assert.deepEqual(players.flatMap(player => player.errors), []);
   assert.ok(count('pushed') > 0, 'a car took the boost pad');
   assert.equal(standings.length, cars);

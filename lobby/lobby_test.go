@@ -186,7 +186,7 @@ func TestPinnedRooms(t *testing.T) {
 		checkpoints = checkpoints.Text(string(must(r.AppendBinary(nil))))
 	}
 	assert.Equal(t, "cc8fc1cff0baae23", outcomes.String())
-	assert.Equal(t, "e6fac16d91fdecfb", checkpoints.String(), "the bytes of the checkpoints")
+	assert.Equal(t, "f095217267368f5b", checkpoints.String(), "the bytes of the checkpoints")
 }
 
 func TestListedRoomsStayInOrderOfID(t *testing.T) {

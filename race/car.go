@@ -19,6 +19,7 @@ type car struct {
 	progress.Car
 	limits limits.Account
 	proxy  *proxy // nil unless an engine simulates it
+	solid  *solid // nil unless the race simulates it in three dimensions
 
 	entry Entry
 	spec  physics.Spec
@@ -54,26 +55,34 @@ type carState struct {
 // enter puts one more car on the grid.
 func (r *Race) enter(entry Entry) error {
 	if r.poses == nil && isProxy(entry.Vehicle) {
-		return check.First("race", check.Invalid("the Vehicle is a Proxy, and the first car's is not"))
+		return errStrayProxy()
+	}
+	if isSolid(entry.Vehicle) && !r.switches.Solids {
+		return check.First("race", check.Invalid("the vehicle %q moves in three dimensions, and needs a Version of 3 or later", entry.Vehicle.Spec().Kind))
 	}
 	if err := r.world.Add(entry.Vehicle); err != nil {
 		return err
 	}
-	c := &car{entry: entry, spec: entry.Vehicle.Spec(), body: entry.Vehicle.Body()}
+	c := &car{entry: entry, spec: entry.Vehicle.Spec(), body: entry.Vehicle.Body(), solid: newSolid(entry.Vehicle)}
 	c.Car = progress.Car{Number: len(r.cars), Name: entry.Name, Class: entry.Class}
 	c.configure(r.config)
 	c.Waiting = c.Start > 0
 	if entry.Human {
 		c.Control, c.Awaited = Manual, true
 	}
-	r.place(c, startingSpot(r.track, r.config, c.Number))
+	spot, road, slot := startingPlace(r.track, r.config, c.Number)
+	c.Spot = spot
+	r.world.Stand(c.Number, spot, road)
+	if r.onMesh {
+		c.solid.Gates = progress.GatesAt(r.track, spot)
+	}
 	r.sheet.Add(&c.Car, mostLaps(r.config, r.track, &c.spec))
-	if pastTheLine(r.track, c.Spot, c.Number) {
+	if pastTheLine(r.track, spot, slot) {
 		c.Lap = 0
 	}
 	c.Mark, c.grid = c.Distance(), c.Distance()
 	if r.poses != nil {
-		r.enterProxy(c)
+		r.enterProxy(c, road)
 	}
 
 	r.referee.Add(referee.Car{Number: c.Number, Vehicle: entry.Vehicle, Spec: &c.spec, Body: c.body, Spot: &c.Spot})
@@ -99,10 +108,10 @@ func mostLaps(config *Config, t *track.Track, spec *physics.Spec) int {
 	return 2 + int(sim.Clamp(config.Duration.Seconds()*spec.TopSpeed/t.Length(), 0, MaxLaps))
 }
 
-// place stands a car on a spot, facing the right way.
+// place stands a car on a spot of a ribbon, facing the right way.
 func (r *Race) place(c *car, spot track.Spot) {
 	c.Spot = spot
-	r.world.Stand(c.Number, spot)
+	r.world.Stand(c.Number, spot, r.track.Pose(spot))
 }
 
 // stopMarshalling is for a car whose race is over.
@@ -120,7 +129,10 @@ func (c *car) offRoad(t *track.Track) bool { return c.beyondLimits(t) != 0 }
 // on the right, and 0 if any of it is on the road or it is in the pit lane.
 func (c *car) beyondLimits(t *track.Track) float64 {
 	left, right := t.Edges(c.Spot)
-	reach := c.reach(t.Direction(c.Spot))
+	if c.Spot.Offset <= left && c.Spot.Offset >= -right {
+		return 0
+	}
+	reach := c.reach(c.bearingAt(t, c.Spot).facing)
 	depth := max(c.Spot.Offset-reach-left, 0) - max(-c.Spot.Offset-reach-right, 0)
 	if depth == 0 || t.InPit(c.Spot) {
 		return 0
@@ -128,8 +140,8 @@ func (c *car) beyondLimits(t *track.Track) float64 {
 	return depth
 }
 
-// reach returns how far the car's body sticks out to each side of a line through its centre, in metres.
-func (c *car) reach(line sim.Vec2) float64 {
-	facing := c.body.Facing.Unrotate(line)
+// reach returns how far the car's body sticks out to each side of a line through its centre,
+// in metres. It takes the car's facing with X along that line.
+func (c *car) reach(facing sim.Vec2) float64 {
 	return float64((float64(math.Abs(facing.X)*c.spec.Width) + float64(math.Abs(facing.Y)*c.spec.Length)) / 2)
 }

@@ -19,7 +19,7 @@ const (
 	Manual
 	// Parked holds it on the brake as a ghost, as when it waits on the grid for its driver.
 	Parked
-	// Remote leaves the car to be simulated by its owner, and moved by [Race.Report].
+	// Remote leaves the car to be simulated by its owner, and moved by [Race.Report]. A [physics.Solid] cannot be.
 	Remote
 	controlCount
 )
@@ -57,6 +57,9 @@ func (r *Race) SetControl(car int, control Control) error {
 		check.That(control != Computer || c.entry.Driver != nil, "the car has no Driver to hand over to"),
 	); err != nil {
 		return err
+	}
+	if control == Remote && c.solid != nil {
+		return errOwnSolid(c.spec)
 	}
 	if control != c.Control {
 		r.note(command{Kind: controlCommand, Car: car, Control: control})
@@ -122,7 +125,7 @@ func (r *Race) SetAwaited(car int, awaited bool) error {
 // no further round the lap, standing still and a ghost until it is clear of the others.
 // A car that has tried to drive on since it was last put back, and has got no further, is moved back for a run-up.
 //
-// A [physics.Proxy] goes to the track's respawn for the furthest that it has been on the road, and gets a new Handover.
+// A car on a mesh goes to the track's respawn for the furthest that it has been on the road. So does a [physics.Proxy], which gets a new Handover.
 func (r *Race) Respawn(car int) error {
 	c, err := r.car(car)
 	if err != nil {

@@ -8,6 +8,7 @@
 // Each car is under one [Control] at a time: a [Driver], such as those of package
 // ai, or a person. A car can change hands at any tick.
 //
+// Cars that are each a [physics.Solid] race in three dimensions, on the track's mesh and through its gates.
 // A car that a studio's own engine simulates is entered as a [physics.Proxy], and moved by [Race.Report].
 //
 // A race is its state, its commands and its step. It has package world move the cars. Its other parts are under

@@ -29,8 +29,20 @@ func (c Cockpit) Track() *track.Track { return c.race.track }
 // Tick returns how many steps the race has taken.
 func (c Cockpit) Tick() sim.Tick { return c.race.state.Tick }
 
-// Body returns the car's motion.
-func (c Cockpit) Body() physics.Body { return *c.car.body }
+// Body returns the car's motion in plan view. That of a [physics.Solid] is as
+// if its nose were brought level, so that its speed is true on a ramp and in a loop.
+func (c Cockpit) Body() physics.Body { return c.car.levelled() }
+
+// Pose returns the car's motion in space. It is in racekit's axes, as are the track's methods.
+func (c Cockpit) Pose() sim.Pose { return c.car.pose() }
+
+// PoseOf is Pose for any car of the race, such as a [Rival]. It is zero for a number that no car has.
+func (c Cockpit) PoseOf(car int) sim.Pose {
+	if car < 0 || car >= len(c.race.cars) {
+		return sim.Pose{}
+	}
+	return c.race.cars[car].pose()
+}
 
 // Spot returns where the car is on the track.
 func (c Cockpit) Spot() track.Spot { return c.car.Spot }
@@ -71,49 +83,4 @@ func (c Cockpit) Lead() float64 {
 		}
 	}
 	return lead
-}
-
-// Rival is another car, as seen along the road.
-type Rival struct {
-	Car           int
-	Gap           float64 // m between the centres, positive ahead
-	Offset        float64 // m to the left of the centre line
-	Speed         float64 // m/s along the road
-	Length, Width float64 // m
-
-	Drift  float64  // m/s to the left
-	Facing sim.Vec2 // a unit vector, with X along the road and Y to its left
-	// Laps is how many laps further on in the race it is: 1 for a car that is lapping this one, and -1 for one being lapped.
-	Laps int
-}
-
-// Rival returns a solid car on the road, whatever lap it is on: 1 is the nearest
-// ahead, 2 the next, and -1 the nearest behind. It returns false when there are
-// no more that way. A ghost sees none.
-func (c Cockpit) Rival(n int) (Rival, bool) {
-	solid, slot := c.race.traffic.solid, c.car.slot
-	if slot < 0 || n == 0 || n >= len(solid) || n <= -len(solid) {
-		return Rival{}, false
-	}
-	lap := 0
-	slot += n
-	if c.race.track.Open() && (slot < 0 || slot >= len(solid)) {
-		return Rival{}, false
-	}
-	if slot >= len(solid) {
-		slot, lap = slot-len(solid), 1
-	} else if slot < 0 {
-		slot, lap = slot+len(solid), -1
-	}
-	other, laps := solid[slot], 0
-	if !c.race.track.Open() {
-		laps = other.Lap - c.car.Lap - lap
-	}
-	road := c.race.track.Direction(other.Spot)
-	vel := other.body.Vel.Unrotate(road)
-	return Rival{
-		Car: other.Number, Gap: other.Spot.Distance - c.car.Spot.Distance + float64(float64(lap)*c.race.track.Length()), Offset: other.Spot.Offset,
-		Speed: vel.X, Length: other.spec.Length, Width: other.spec.Width,
-		Drift: vel.Y, Facing: other.body.Facing.Unrotate(road), Laps: laps,
-	}, true
 }

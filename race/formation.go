@@ -39,7 +39,8 @@ type Restart struct {
 // Restart gives back laps and race time, which it does once and only while the cars
 // stand on the grid. The countdown then leads to a [Formation] lap.
 //
-// Nothing can drive one for proxies. They make a standing start, and are given that lap as they reach the line.
+// Nothing can drive one for proxies, and no queue at a pace car's speed would get round a route's jumps and loops.
+// Those races make a standing start, and each car is given that lap as it reaches the line.
 func (r *Race) Restart(restart Restart) error {
 	if r.state.Phase != Countdown || r.state.PaceSpeed > 0 {
 		return fmt.Errorf("race: laps are given back once, while the cars stand on the grid: %w", sim.ErrPhase)
@@ -72,7 +73,7 @@ func (r *Race) Restart(restart Restart) error {
 		if restart.Violations != nil {
 			*c.record() = restart.Violations[i]
 		}
-		if c.proxy != nil {
+		if !r.canForm() {
 			c.Lap++
 		}
 		c.Mark = c.Distance()
@@ -80,6 +81,9 @@ func (r *Race) Restart(restart Restart) error {
 	r.sheet.SortOrder()
 	return nil
 }
+
+// canForm reports whether the race can drive its cars round a formation lap.
+func (r *Race) canForm() bool { return r.poses == nil && !r.track.IsRoute() }
 
 // form chooses every car's input for a step of the formation lap. Each follows the
 // one before it on the grid, and the first follows the pace car's speed.

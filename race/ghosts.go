@@ -2,6 +2,7 @@ package race
 
 import (
 	"math"
+	"slices"
 
 	"github.com/racekit-go/racekit/race/world"
 	"github.com/racekit-go/racekit/sim"
@@ -33,7 +34,14 @@ func (c *car) ageGhost(t *track.Track, field []*car) {
 		c.Grace -= float64(max(c.body.Vel.Len(), graceSpeed) * sim.Dt)
 		return
 	}
-	c.Ghost--
+	if c.Ghost > 1 || !c.insideAnother(field) {
+		c.Ghost--
+	}
+}
+
+// insideAnother reports whether a solid's hull is in that of one which is no ghost. The two would be thrown apart, so it waits however long that lasts.
+func (c *car) insideAnother(field []*car) bool {
+	return c.solid != nil && slices.ContainsFunc(field, func(other *car) bool { return other.solid != nil && !other.ghost() && overlaps(c, other, 0) })
 }
 
 func (c *car) inTraffic(t *track.Track, field []*car) bool {
@@ -47,25 +55,35 @@ func (c *car) inTraffic(t *track.Track, field []*car) bool {
 
 // couldHit reports whether two cars touch, or could before their drivers had time to avoid it.
 func couldHit(t *track.Track, a, b *car) bool {
+	if a.solid != nil && b.solid != nil {
+		// Where two roads meet or cross, their spots say nothing.
+		closing := a.pose().Vel.Sub(b.pose().Vel).Len()
+		if !sameRoad(t, a, b) || t.Branch(a.Spot) > 0 {
+			return overlaps(a, b, clearGap+float64(closing*warningTime))
+		}
+		if math.Abs(t.Gap(a.Spot.Distance, b.Spot.Distance)) >= world.SameStretch && overlaps(a, b, clearGap) {
+			return true
+		}
+	}
 	gap := t.Gap(a.Spot.Distance, b.Spot.Distance)
 	if gap < 0 {
 		a, b = b, a
 		gap = -gap
 	}
 	if gap < world.SameStretch { // the inside of a bend is shorter than its centre line
-		gap = min(gap, b.body.Pos.Sub(a.body.Pos).Len())
+		gap = min(gap, apart(a, b))
 	}
-	roadA, roadB := t.Direction(a.Spot), t.Direction(b.Spot)
-	velA, velB := a.body.Vel.Unrotate(roadA), b.body.Vel.Unrotate(roadB)
+	onA, onB := a.bearingAt(t, a.Spot), b.bearingAt(t, b.Spot)
+	velA, velB := onA.vel, onB.vel
 
 	closing := max(velA.X-velB.X, 0)
 	braking := closing * closing / (2 * min(a.spec.Braking, b.spec.Braking))
-	along := gap - a.reach(roadA.Left()) - b.reach(roadB.Left())
+	along := gap - a.reach(onA.facing.Left()) - b.reach(onB.facing.Left())
 	if along > clearGap+float64(closing*warningTime)+braking {
 		return false
 	}
 	side := b.Spot.Offset - a.Spot.Offset
 	converging := max(float64((velA.Y-velB.Y)*math.Copysign(1, side)), 0)
-	across := math.Abs(side) - a.reach(roadA) - b.reach(roadB)
+	across := math.Abs(side) - a.reach(onA.facing) - b.reach(onB.facing)
 	return across < clearGap+float64(closing*sway)+float64(converging*warningTime)
 }

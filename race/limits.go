@@ -23,6 +23,9 @@ func narrowest(t *track.Track) float64 {
 // watchLimits follows the cars that are off the road, and settles with each once it is back. It settles
 // with a car that has just crossed the line too, so that the lap and the finish have the cost in them.
 func (r *Race) watchLimits(events []Event) []Event {
+	if r.track.IsRoute() { // where the gates are the only limits
+		return events
+	}
 	if !r.switches.CutsCost {
 		if r.switches.TrackLimits {
 			return r.voidCutLaps(events)
@@ -66,7 +69,7 @@ func (r *Race) noteHit(hit *physics.Hit) {
 
 // notePush takes a change in the car's velocity that its driver did not ask for, with X along the road and Y to its left.
 func (r *Race) notePush(c *car, vel sim.Vec2) {
-	if r.switches.CutsCost {
+	if r.switches.CutsCost && !r.track.IsRoute() {
 		c.limits.NotePush(r.state.Tick, vel)
 	}
 }

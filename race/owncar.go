@@ -55,6 +55,9 @@ func NewOwnCar(t *track.Track, vehicle physics.Vehicle, car int, field []physics
 	); err != nil {
 		return nil, err
 	}
+	if isSolid(vehicle) {
+		return nil, errOwnSolid(vehicle.Spec())
+	}
 	if t.IsRoute() {
 		return nil, flatOnRoute(vehicle)
 	}

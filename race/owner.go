@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race/internal/referee"
 	"github.com/racekit-go/racekit/sim"
@@ -82,6 +83,11 @@ func (r *Race) reportBody(car int, report Report) error {
 		return fmt.Errorf("race: car %d: %w", car, err)
 	}
 	return nil
+}
+
+// errOwnSolid refuses to let an owner simulate a car whose motion a report cannot hold.
+func errOwnSolid(spec physics.Spec) error {
+	return check.First("race", check.Invalid("the vehicle %q moves in three dimensions, and its owner cannot simulate it: let the server, and predict it", spec.Kind))
 }
 
 // followOwners takes up what the owners have reported since the last step.

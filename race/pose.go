@@ -32,7 +32,16 @@ func PoseOf(body physics.Body, gauges physics.Gauges) sim.Pose {
 	return pose
 }
 
-func (c *car) pose() sim.Pose { return PoseOf(*c.body, c.entry.Vehicle.Gauges()) }
+// pose is in racekit's axes.
+func (c *car) pose() sim.Pose {
+	switch {
+	case c.solid != nil:
+		return c.solid.chassis.Pose()
+	case c.proxy != nil:
+		return c.proxy.Shown.Pose()
+	}
+	return PoseOf(*c.body, c.entry.Vehicle.Gauges())
+}
 
 // halfAngle returns the direction at half the angle of a unit vector.
 func halfAngle(v sim.Vec2) sim.Vec2 {

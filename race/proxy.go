@@ -70,8 +70,9 @@ func (w *proxyWorld) Add(v physics.Vehicle) error {
 	return err
 }
 
-func (*proxyWorld) Stand(int, track.Spot)                        {}
+func (*proxyWorld) Stand(int, track.Spot, sim.Pose)              {}
 func (*proxyWorld) Carry(int, physics.Body, track.Spot, float64) {}
+func (*proxyWorld) Trouble(int) physics.Trouble                  { return physics.NoTrouble }
 func (*proxyWorld) Resume(int, track.Spot)                       {}
 
 func (*proxyWorld) Step(_ []world.Orders, _ []track.Spot, hits []physics.Hit) []physics.Hit {
@@ -79,11 +80,7 @@ func (*proxyWorld) Step(_ []world.Orders, _ []track.Spot, hits []physics.Hit) []
 }
 
 // enterProxy stands a car that has its Spot on the grid, and hands it to its engine.
-func (r *Race) enterProxy(c *car) {
-	pose := r.track.GridPose(c.Number)
-	if r.config.Interval > 0 {
-		pose = r.track.Pose(c.Spot)
-	}
+func (r *Race) enterProxy(c *car, pose sim.Pose) {
 	r.state.Flagged = slices.Grow(r.state.Flagged, mostFlagged*(c.Number+1))
 	r.sheet.State.Held = slices.Grow(r.sheet.State.Held, c.Number+1)
 	c.Violations = new(scoring.Violations) // now, so that flagging it allocates nothing

@@ -51,6 +51,7 @@ type Race struct {
 	err    error
 
 	world   world.World
+	onMesh  bool // the world is in three dimensions, and the cars' spots go by the gates
 	sheet   progress.Sheet
 	referee *referee.Referee
 	poses   *referee.Poses // nil unless the cars are proxies
@@ -94,7 +95,9 @@ type state struct {
 }
 
 // New puts the entries on the grid, the first on pole, and starts the countdown.
-// Either all their vehicles are proxies, or none is.
+//
+// Either all their vehicles are proxies, or none is. If all are solids they race on the track's mesh, and
+// a route takes no others. On a ribbon solids can share a race with flat vehicles, but then meet only in plan view.
 func New(config Config, t *track.Track, entries []Entry) (*Race, error) {
 	if err := config.Validate(); err != nil {
 		return nil, err
@@ -112,21 +115,17 @@ func New(config Config, t *track.Track, entries []Entry) (*Race, error) {
 	if err := validateEntries(entries, places); err != nil {
 		return nil, err
 	}
-	proxies := isProxy(entries[0].Vehicle)
-	if t.IsRoute() && !proxies {
-		return nil, flatOnRoute(entries[0].Vehicle)
-	}
 	r := &Race{
 		setup: Setup{Track: t, TrackHash: t.Hash()}, pinned: config.Version != 0, track: t, narrowest: narrowest(t),
 		state: state{Green: sim.Ticks(config.Countdown)},
-		world: world.New(t), hits: make([]physics.Hit, 0, 6*len(entries)),
+		hits:  make([]physics.Hit, 0, 6*len(entries)),
 	}
-	if proxies {
-		r.world, r.poses = new(proxyWorld), referee.NewPoses(t)
+	if err := r.chooseWorld(entries); err != nil {
+		return nil, err
 	}
 	r.referee = referee.New(refereed{r}, t)
 	r.configure(config)
-	if proxies && !r.switches.Proxies {
+	if r.poses != nil && !r.switches.Proxies {
 		return nil, check.First("race", check.Invalid("proxies need a Version of 3 or later"))
 	}
 	for i, entry := range entries {
@@ -136,6 +135,23 @@ func New(config Config, t *track.Track, entries []Entry) (*Race, error) {
 	}
 	r.traffic = newTraffic(r.cars)
 	return r, nil
+}
+
+// chooseWorld gives a new race the world that its track and its vehicles call for.
+func (r *Race) chooseWorld(entries []Entry) (err error) {
+	switch t := r.track; {
+	case isProxy(entries[0].Vehicle):
+		r.world, r.poses = new(proxyWorld), referee.NewPoses(t)
+	case !t.IsRoute() && !allSolid(entries):
+		r.world = world.OnRibbon(t)
+	default:
+		if err := checkOnMesh(t, entries); err != nil {
+			return err
+		}
+		r.onMesh = true
+		r.world, err = world.OnMesh(t.Mesh())
+	}
+	return err
 }
 
 // configure gives the config to every part of the race.
@@ -229,7 +245,7 @@ func (r *Race) moveCars(events []Event, first int) []Event {
 		return r.tower.moveCars(events, first)
 	}
 	r.chooseInputs()
-	r.hits = r.world.Step(r.orders, r.spots, r.hits[:0])
+	r.stepWorld()
 	return events
 }
 
@@ -238,6 +254,7 @@ func (r *Race) afterMoving(events []Event, first int) []Event {
 	s, clock := &r.state, r.clock()
 	if r.poses == nil {
 		r.sheet.Move(r.spots, clock, s.Phase == Racing)
+		events = r.watchSolids(events)
 	}
 	switch {
 	case s.Phase != Racing && s.Ending:
@@ -274,7 +291,7 @@ func (r *Race) release(events []Event) []Event {
 	if r.state.Phase != Countdown || r.state.Tick < r.state.Green {
 		return events
 	}
-	if r.state.PaceSpeed > 0 && r.poses == nil {
+	if r.state.PaceSpeed > 0 && r.canForm() {
 		r.state.Phase = Formation
 		return events
 	}

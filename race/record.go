@@ -136,6 +136,9 @@ func quickCheck(r *Race) uint16 {
 	var h sim.Hash
 	for _, c := range r.cars {
 		h = h.Vec(c.body.Pos).Float(c.body.Spin)
+		if c.solid != nil {
+			h = h.Float(c.solid.chassis.Height)
+		}
 	}
 	return uint16(h >> 24)
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/sim"
-	"github.com/racekit-go/racekit/track"
 )
 
 const (
@@ -36,17 +35,21 @@ func (t *trouble) validate() error {
 // respawnCars puts back on the road those that are due.
 func (r *Race) respawnCars(events []Event) []Event {
 	for _, c := range r.cars {
-		if !c.Respawning || c.proxy != nil { // which is put back once its reports have been judged
+		if c.helpless() && !c.canRespawn(r.state.Phase) { // outside its race, that counts for nothing
+			r.putBack(c)
+			continue
+		}
+		if !c.Respawning && !c.helpless() || c.proxy != nil { // which is put back once its reports have been judged
 			continue
 		}
 		events = r.settle(c, events)
 		if r.switches.RunUps {
 			r.referee.Excuse(c.Number, func() { r.rescue(c) })
 		} else {
-			r.place(c, centreOf(c.Spot))
+			r.putBack(c)
 		}
 		c.Respawning = false
-		c.Mark, c.Idle = c.Distance(), 0
+		c.markProgress()
 		c.Void = c.Void || c.Excursion.Progress > c.Excursion.Driven+cutMargin
 		c.Excursion = excursion{}
 		events = r.noteRespawn(c, r.clock(), events)
@@ -66,18 +69,29 @@ func (r *Race) noteRespawn(c *car, at time.Duration, events []Event) []Event {
 // rescue puts a car back where it is or, if that did not help the last time, further and further back.
 func (r *Race) rescue(c *car) {
 	t, now := &c.Trouble, r.state.Tick
-	distance, stuck := c.Distance(), c.stuck(r.ticks.stuck)
-	r.place(c, centreOf(c.Spot))
+	distance, helpless := c.Distance(), c.helpless()
+	if r.onMesh { // and not wherever it has fallen to
+		r.secure(c.solid)
+		distance -= c.solid.Gates.Safe.Past
+	}
+	stuck := helpless || c.stuck(r.ticks.stuck)
+	r.putBack(c)
 	switch gain := distance - t.Furthest; {
 	case c.Respawns == 0 || gain > pastTrouble:
 		*t = trouble{Furthest: distance, Tried: now}
 	case gain > leastGain:
 		t.Furthest, t.Tried = distance, now
+	case helpless && c.Control != Computer && now >= t.Tried+attemptTicks: // a person who wants more of a run-up can ask
+		t.Tried = now
 	case !stuck && (now < t.Tried+attemptTicks || r.switches.RunUpsNeedEffort && c.Effort < effortTicks):
 		return // the attempt goes on
 	case t.RunUps < mostRunUps:
 		runUp := float64(int(firstRunUp) << t.RunUps)
-		r.moveTo(c, min(distance, t.Furthest-runUp))
+		if r.onMesh { // whose respawn has a run-up already
+			r.moveTo(c, c.Distance()-runUp)
+		} else {
+			r.moveTo(c, min(distance, t.Furthest-runUp))
+		}
 		t.Tried = now
 		t.RunUps++
 	case stuck && c.Control == Computer && !c.Awaited:
@@ -89,15 +103,41 @@ func (r *Race) rescue(c *car) {
 	c.Effort = 0
 }
 
-// centreOf returns the spot on the centre line that is beside another.
-func centreOf(spot track.Spot) track.Spot {
+// helpless reports whether the car is a solid that cannot go on from where it is.
+func (c *car) helpless() bool { return c.solid != nil && c.solid.Helpless }
+
+// putBack stands a car on the centre line beside it or, on a mesh, at the respawn for the furthest that it has been on the road.
+func (r *Race) putBack(c *car) {
+	if s := c.solid; s != nil {
+		s.Helpless = false
+		s.Stranded, s.Missed = 0, 0
+	}
+	if r.onMesh {
+		road, moved := c.solid.Gates.RespawnFor(r.track, c.solid.Gates.Safe)
+		r.standAtGates(c, road, moved)
+		return
+	}
+	spot := c.Spot
 	spot.Offset = 0
-	return spot
+	r.place(c, spot)
+}
+
+// standAtGates stands a solid where its gates have been put, which is some metres along the road from where it was.
+func (r *Race) standAtGates(c *car, road sim.Pose, moved float64) {
+	spot := c.solid.Gates.Spot
+	r.sheet.Put(&c.Car, spot, moved)
+	r.world.Stand(c.Number, spot, road)
 }
 
 // moveTo stands a car on the centre line at a distance past the start line, on whichever lap that is.
+// On a mesh it goes to the respawn for that distance.
 func (r *Race) moveTo(c *car, distance float64) {
 	t := r.track
+	if r.onMesh {
+		road, moved := c.solid.Gates.RespawnAt(t, distance-c.Distance())
+		r.standAtGates(c, road, moved)
+		return
+	}
 	if t.Open() {
 		from, _ := t.Extent()
 		r.place(c, t.SpotAt(max(distance, from+c.spec.Length), 0))

@@ -46,7 +46,9 @@ func (c Car) View() CarView {
 	return c.race.viewCar(slices.Index(c.race.sheet.State.Order, c.car.Number))
 }
 
-// Push adds to the car's velocity, in m/s, and to its spin, in rad/s anticlockwise.
+// Push adds to the car's velocity, in m/s, and to its spin, in rad/s anticlockwise. They are those
+// of its Body, so a push along the Body's Facing is along the nose, on a ramp and in a loop too.
+//
 // A car that is simulated elsewhere gets the velocity alone, and may then go that much faster.
 // An [OwnCar] is told by a [Shoved] event, and the engine of a [physics.Proxy] by a [Pushed] event.
 func (c Car) Push(vel sim.Vec2, spin float64) {
@@ -71,8 +73,8 @@ func (c Car) Push(vel sim.Vec2, spin float64) {
 		c.race.referee.Push(c.car.Number, vel)
 		return
 	}
-	b := c.car.body
-	b.Vel, b.Spin = noFaster(b.Vel.Add(vel), fastestPush), sim.Clamp(b.Spin+spin, -hardestSpin, hardestSpin)
+	b := c.car.levelled()
+	c.car.setLevelled(noFaster(b.Vel.Add(vel), fastestPush), sim.Clamp(b.Spin+spin, -hardestSpin, hardestSpin))
 }
 
 // Limit keeps the car from going faster than a speed in m/s. One that is already faster slows as on full brakes.

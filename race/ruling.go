@@ -77,10 +77,11 @@ func (t *Tower) moveCars(events []Event, first int) []Event {
 			c.easeThrottle(&r.orders[i].Input)
 		}
 	}
-	r.hits = r.world.Step(r.orders, r.spots, r.hits[:0])
+	r.stepWorld()
 	for i, c := range r.cars {
 		if next := &c.Ruling.Next; next.Limited && !r.orders[i].Remote && c.proxy == nil {
-			c.body.Vel = noFaster(c.body.Vel, next.Limit)
+			b := c.levelled()
+			c.setLevelled(noFaster(b.Vel, next.Limit), b.Spin)
 		}
 		c.Ruling.Next = nextStep{}
 	}
@@ -102,7 +103,10 @@ func (c *car) amendOrders(o *world.Orders) {
 	if next.Driven || next.Limited && next.Limit < walkingPace {
 		c.Idle = 0 // it is held, and not stuck
 	}
-	if speed := c.body.Vel.Len(); next.Limited && speed >= next.Limit {
+	if !next.Limited {
+		return
+	}
+	if speed := c.levelled().Vel.Len(); speed >= next.Limit {
 		o.Input.Throttle = 0 // Nitro is left, since letting it go would make a new press of one that is held
 		next.Limit = max(next.Limit, speed-float64(c.spec.Braking*sim.Dt))
 	}
@@ -112,10 +116,14 @@ func (c *car) amendOrders(o *world.Orders) {
 func (c *car) easeThrottle(in *physics.Input) {
 	const band = 0.4 // m/s under the limit, over which it closes
 	next := &c.Ruling.Next
-	if !next.Limited || next.Limit == 0 || float64(in.Throttle)*c.body.Speed() < 0 { // against the car's motion it is a brake
+	if !next.Limited || next.Limit == 0 {
 		return
 	}
-	most := physics.Axis(max(next.Limit-c.body.Vel.Len(), 0) / min(band, next.Limit))
+	body := c.levelled()
+	if float64(in.Throttle)*body.Speed() < 0 { // against the car's motion it is a brake
+		return
+	}
+	most := physics.Axis(max(next.Limit-body.Vel.Len(), 0) / min(band, next.Limit))
 	in.Throttle = min(max(in.Throttle, -most), most)
 }
 

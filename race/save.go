@@ -43,6 +43,7 @@ type savedCar struct {
 	Limits          *limits.Account     // nil if it has nothing on it, as is usual
 	Violations      *scoring.Violations // nil if it has none
 	Proxy           *proxy
+	Solid           *solidState
 
 	account limits.Account `codec:"-"` // which Limits points to, so that saving need not allocate
 }
@@ -131,6 +132,12 @@ func (s *snapshot) take(r *Race, drivers bool) (err error) {
 			}
 			saved.Proxy.set(c.proxy)
 		}
+		if c.solid != nil {
+			if saved.Solid == nil {
+				saved.Solid = new(solidState)
+			}
+			*saved.Solid = c.solid.solidState
+		}
 		saved.Driven, saved.HasDriver = r.inputs[i], c.entry.Driver != nil
 		saved.Vehicle, err = c.entry.Vehicle.AppendBinary(saved.Vehicle[:0])
 		saved.Driver = saved.Driver[:0]
@@ -213,6 +220,9 @@ func (s *snapshot) copyTo(r *Race) {
 		}
 		if c.proxy != nil {
 			c.proxy.set(saved.Proxy)
+		}
+		if c.solid != nil {
+			c.solid.solidState = *saved.Solid
 		}
 		r.inputs[i], r.logged[i] = saved.Driven, saved.Driven
 		r.world.Resume(i, c.Spot)
@@ -301,6 +311,8 @@ func (s *snapshot) validate(r *Race) error {
 			check.That(c.Control != Remote || s.Referee.Has(i) || r.poses != nil, "its owner's record is missing"),
 			check.That(r.poses == nil || c.Control == c.Control.asProxy() && !s.Referee.Has(i), "it is a proxy, and is driven otherwise"),
 			r.validateProxy(r.cars[i], s.Cars[i].Proxy),
+			r.validateSolid(r.cars[i], s.Cars[i].Solid),
+			check.That(r.cars[i].solid == nil || !s.Referee.Has(i), "it is a solid, and has an owner"),
 			r.sheet.ValidateRecord(&s.Cars[i].Progress),
 			c.Input.Validate(),
 			c.Trouble.validate(),

@@ -32,28 +32,45 @@ func (r *Race) marshalCars(events []Event) []Event {
 		if c.Respawns > 0 && c.Effort < effortTicks && c.drivesOn(r.inputs[c.Number]) {
 			c.Effort++
 		}
-		if distance := c.Distance(); distance > c.Mark+minProgress || c.Control != Computer {
-			c.Mark, c.Idle = distance, 0
+		if c.Distance() > c.Mark+minProgress || c.Control != Computer {
+			c.markProgress()
+		} else if r.gainsOnBranch(c) {
+			c.Idle = 0
 		} else {
 			c.Idle++
 			c.Respawning = c.Respawning || c.stuck(r.ticks.stuck)
 		}
+		events = r.watchDirection(c, events)
+	}
+	return events
+}
 
-		if c.proxy != nil && c.proxy.Run.Gates.Missed { // its spot is the gate's, and it may be on its way back there
-			continue
+// markProgress starts afresh the time in which the car must get further.
+func (c *car) markProgress() {
+	c.Mark, c.Idle = c.Distance(), 0
+	if c.solid != nil {
+		c.solid.Segment = 0
+	}
+}
+
+// watchDirection tells when a car starts and stops going the wrong way.
+func (r *Race) watchDirection(c *car, events []Event) []Event {
+	switch {
+	case c.missedGate(): // it may be on its way back there
+		return events
+	case r.onMesh && c.Astray == 0 && c.Moved > 0 && r.track.Branch(c.Spot) == 0: // as is usual, and its bearing is costly
+		return events
+	}
+	switch b := c.bearingAt(r.track, c.Spot); {
+	case b.facing.X > 0:
+		if c.Astray == wrongWayTicks {
+			events = append(events, Event{Kind: RightWay, Car: c.Number, Time: r.clock()})
 		}
-		road := r.track.Direction(c.Spot)
-		switch {
-		case c.body.Facing.Dot(road) > 0:
-			if c.Astray == wrongWayTicks {
-				events = append(events, Event{Kind: RightWay, Car: c.Number, Time: r.clock()})
-			}
-			c.Astray = 0
-		case c.Astray < wrongWayTicks && c.body.Vel.Dot(road) < -wrongWaySpeed:
-			c.Astray++
-			if c.Astray == wrongWayTicks {
-				events = append(events, Event{Kind: WrongWay, Car: c.Number, Time: r.clock()})
-			}
+		c.Astray = 0
+	case c.Astray < wrongWayTicks && b.vel.X < -wrongWaySpeed:
+		c.Astray++
+		if c.Astray == wrongWayTicks {
+			events = append(events, Event{Kind: WrongWay, Car: c.Number, Time: r.clock()})
 		}
 	}
 	return events

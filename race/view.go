@@ -49,7 +49,7 @@ type CarView struct {
 	// LapStart is the race time at which its lap began, or at which it finished.
 	LapStart   time.Duration
 	Void       bool // the lap that it is on has gained by leaving the road, or has a serious violation
-	MissedGate bool // a proxy must go back to one
+	MissedGate bool // it must go back to one
 
 	// These are a proxy's. Its Pose is the last that was reported, and is Age older than the view's Tick: negative if its clock is ahead.
 	Age     time.Duration
@@ -85,11 +85,15 @@ func (r *Race) viewCar(index int) CarView {
 		LapStart: c.LapStart, LastLap: c.LastLap(), BestLap: c.BestLap,
 		Respawns: c.Respawns, Penalty: c.Penalty.Time, Elapsed: c.Elapsed(r.clock()), Void: c.Void,
 		Ghost: c.ghost() || s.Phase == Formation, WrongWay: c.Astray == wrongWayTicks, Finished: c.Finished, Retired: c.Retired, OffRoad: c.offRoad(r.track),
+		MissedGate: c.missedGate() && c.Running(),
 	}
 	if p := c.proxy; p != nil {
 		v.Pose, v.Age = r.track.Axes().Out(p.Shown.Pose()), r.now()-p.Shown.At()
 		v.Handover, v.Payload = p.Handover, p.Shown.Payload
-		v.MissedGate = p.Run.Gates.Missed && c.Running()
+		return v
+	}
+	if c.solid != nil {
+		v.Pose = r.track.Axes().Out(c.pose())
 		return v
 	}
 	v.Pose = PoseOf(v.Body, v.Gauges)
@@ -118,6 +122,9 @@ func (r *Race) Hash() sim.Hash {
 		h = h.Vec(b.Pos).Vec(b.Facing).Vec(b.Vel).Float(b.Spin).
 			Float(g.Height).Float(g.Pitch).Float(g.Roll).Float(g.RPM).Int(g.Gear).Int(g.Canisters).
 			Int(r.sheet.State.Order[i]).Float(c.Distance()).Uint(uint64(c.LapStart)).Int(c.Respawns)
+		if c.solid != nil {
+			h = c.solid.hash(h)
+		}
 		if c.flagged() {
 			h = h.Int(c.Violations.Count)
 		}

@@ -42,6 +42,8 @@ type Switches struct {
 	RunUpsNeedEffort bool
 	// Proxies lets a race be of cars that an engine simulates.
 	Proxies bool
+	// Solids lets a race have cars that move in three dimensions.
+	Solids bool
 	// ZonesFollowLateCars has zones take a long move for driving unless the car was respawned, as when its reports come in a bunch.
 	ZonesFollowLateCars bool
 	// Statuses marks the results of cars that did not start or are not classified.
@@ -68,6 +70,7 @@ func SwitchesOf(rules int) Switches {
 		EasedLimiter:          three,
 		FuelByWork:            three,
 		CautionsStopClocks:    three,
+		Solids:                three,
 		Proxies:               three,
 		ZonesFollowLateCars:   three,
 		Statuses:              three,

@@ -7,6 +7,9 @@ import (
 	"github.com/racekit-go/racekit/track"
 )
 
+// SafeStep is how far a car goes between looks for a safe spot, in metres.
+const SafeStep = 8
+
 // Gates is how far a car that moves in space has got by a track's gates. It is a plain value, and judges nothing.
 // Call [Gates.Drive] for each move and [Gates.Put] for each respawn, and give the Spot to the sheet.
 type Gates struct {
@@ -28,21 +31,31 @@ func GatesAt(t *track.Track, spot track.Spot) Gates {
 
 // Drive moves the car in a straight line, through any gates on the way. It returns the metres that this is along the road.
 func (g *Gates) Drive(t *track.Track, from, to sim.Vec3) (moved float64) {
-	const safeStep = 8 // m between looks for a safe spot
-	before := g.Spot.Distance
-	g.Progress = t.Advance(g.Progress, from, to)
-	moved = t.Gap(before, g.Spot.Distance)
-	g.pass(moved)
-	if g.Safe.Past > safeStep {
-		g.markIfSafe(t, to)
+	moved = g.Follow(t, from, to)
+	if g.Safe.Past > SafeStep && g.OnRoad(t, to) {
+		g.Secure()
 	}
 	return moved
 }
 
-// markIfSafe makes the car's spot the safe one, if it is further on and the car is on the road there.
-func (g *Gates) markIfSafe(t *track.Track, pos sim.Vec3) {
+// Follow is Drive for a caller that judges for itself where the car is safe, and then calls [Gates.Secure].
+func (g *Gates) Follow(t *track.Track, from, to sim.Vec3) (moved float64) {
+	before := g.Spot.Distance
+	g.Progress = t.Advance(g.Progress, from, to)
+	moved = t.Gap(before, g.Spot.Distance)
+	g.pass(moved)
+	return moved
+}
+
+// OnRoad reports whether the car, which is at a position, is on the road at its spot.
+func (g *Gates) OnRoad(t *track.Track, pos sim.Vec3) bool {
 	const onSurface = 4 // m, as a route's line may be a metre or two off its road
-	if g.Safe.Past > 0 && !g.Missed && !t.InGap(g.Spot) && NearRoad(t, g.Spot, pos, onSurface) {
+	return !g.Missed && !t.InGap(g.Spot) && NearRoad(t, g.Spot, pos, onSurface)
+}
+
+// Secure makes the car's spot the safe one, if it is further on.
+func (g *Gates) Secure() {
+	if g.Safe.Past > 0 {
 		g.Safe = Mark{Spot: g.Spot}
 	}
 }
@@ -56,9 +69,29 @@ func (g *Gates) Put(t *track.Track, spot track.Spot, moved float64) {
 // Respawn takes the car from a position back to the furthest safe spot, or before it.
 // It returns its pose there, and the metres that this is along the road.
 func (g *Gates) Respawn(t *track.Track, from sim.Vec3) (pose sim.Pose, moved float64) {
-	g.markIfSafe(t, from)
-	spot, pose := t.Respawn(g.Safe.Spot)
-	moved = g.Safe.To(t, spot)
+	if g.OnRoad(t, from) {
+		g.Secure()
+	}
+	return g.RespawnFor(t, g.Safe)
+}
+
+// RespawnAt is Respawn for the spot of the line that is some metres along the road from the car.
+func (g *Gates) RespawnAt(t *track.Track, metres float64) (pose sim.Pose, moved float64) {
+	spot := t.SpotAt(g.Spot.Distance+metres, 0)
+	if t.Open() {
+		metres = spot.Distance - g.Spot.Distance
+	}
+	return g.RespawnFor(t, Mark{Spot: spot, Past: -metres})
+}
+
+// RespawnFor is Respawn for a mark.
+func (g *Gates) RespawnFor(t *track.Track, reached Mark) (pose sim.Pose, moved float64) {
+	spot, pose := t.Respawn(reached.Spot)
+	moved = reached.To(t, spot)
+	const rounding = 1                                                             // m
+	if moved > rounding-reached.Past && !t.Open() && t.Branch(reached.Spot) == 0 { // the last place with room is over half a lap back
+		moved -= t.Length()
+	}
 	g.Put(t, spot, moved)
 	return pose, moved
 }

@@ -2,6 +2,7 @@ package progress
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"time"
 
@@ -31,6 +32,9 @@ func (s *Sheet) Move(spots []track.Spot, clock time.Duration, racing bool) {
 			}
 		case c.Moved > half:
 			c.Lap--
+			if s.Config.Switches.CutsCost { // or backing over the line on the grass would gain a lap's time
+				c.Moved -= length
+			}
 		case c.Moved < -half:
 			c.Lap++
 			c.Moved += length
@@ -38,8 +42,18 @@ func (s *Sheet) Move(spots []track.Spot, clock time.Duration, racing bool) {
 			if !c.Retired && (c.Lap > c.Counted || mayFinish) {
 				s.crossings = append(s.crossings, crossing{c, before(clock, c.Spot.Distance/c.Moved)})
 			}
+		case c.Lap > c.Counted && c.Lap == c.Untimed && racing && !c.Retired && s.Config.Track.IsRoute(): // it stood on the line for a standing restart
+			s.crossings = append(s.crossings, crossing{c, before(clock, 1)})
 		}
 	}
+}
+
+// Put moves a car some metres along the road to a spot, on whichever lap that is. It times nothing.
+func (s *Sheet) Put(c *Car, spot track.Spot, moved float64) {
+	if !s.Config.Track.Open() && !c.Finished && !c.Stopped {
+		c.Lap += int(math.Round((c.Spot.Distance + moved - spot.Distance) / c.length))
+	}
+	c.Spot, c.Moved = spot, moved
 }
 
 // CrossAt gives this step's crossings one time, as when the clock stands still. It reports whether there are any.

@@ -2,7 +2,6 @@ package progress
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"time"
 
@@ -29,10 +28,7 @@ func (s *Sheet) Home(c *Car) bool { return s.Config.Laps > 0 && c.Counted >= s.C
 // times the splits and the lap that this completes. The events are valid until the next call to the sheet.
 func (s *Sheet) Reach(c *Car, spot track.Spot, moved float64, from, to time.Duration) []Event {
 	open := s.Config.Track.Open()
-	if !open {
-		c.Lap += int(math.Round((c.Spot.Distance + moved - spot.Distance) / c.length))
-	}
-	c.Spot, c.Moved = spot, moved
+	s.Put(c, spot, moved)
 	reached := float64(float64(c.Lap)*c.length) + spot.Distance
 	if open && reached >= c.length {
 		c.Lap = 1

@@ -79,6 +79,9 @@ func (r *Race) rescue(c *car) {
 	switch gain := distance - t.Furthest; {
 	case c.Respawns == 0 || gain > pastTrouble:
 		*t = trouble{Furthest: distance, Tried: now}
+		if r.onMesh {
+			c.solid.Rounds = 0
+		}
 	case gain > leastGain:
 		t.Furthest, t.Tried = distance, now
 	case helpless && c.Control != Computer && now >= t.Tried+attemptTicks: // a person who wants more of a run-up can ask
@@ -94,8 +97,13 @@ func (r *Race) rescue(c *car) {
 		}
 		t.Tried = now
 		t.RunUps++
+	case r.onMesh && c.solid.Rounds < mostRounds-1:
+		t.Tried, t.RunUps = now, 0
+		c.solid.Rounds++
 	case stuck && c.Control == Computer && !c.Awaited:
-		r.moveTo(c, max(distance, t.Furthest)) // so that the run-ups cost it no place
+		if !r.onMesh { // where it has been put back for its furthest already
+			r.moveTo(c, max(distance, t.Furthest)) // so that the run-ups cost it no place
+		}
 		r.retire(c)
 	default:
 		t.Tried, t.RunUps = now, 0

@@ -15,6 +15,8 @@ import (
 const (
 	// A car is put back once it has been stranded for strandedTicks, or its Driver has been past a gate for missedTicks.
 	strandedTicks, missedTicks = 2 * sim.TickRate, sim.TickRate
+	// A jump may be cleared at one try in several, so a car on a mesh is retired only after mostRounds of run-ups.
+	mostRounds = 3
 	// A car that drops at over fallingSpeed, in m/s, and is fallenDepth m under its road, will not land on it.
 	fallingSpeed, fallenDepth = 10, 20
 )
@@ -31,6 +33,7 @@ type solidState struct {
 	Gates            progress.Gates // zero on a ribbon that it shares with flat cars
 	Stranded, Missed sim.Tick       // for which it has been so
 	Helpless         bool           // it is to be put back whether its driver asks or not
+	Rounds           int            // of run-ups that have not got it past the place where it is in trouble
 	Segment          int32          // the furthest of a branch that it has reached since it last got further round the lap
 }
 

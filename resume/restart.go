@@ -161,7 +161,7 @@ func (r *Restart) Missing() []string { return slices.Clone(r.missing) }
 // The car of someone who is still missing goes to its Driver, and can be handed back by
 // [race.Race.SetControl]. If it has none it is retired, and is placed by the laps that it has.
 //
-// Proxies have no formation lap, and one whose driver is missing waits on the grid as a ghost.
+// There is no formation lap on a route, or for proxies. A proxy whose driver is missing waits on the grid as a ghost.
 func (r *Restart) Start() (*race.Race, error) {
 	if r.started {
 		return nil, fmt.Errorf("resume: the race has been started already: %w", sim.ErrPhase)

@@ -31,6 +31,9 @@ type Zone struct {
 	Grip  float64 // multiplies the ground's while inside, or zero to leave it
 	// Rest is how long the zone is gone once a car has entered it, as an item box is.
 	Rest time.Duration
+
+	// Branch is which of a route's branches it lies on, as [track.Track.Branch] counts them. Zero is the line.
+	Branch int `since:"3"`
 }
 
 // Zones is the rule for some zones. Its kind is "zones".
@@ -67,7 +70,7 @@ func (z *Zones) Start(t *race.Tower) error {
 	if err := check.First("rules", check.Range("the number of zones", len(z.Settings), 0, maxZones)); err != nil {
 		return err
 	}
-	lap := t.Track().Length()
+	lap, branches := t.Track().Length(), len(t.Track().Branches())
 	z.labels = nil
 	for i, zone := range z.Settings {
 		if err := check.First(fmt.Sprint("rules: zone ", i),
@@ -80,6 +83,7 @@ func (z *Zones) Start(t *race.Tower) error {
 			check.Range("Limit", zone.Limit, 0, 300),
 			check.Range("Grip", zone.Grip, 0, 10),
 			check.Range("Rest", zone.Rest, 0, race.MaxDuration),
+			check.Range("Branch", zone.Branch, 0, branches),
 		); err != nil {
 			return err
 		}
@@ -123,7 +127,7 @@ func (z *Zones) After(t *race.Tower) {
 			zone := &z.Settings[i]
 			word := &v.Inside[i/64]
 			bit := uint64(1) << (i % 64)
-			if !car.Running() || t.Tick() < z.State.Back[i] || !zone.holds(t.Track(), spot, came) {
+			if !car.Running() || t.Tick() < z.State.Back[i] || !zone.holds(t.Track(), spot, came) || aloft(car) {
 				*word &^= bit
 				continue
 			}
@@ -153,11 +157,18 @@ func putBack(t *race.Tower, car race.Car, came float64) bool {
 
 // holds reports whether a car at a spot is in the zone, or was in the last metres that it came.
 func (z *Zone) holds(road *track.Track, spot track.Spot, came float64) bool {
-	if 2*math.Abs(spot.Offset-z.Offset) > z.Width {
+	if 2*math.Abs(spot.Offset-z.Offset) > z.Width || road.Branch(spot) != z.Branch {
 		return false
 	}
 	now := road.Gap(z.Distance, spot.Distance)
 	return 2*min(now, now-came) <= z.Length && 2*max(now, now-came) >= -z.Length
+}
+
+// aloft reports whether a car on a route is far above or below the road at its spot. A proxy's spot is older than its pose, and cannot tell.
+func aloft(car race.Car) bool {
+	const onSurface = 4 // m, as a route's line may be a metre or two off its road
+	road := car.Track()
+	return road.IsRoute() && !isProxy(car) && car.Pose().Pos.Sub(road.Pose(car.Spot()).Pos).Len() > onSurface
 }
 
 func (z *Zones) enter(t *race.Tower, car race.Car, index int) {

@@ -28,6 +28,10 @@ var readingFlags = []string{"route", "shape", "scale", "width", "reverse"}
 // Source is the flags that name a track's file and say how to read it.
 type Source struct {
 	Path string
+	// WithMesh has a world file read with its ground, for cars that racekit simulates there.
+	WithMesh bool
+	// Trace is the file that -trace will write, if there is one. It may not be one of the track's.
+	Trace string
 
 	app     *cli.App
 	flag    string
@@ -75,28 +79,34 @@ func (s *Source) Read(svg string) (roadfile.Road, error) {
 	if err != nil {
 		return roadfile.Road{}, err
 	}
-	file, err := os.Open(s.Path)
+	file, err := s.open(s.Path, svg)
 	if err != nil {
 		return roadfile.Road{}, err
 	}
 	defer file.Close()
-	if source, err := file.Stat(); err == nil {
-		if target, err := os.Stat(svg); err == nil && os.SameFile(source, target) {
-			return roadfile.Road{}, cli.Usagef("-svg would overwrite the track in %s", s.Path)
-		}
-	}
 	contents, err := io.ReadAll(io.LimitReader(file, maxBytes))
 	if err != nil {
 		return roadfile.Road{}, err
 	}
 	if isWorld(s.Path, contents) {
-		return s.readWorld(bytes.NewReader(contents))
+		return s.readWorld(bytes.NewReader(contents), svg)
 	}
 	road, err := roadfile.Read(bytes.NewReader(contents), options)
 	if err != nil {
 		return road, fmt.Errorf("%s: %w%s", s.Path, err, remedy(err))
 	}
 	return road, nil
+}
+
+// open opens one of the track's files, unless something is to be written over it.
+func (s *Source) open(name, svg string) (*os.File, error) {
+	source, err := os.Stat(name)
+	for _, output := range [...][2]string{{"svg", svg}, {"trace", s.Trace}} {
+		if target, missing := os.Stat(output[1]); err == nil && missing == nil && os.SameFile(source, target) {
+			return nil, cli.Usagef("-%s would overwrite the track in %s", output[0], name)
+		}
+	}
+	return os.Open(name)
 }
 
 func (s *Source) check() (roadfile.Options, error) {

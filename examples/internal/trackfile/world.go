@@ -3,6 +3,7 @@ package trackfile
 import (
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/racekit-go/racekit/examples/internal/cli"
 	"github.com/racekit-go/racekit/internal/textfile"
+	"github.com/racekit-go/racekit/sim/mesh"
 	"github.com/racekit-go/racekit/track/roadfile"
 	"github.com/racekit-go/racekit/track/worldfile"
 )
@@ -30,15 +32,37 @@ func isWorld(path string, contents []byte) bool {
 	return strings.EqualFold(filepath.Ext(path), ".json") && err == nil && !geoJSON.MatchString(text)
 }
 
-func (s *Source) readWorld(r io.Reader) (roadfile.Road, error) {
+func (s *Source) readWorld(r io.Reader, svg string) (roadfile.Road, error) {
 	for _, name := range readingFlags {
 		if s.app.Given(name) {
 			return roadfile.Road{}, cli.Usagef("-%s is not for a world file, which says how it is to be read", name)
 		}
+	}
+	if s.WithMesh {
+		return s.loadWorld(svg)
 	}
 	world, err := worldfile.Read(r)
 	if err != nil {
 		return roadfile.Road{}, fmt.Errorf("%s: %w", s.Path, err)
 	}
 	return roadfile.Road{Track: world.Track}, nil
+}
+
+func (s *Source) loadWorld(svg string) (roadfile.Road, error) {
+	world, err := worldfile.Load(func(name string) (*os.File, error) { return s.open(name, svg) }, s.Path)
+	if err != nil {
+		return roadfile.Road{}, err
+	}
+	if world.Track.Mesh() == nil {
+		return roadfile.Road{}, fmt.Errorf("%s names no mesh, so there is no ground to drive on", s.Path)
+	}
+	road := roadfile.Road{Track: world.Track}
+	if d := world.Dropped; d != (mesh.Dropped{}) {
+		road.Changes = append(road.Changes, fmt.Sprintf("left out %d triangles with no width, %d duplicates and %d with a corner out of range",
+			d.Degenerate, d.Duplicate, d.Unplaced))
+	}
+	if len(world.Unused) > 0 {
+		road.Changes = append(road.Changes, fmt.Sprintf("nothing in the mesh has these names in \"surfaces\": %.40q", world.Unused))
+	}
+	return road, nil
 }

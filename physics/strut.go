@@ -65,7 +65,7 @@ func (c *RigidCar) suspend(feet *[4]foot, treads *[4]tread, m *motion, terrain T
 	for i := range hits {
 		mount := &c.mounts[i]
 		from := middle.AddScaled(frame.X, mount.at.X).AddScaled(frame.Y, mount.at.Y)
-		hits[i], _ = terrain.Ray(from, from.AddScaled(frame.Z, -c.reach(mount)))
+		terrain.rayInto(&hits[i], from, from.AddScaled(frame.Z, -c.reach(mount)))
 	}
 	for i := range hits {
 		mount, hit := &c.mounts[i], &hits[i]

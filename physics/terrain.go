@@ -21,31 +21,33 @@ type footing struct {
 // Ray returns the first ground on the way from one point to another, with the grip that the race's rules leave it.
 // It stands for a wheel or a skid: the vehicle counts as touching whatever it meets. Start it inside the hull.
 func (t Terrain) Ray(from, to sim.Vec3) (hit mesh.Hit, found bool) {
-	f := t.footing
-	if f == nil {
-		return rayOnGround(t.ground, from, to)
+	t.rayInto(&hit, from, to)
+	return hit, hit.Normal != sim.Vec3{}
+}
+
+// rayInto leaves the hit alone if it finds none.
+func (t Terrain) rayInto(hit *mesh.Hit, from, to sim.Vec3) {
+	switch f := t.footing; {
+	case f == nil:
+		rayOnGround(hit, t.ground, from, to)
+	case f.probe.RayInto(hit, from, to):
+		f.touched, f.reset = true, f.reset || hit.Material.Reset
+		hit.Material.Friction = float32(hit.Material.Friction * f.grip)
 	}
-	met, found := f.probe.Ray(from, to)
-	f.touched, f.reset = f.touched || found, f.reset || met.Material.Reset
-	// Copying the parts is quicker than copying the whole.
-	hit.Share, hit.Normal = met.Share, met.Normal
-	hit.Material = met.Material
-	hit.Material.Friction = float32(met.Material.Friction * f.grip)
-	return hit, found
 }
 
 // rayOnGround takes the ground to be even between the ends of the ray.
-func rayOnGround(ground Ground, from, to sim.Vec3) (mesh.Hit, bool) {
+func rayOnGround(hit *mesh.Hit, ground Ground, from, to sim.Vec3) {
 	if ground == nil {
-		return mesh.Hit{}, false
+		return
 	}
 	patch := ground.Patch(to.Plan())
 	above, below := from.Z-patch.Height-patch.Slope.Dot(from.Sub(to).Plan()), patch.Height-to.Z
 	if below < 0 || above+below <= 0 {
-		return mesh.Hit{}, false
+		return
 	}
-	material := mesh.Material{Friction: patch.Friction, Drag: patch.Drag}
-	return mesh.Hit{Share: max(above/(above+below), 0), Normal: patch.normal(), Material: material}, true
+	hit.Share, hit.Normal = max(above/(above+below), 0), patch.normal()
+	hit.Material = mesh.Material{Friction: patch.Friction, Drag: patch.Drag}
 }
 
 func (p Patch) normal() sim.Vec3 { return sim.Vec3{X: -p.Slope.X, Y: -p.Slope.Y, Z: 1}.Unit() }

@@ -65,24 +65,30 @@ func (m *Mesh) Probe() *Probe { return &Probe{mesh: m, box: noBounds(), crowded:
 
 // Ray is [Mesh.Ray].
 func (p *Probe) Ray(from, to sim.Vec3) (hit Hit, found bool) {
+	found = p.RayInto(&hit, from, to)
+	return hit, found
+}
+
+// RayInto is Ray for the innermost loop, where copying a Hit is a fifth of the cost. It leaves the hit alone if it finds none.
+func (p *Probe) RayInto(hit *Hit, from, to sim.Vec3) bool {
 	from, to = p.mesh.units(from), p.mesh.units(to)
 	p.turn++
 	c := &p.recent[p.turn%recentCount]
 	if share, ok := c.catches(from, to); ok {
 		hit.Share, hit.Normal = share, c.normal
 		hit.Material = c.material
-		return hit, true
+		return true
 	}
 	var r ray
 	r.aim(from, to)
 	p.cast(&r)
 	if r.rank == noHit {
-		return hit, false
+		return false
 	}
 	p.remember(c, &r)
-	hit.Share, hit.Normal = r.share, r.normal // set in place, as copying a whole Hit is slow
+	hit.Share, hit.Normal = r.share, r.normal
 	hit.Material = p.mesh.materials[p.mesh.triangles[r.triangle].material]
-	return hit, true
+	return true
 }
 
 // planeOf returns a triangle's plane, which is good until the next call.

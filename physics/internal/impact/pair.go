@@ -7,15 +7,15 @@ func (s *Solver) MeetBox(a, b *Box) {
 	if a.Number > b.Number {
 		a, b = b, a
 	}
-	other := obstacle{
-		centre: a.frame.In(b.centre.Sub(a.centre)), half: b.Half,
-		frame: Frame{a.frame.In(b.frame.X), a.frame.In(b.frame.Y), a.frame.In(b.frame.Z)},
-	}
-	closing, swing := a.Vel.Sub(b.Vel), b.swing()
-	sw := sweep{
-		half: a.Half, motion: a.frame.In(closing).Scale(sim.Dt),
-		swing: a.swing().AddScaled(abs(other.frame.X), swing.X).AddScaled(abs(other.frame.Y), swing.Y).AddScaled(abs(other.frame.Z), swing.Z),
-	}
+	var other obstacle
+	other.centre, other.half = a.frame.In(b.centre.Sub(a.centre)), b.Half
+	other.frame.X, other.frame.Y = a.frame.In(b.frame.X), a.frame.In(b.frame.Y)
+	other.frame.Z = a.frame.In(b.frame.Z)
+	var sw sweep
+	sw.follow(a)
+	swing := b.swing()
+	sw.motion = sw.motion.AddScaled(a.frame.In(b.Vel), -sim.Dt)
+	sw.swing = sw.swing.AddScaled(abs(other.frame.X), swing.X).AddScaled(abs(other.frame.Y), swing.Y).AddScaled(abs(other.frame.Z), swing.Z)
 	if !sw.meetsBox(&other) {
 		return
 	}
@@ -24,7 +24,7 @@ func (s *Solver) MeetBox(a, b *Box) {
 		return
 	}
 	a.crowded, b.crowded = true, true
-	m.between = a.Pos.Sub(b.Pos).AddScaled(closing, sw.entry*sim.Dt)
+	m.between = a.Pos.Sub(b.Pos).AddScaled(a.Vel.Sub(b.Vel), sw.entry*sim.Dt)
 	var face polygon
 	other.face(&face, sw.normal)
 	sw.press(m, &face)

@@ -25,6 +25,12 @@ type sweep struct {
 	gap    float64  // m along it, before the step; negative if they overlap
 }
 
+// follow sets the sweep to a box's path past things that stand still.
+func (s *sweep) follow(b *Box) {
+	s.half = b.Half
+	s.motion, s.swing = b.frame.In(b.Vel).Scale(sim.Dt), b.swing()
+}
+
 func (s *sweep) begin() {
 	s.entry, s.exit = 0, math.MaxFloat64
 	s.collides, s.rank = true, -math.MaxFloat64

@@ -10,12 +10,14 @@ const level = 0.7
 
 // MeetMesh finds where a box's path meets a mesh.
 func (s *Solver) MeetMesh(b *Box, probe *mesh.Probe) {
-	sw := sweep{half: b.Half, motion: b.frame.In(b.Vel).Scale(sim.Dt), swing: b.swing()}
-	path := mesh.Box{
-		Centre: b.centre.AddScaled(b.Vel, sim.Dt/2),
-		Axes:   [3]sim.Vec3{b.frame.X, b.frame.Y, b.frame.Z},
-		Half:   b.Half.Add(sw.swing).AddScaled(abs(sw.motion), 0.5).Add(sim.Vec3{X: margin, Y: margin, Z: margin}),
-	}
+	// These are filled in where they lie, which is much quicker than copying them there.
+	var sw sweep
+	sw.follow(b)
+	var path mesh.Box
+	path.Centre = b.centre.AddScaled(b.Vel, sim.Dt/2)
+	path.Axes[0], path.Axes[1] = b.frame.X, b.frame.Y
+	path.Axes[2] = b.frame.Z
+	path.Half = b.Half.Add(sw.swing).AddScaled(abs(sw.motion), 0.5).Add(sim.Vec3{X: margin, Y: margin, Z: margin})
 	for face := range probe.Near(&path) {
 		s.meetFace(b, &sw, &face)
 	}
@@ -23,7 +25,8 @@ func (s *Solver) MeetMesh(b *Box, probe *mesh.Probe) {
 
 // MeetFace finds where a box's path meets one triangle.
 func (s *Solver) MeetFace(b *Box, face *mesh.Face) {
-	sw := sweep{half: b.Half, motion: b.frame.In(b.Vel).Scale(sim.Dt), swing: b.swing()}
+	var sw sweep
+	sw.follow(b)
 	s.meetFace(b, &sw, face)
 }
 

@@ -134,6 +134,7 @@ func (a *solidActor) drive() {
 	}
 	c.followFacing()
 	a.forget()
+	a.footing.rays = 0
 	a.solid.Drive(in, Terrain{footing: &a.footing})
 	a.footing.grip = 1
 	a.box.Set(c.pos(), c.Rot, c.vel(), c.Spin())

@@ -15,6 +15,7 @@ type Terrain struct {
 type footing struct {
 	probe          *mesh.Probe
 	grip           float32 // multiplies the mesh's friction
+	rays           int     // cast so far
 	touched, reset bool    // a ray has met the mesh, and a surface that resets
 }
 
@@ -27,10 +28,13 @@ func (t Terrain) Ray(from, to sim.Vec3) (hit mesh.Hit, found bool) {
 
 // rayInto leaves the hit alone if it finds none.
 func (t Terrain) rayInto(hit *mesh.Hit, from, to sim.Vec3) {
-	switch f := t.footing; {
-	case f == nil:
+	f := t.footing
+	if f == nil {
 		rayOnGround(hit, t.ground, from, to)
-	case f.probe.RayInto(hit, from, to):
+		return
+	}
+	f.rays++
+	if f.probe.WheelRay(f.rays, hit, from, to) {
 		f.touched, f.reset = true, f.reset || hit.Material.Reset
 		hit.Material.Friction = float32(hit.Material.Friction * f.grip)
 	}

@@ -24,12 +24,8 @@ type Probe struct {
 	up  sim.Vec3
 	top float64
 
-	planes [planeCount]plane // of the triangles that rays last met, by index
-
-	// The last few rays' triangles, if the sky is open over them. A car casts its wheels' rays in
-	// turn, so the oldest is likely to be under the next.
-	recent [recentCount]clearing
-	turn   uint
+	planes [planeCount]plane    // of the triangles that rays last met, by index
+	wheels [wheelCount]clearing // where each wheel last stood under open sky
 }
 
 // A probe's box is cut into slices along each axis: it is 16 m square and 8 m high.
@@ -40,7 +36,7 @@ const (
 	groupSize, maxGroups = 64, 8
 	capacity             = groupSize * maxGroups
 	planeCount           = 128
-	recentCount          = 4
+	wheelCount           = 8
 )
 
 // group is up to 64 triangles, with a bit for each in every mask. So six masks give those whose boxes meet another box.
@@ -64,16 +60,18 @@ type run struct{ first, last uint32 }
 func (m *Mesh) Probe() *Probe { return &Probe{mesh: m, box: noBounds(), crowded: true} }
 
 // Ray is [Mesh.Ray].
-func (p *Probe) Ray(from, to sim.Vec3) (hit Hit, found bool) {
-	found = p.RayInto(&hit, from, to)
-	return hit, found
+func (p *Probe) Ray(from, to sim.Vec3) (Hit, bool) {
+	var r ray
+	r.aim(p.mesh.units(from), p.mesh.units(to))
+	p.cast(&r)
+	return p.mesh.hit(&r)
 }
 
-// RayInto is Ray for the innermost loop, where copying a Hit is a fifth of the cost. It leaves the hit alone if it finds none.
-func (p *Probe) RayInto(hit *Hit, from, to sim.Vec3) bool {
+// WheelRay is Ray for a short one that is cast from nearly the same place at every step. Give each such ray a number
+// of its own, from 0 to 7, and most need no search. The number changes no result. A ray that misses leaves the hit alone.
+func (p *Probe) WheelRay(wheel int, hit *Hit, from, to sim.Vec3) bool {
 	from, to = p.mesh.units(from), p.mesh.units(to)
-	p.turn++
-	c := &p.recent[p.turn%recentCount]
+	c := &p.wheels[uint(wheel)%wheelCount]
 	if share, ok := c.catches(from, to); ok {
 		hit.Share, hit.Normal = share, c.normal
 		hit.Material = c.material

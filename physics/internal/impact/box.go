@@ -32,7 +32,7 @@ type Box struct {
 	shift  sim.Vec3 // m by which it is to be moved out of whatever it overlaps
 
 	sweptVel, sweptSpin sim.Vec3
-	crowded             bool // something is near its path
+	nearMesh            bool // some triangle is near its path
 	manifolds           int  // in which it is the first box
 	jolts               int  // counts changes to its motion
 }
@@ -46,7 +46,7 @@ func (b *Box) Set(pos sim.Vec3, rot sim.Quat, vel, spin sim.Vec3) {
 	b.centre = pos.AddScaled(b.frame.Z, b.Rise)
 	b.shift = sim.Vec3{}
 	b.sweptVel, b.sweptSpin = b.Vel, b.Spin
-	b.Unswept, b.crowded = true, false
+	b.Unswept, b.nearMesh = true, false
 	b.manifolds, b.jolts = 0, 0
 }
 
@@ -95,14 +95,12 @@ func (b *Box) Move(probe *mesh.Probe) {
 		vel, spin = vel.Scale(part), spin.Scale(part)
 	}
 	pos, rot := b.Pos.AddScaled(vel, sim.Dt), Turn(b.Rot, spin)
-	if b.crowded {
-		pos = pos.Add(b.shift)
-		if probe != nil {
-			if hit, found := probe.Ray(b.centre, pos.Add(rot.Rotate(sim.Vec3{Z: b.Rise}))); found {
-				b.Vel = b.Vel.AddScaled(hit.Normal, max(-b.Vel.Dot(hit.Normal), 0))
-				b.Spin = sim.Vec3{}
-				return
-			}
+	pos = pos.Add(b.shift)
+	if probe != nil && (b.nearMesh || b.Unswept || b.shift != sim.Vec3{}) {
+		if hit, found := probe.Ray(b.centre, pos.Add(rot.Rotate(sim.Vec3{Z: b.Rise}))); found {
+			b.Vel = b.Vel.AddScaled(hit.Normal, max(-b.Vel.Dot(hit.Normal), 0))
+			b.Spin = sim.Vec3{}
+			return
 		}
 	}
 	b.Pos, b.Rot = pos, rot

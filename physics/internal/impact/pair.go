@@ -23,7 +23,6 @@ func (s *Solver) MeetBox(a, b *Box) {
 	if m == nil {
 		return
 	}
-	a.crowded, b.crowded = true, true
 	m.between = a.Pos.Sub(b.Pos).AddScaled(a.Vel.Sub(b.Vel), sw.entry*sim.Dt)
 	var face polygon
 	other.face(&face, sw.normal)

@@ -31,7 +31,7 @@ func (s *Solver) MeetFace(b *Box, face *mesh.Face) {
 }
 
 func (s *Solver) meetFace(b *Box, sw *sweep, face *mesh.Face) {
-	b.crowded = true
+	b.nearMesh = true
 	if face.Normal.Dot(b.centre.Sub(face.Corners[0])) < 0 {
 		*face = face.Flipped()
 	}

@@ -283,19 +283,28 @@ func TestAStudiosTyreChangesTheCarAndItsSpec(t *testing.T) {
 
 func TestBadCarSettingsNameTheField(t *testing.T) {
 	for field, spoil := range map[string]func(*physics.CarConfig){
-		"Rear.Stiffness": func(c *physics.CarConfig) { c.Rear.Stiffness = 1e7 },
-		"Torque is NaN":  func(c *physics.CarConfig) { c.Torque = math.NaN() },
-		"must fall":      func(c *physics.CarConfig) { c.Gears = []float64{3, 4} },
-		"number of Gear": func(c *physics.CarConfig) { c.Gears = nil },
-		"ShiftTime":      func(c *physics.CarConfig) { c.ShiftTime = time.Hour },
-		"Tyre is nil":    func(c *physics.CarConfig) { c.Tyre = nil },
-		"PeakRatio":      func(c *physics.CarConfig) { c.Tyre = physics.TyreCurve{} },
-		"Grip":           func(c *physics.CarConfig) { c.Tyre = worn{math.NaN()} },
+		"Rear.Stiffness":     func(c *physics.CarConfig) { c.Rear.Stiffness = 1e7 },
+		"Torque is NaN":      func(c *physics.CarConfig) { c.Torque = math.NaN() },
+		"must fall":          func(c *physics.CarConfig) { c.Gears = []float64{3, 4} },
+		"number of Gear":     func(c *physics.CarConfig) { c.Gears = nil },
+		"ShiftTime":          func(c *physics.CarConfig) { c.ShiftTime = time.Hour },
+		"Tyre is nil":        func(c *physics.CarConfig) { c.Tyre = nil },
+		"PeakRatio":          func(c *physics.CarConfig) { c.Tyre = physics.TyreCurve{} },
+		"BrakeBias":          func(c *physics.CarConfig) { c.BrakeBias = 70 },
+		"Inertia.X":          func(c *physics.CarConfig) { c.Inertia.X = 1 },
+		"TorqueCurve is 300": func(c *physics.CarConfig) { c.TorqueCurve = []float64{300, 400} },
+		"to pull away":       func(c *physics.CarConfig) { c.TorqueCurve = []float64{0, 0, 1} },
+		"Front.AntiRoll":     func(c *physics.CarConfig) { c.Front.AntiRoll = -1 },
+		"Rear.Cornering":     func(c *physics.CarConfig) { c.Rear.Cornering = 60_000 },
+		"Height is 0.2":      func(c *physics.CarConfig) { c.Height = 0.2 },
+		"Grip":               func(c *physics.CarConfig) { c.Tyre = worn{math.NaN()} },
 	} {
 		config := physics.RacerCar()
 		spoil(&config)
 		_, err := physics.NewCar(config)
 		require.ErrorIs(t, err, sim.ErrInvalid, field)
+		assert.ErrorContains(t, err, field)
+		_, err = physics.NewRigidCar(config)
 		assert.ErrorContains(t, err, field)
 	}
 }

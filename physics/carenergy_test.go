@@ -33,7 +33,7 @@ func anyConfig(t *rapid.T) physics.CarConfig {
 	c := physics.CarConfig{
 		Mass: between(100, 50_000), Length: between(2, 7), Width: between(1, 2.8), DragArea: between(0, 10),
 		WheelRadius: between(0.1, 1), SteerAngle: between(0.1, 0.8), Understeer: between(0, 0.5),
-		Torque: between(10, 5000), MaxRPM: between(2000, 20_000), Drivetrain: physics.Drivetrain(between(0, 1)),
+		Torque: between(10, 5000), MaxRPM: between(2000, 20_000), Drivetrain: physics.Drivetrain(between(0, 2)),
 		ShiftAt: between(0.5, 0.98), Brakes: between(1, 50), AntiLock: rapid.Bool().Draw(t, "anti-lock"),
 		Tyre: physics.TyreCurve{PeakRatio: between(0.03, 0.5), PeakAngle: between(0.05, 0.5), Sliding: between(0.3, 1), LoadLoss: between(0, 0.2)},
 	}

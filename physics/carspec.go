@@ -73,7 +73,11 @@ func (c *machine) describe(kind string) error {
 // Peaks returns what the car can do for a moment, where its [Spec] has what it can keep up: the
 // m/s² that its best tyres give in any direction on level tarmac, and the W at its wheels at the best revs.
 func (c *Car) Peaks() (grip, power float64) {
-	for revs := peakRevs; revs < 1; revs += 0.01 {
+	lowest := peakRevs // below which the usual curve has less power
+	if len(c.config.TorqueCurve) > 0 {
+		lowest = idleRevs
+	}
+	for revs := lowest; revs < 1; revs += 0.01 {
 		power = max(power, float64(c.engine.force[1]*torqueShare(c.config.TorqueCurve, revs)*revs*c.engine.redline[1]))
 	}
 	force := 1.0

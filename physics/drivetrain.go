@@ -46,14 +46,9 @@ func torqueShare(curve []float64, revs float64) float64 {
 	if len(curve) < 2 {
 		return 1 - float64(torqueFall*(revs-peakRevs)*(revs-peakRevs))
 	}
-	return between(curve, revs)
-}
-
-// between reads evenly spaced values at a share of the way from the first to the last.
-func between(values []float64, share float64) float64 {
-	place := float64(sim.Clamp(share, 0, 1) * float64(len(values)-1))
-	i := min(int(place), len(values)-2)
-	return sim.Lerp(values[i], values[i+1], place-float64(i))
+	place := float64(sim.Clamp(revs, 0, 1) * float64(len(curve)-1))
+	i := min(int(place), len(curve)-2)
+	return sim.Lerp(curve[i], curve[i+1], place-float64(i))
 }
 
 type gearbox struct {

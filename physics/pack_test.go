@@ -100,6 +100,7 @@ func BenchmarkTruckPack(b *testing.B) { benchmarkPack(b, anyTruck, &ring{30}) }
 func BenchmarkCarPack(b *testing.B) { benchmarkPack(b, anyCar, tarmac) }
 
 func TestAPackKeepsCollidingWithoutAllocating(t *testing.T) {
+	alloctest.NeedPools(t)
 	for name, build := range vehicles {
 		var p *pack
 		assert.Zero(t, alloctest.Count(3000, func() func() {

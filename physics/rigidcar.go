@@ -110,13 +110,14 @@ func (c *RigidCar) Drive(in Input, terrain Terrain) {
 	s := &c.state
 	var m motion
 	m.read(&s.Chassis)
-	var feet [4]foot
-	var treads [4]tread
-	landed := c.suspend(&feet, &treads, &m, terrain)
-
 	var demand demand
 	c.drive(&demand, &s.Gearbox, &s.Paddles, &s.Wheels, in, m.vel.X)
 	steer := c.steer(stick(in.Steer), &m)
+	coasting := m.vel.Scale(1/(1+c.takeDrag(m.vel.Len()))).AddScaled(m.up(), -sim.Gravity*sim.Dt)
+
+	var feet [4]foot
+	var treads [4]tread
+	landed := c.suspend(&feet, &treads, &m, terrain)
 	c.aimWheels(&treads, &s.Wheels, steer)
 	if demand.brake+demand.overrun > 0 && c.config.AntiLock {
 		easeRearBrakes(&treads)
@@ -130,7 +131,7 @@ func (c *RigidCar) Drive(in Input, terrain Terrain) {
 		push := f.normal.Scale(s.Wheels[i].Load).AddScaled(f.ahead, treads[i].force.X).AddScaled(f.left, treads[i].force.Y)
 		force, moment = force.Add(push), moment.Add(f.arm.Cross(push))
 	}
-	m.vel = m.vel.Scale(1/(1+c.takeDrag(m.vel.Len()))).AddScaled(m.up(), -sim.Gravity*sim.Dt).AddScaled(force, c.perMass*sim.Dt)
+	m.vel = coasting.AddScaled(force, c.perMass*sim.Dt)
 	m.spin = m.spin.AddScaled(impact.Times(moment, c.perInertia), sim.Dt)
 	switch {
 	case !landed && !c.config.NoAirControl:

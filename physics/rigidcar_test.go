@@ -134,7 +134,9 @@ func TestAntiLockLengthensNoStopAndTheSpecKnowsHowLongItIs(t *testing.T) {
 			assert.LessOrEqual(t, stops[0], stops[1]+0.1, name)
 		}
 	}
-	assert.Less(t, stop(t, physics.OffRoadCar()), 36.9)
+	offRoad := stop(t, physics.OffRoadCar())
+	t.Logf("the off-road car stops in %.1f m", offRoad)
+	assert.Less(t, offRoad, 36.9)
 }
 
 func TestARigidCarBrakesInABendWithoutSpinning(t *testing.T) {
@@ -199,6 +201,20 @@ func TestARigidCarAcceleratesAsItsSpecSays(t *testing.T) {
 			assert.InEpsilon(t, car.Spec().Traction, best, 0.1, name)
 			assert.InEpsilon(t, car.Spec().TopSpeed, car.speed(), 0.03, name)
 		}
+	}
+}
+
+func TestARigidCarHasThePowerThatItsSpecSays(t *testing.T) {
+	for name, preset := range rigidPresets {
+		config := preset()
+		config.DragArea, config.LiftArea, config.ShiftTime = 0, 0, 0
+		s, car := onField(t, config, 40)
+		car.actor.Input = flatOut
+		s.run(1)
+		before, from := car.energy(), car.pos().X
+		s.run(2)
+		rolling := float64(asphalt.Drag) * config.Mass * sim.Gravity * (car.pos().X - from)
+		assert.InEpsilon(t, car.Spec().Power, (car.energy()-before+rolling)/2, 0.1, name)
 	}
 }
 

@@ -70,6 +70,8 @@ func newRigidCar(t require.TestingT, config physics.CarConfig) *physics.RigidCar
 	return car
 }
 
+func anyRigidCar(t require.TestingT) physics.Vehicle { return newRigidCar(t, physics.RacerCar()) }
+
 // stand adds a car on the ground, which rolls forwards at a speed.
 func (s *scene) stand(config physics.CarConfig, pos, forward sim.Vec3, speed float64) *driven {
 	car := s.throw(config, sim.Pose{Rot: sim.Quat{W: 1}}, sim.Vec3{})

@@ -135,6 +135,27 @@ func TestNothingTripsOnAFlatSeam(t *testing.T) {
 	})
 }
 
+func TestNothingTripsOnTheBrowOfAHill(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		r := anyRandom(t)
+		var heights [21][9]float64
+		for i := range heights {
+			for j := range heights[i] {
+				heights[i][j] = r.Between(-0.1, 0.1) - 2*math.Max(0, float64(i-3))
+			}
+		}
+		s := newScene(t, meshOf(t, sheet(20, 8, func(u, v float64) sim.Vec3 {
+			return xyz(80*u-8, 32*v-16, heights[int(math.Round(20*u))][int(math.Round(8*v))])
+		})))
+		car := s.throw(physics.RacerCar(), sim.Pose{Pos: xyz(r.Between(-4, 2), 0, 1), Rot: sim.Facing(xyz(1, r.Between(-1, 1), 0), xyz(0, 0, -1)), Vel: xyz(50, 0, r.Between(-8, 0))}, sim.Vec3{})
+		for range 20 {
+			before := car.pose().Vel
+			s.step()
+			require.Greater(t, car.pose().Vel.X, 0.8*before.X)
+		}
+	})
+}
+
 func TestARigidCarSlidesAlongAWallOfUnevenPanels(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		r := anyRandom(t)

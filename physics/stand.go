@@ -8,19 +8,21 @@ import (
 
 // Stand puts an actor at rest on the ground nearest to a pose, up to 4 m above or below it along the pose's own up,
 // facing the pose's way. If there is none it stands the vehicle at the pose itself, and returns false.
+// It does nothing with a pose that is not a number.
 func (s *Space) Stand(actor int, at sim.Pose) bool {
 	const (
 		search  = 4   // m
 		steeper = 0.5 // the cosine from the pose's up beyond which a surface is a wall
 	)
 	a := s.actor(actor)
-	if a == nil || !(at.Pos.Len() < maxCoordinate) {
+	rot := at.Rot.Unit()
+	up := rot.Rotate(sim.Vec3{Z: 1})
+	if a == nil || !(at.Pos.Add(up).Len() < maxCoordinate) {
 		return false
 	}
 	a.forget()
 	a.solid.Place(sim.Vec2{}, sim.Vec2{X: 1}, Tarmac())
-	height, rot := a.chassis.Height, at.Rot.Unit()
-	up := rot.Rotate(sim.Vec3{Z: 1})
+	height := a.chassis.Height
 
 	below, hasBelow := s.mesh.Ray(at.Pos, at.Pos.AddScaled(up, -search))
 	above, hasAbove := s.mesh.Ray(at.Pos, at.Pos.AddScaled(up, search))

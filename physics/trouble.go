@@ -36,9 +36,10 @@ func (s *Space) Trouble(actor int) Trouble {
 		return NoTrouble
 	}
 	c := a.chassis
-	switch pos := c.Body.Pos; {
-	case c.Height < s.lo.Z-worldDepth,
-		pos.X < s.lo.X-worldBorder, pos.X > s.hi.X+worldBorder, pos.Y < s.lo.Y-worldBorder, pos.Y > s.hi.Y+worldBorder:
+	pos := c.pos()
+	within := func(x, lo, hi float64) bool { return x >= lo-worldBorder && x <= hi+worldBorder }
+	switch {
+	case !(pos.Z >= s.lo.Z-worldDepth && within(pos.X, s.lo.X, s.hi.X) && within(pos.Y, s.lo.Y, s.hi.Y)):
 		return OutOfWorld
 	case a.footing.reset:
 		return OnReset

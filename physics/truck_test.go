@@ -15,7 +15,7 @@ import (
 var (
 	tarmac   physics.Ground = physics.Tarmac()
 	flatOut                 = physics.Input{Throttle: physics.Full}
-	vehicles                = map[string]func(require.TestingT) physics.Vehicle{"truck": anyTruck, "car": anyCar}
+	vehicles                = map[string]func(require.TestingT) physics.Vehicle{"truck": anyTruck, "car": anyCar, "rigid car": anyRigidCar}
 )
 
 func anyTruck(t require.TestingT) physics.Vehicle {

@@ -164,9 +164,9 @@ func (p *Probe) walk(r *region, yield func(Face) bool) {
 		for mask := g.meeting(c) &^ g.low; mask != 0; mask &= mask - 1 {
 			i := g.triangles[bits.TrailingZeros64(mask)%groupSize]
 			t := &p.mesh.triangles[i]
-			if top := max(p.up.Dot(t.a.units()), p.up.Dot(t.b.units()), p.up.Dot(t.c.units())); top < bottom {
+			if a, b, c := p.up.Dot(t.a.units()), p.up.Dot(t.b.units()), p.up.Dot(t.c.units()); a < bottom && b < bottom && c < bottom {
 				g.low |= mask & -mask
-				p.top = max(p.top, top)
+				p.top = max(p.top, a, b, c)
 			} else if r.touches(t) && !yield(p.mesh.face(i, r.centre)) {
 				return
 			}

@@ -167,9 +167,10 @@ func car(p *mesh.Probe, pose *mesh.Box) (wheels, faces int) {
 	for range p.Near(pose) {
 		faces++
 	}
-	for _, w := range [...]sim.Vec2{{X: 1.3, Y: 0.75}, {X: 1.3, Y: -0.75}, {X: -1.3, Y: 0.75}, {X: -1.3, Y: -0.75}} {
+	var hit mesh.Hit
+	for i, w := range [...]sim.Vec2{{X: 1.3, Y: 0.75}, {X: 1.3, Y: -0.75}, {X: -1.3, Y: 0.75}, {X: -1.3, Y: -0.75}} {
 		top := pose.Centre.AddScaled(pose.Axes[0], w.X).AddScaled(pose.Axes[1], w.Y).AddScaled(pose.Axes[2], -0.2)
-		if _, down := p.Ray(top, top.AddScaled(pose.Axes[2], -0.7)); down {
+		if p.WheelRay(i, &hit, top, top.AddScaled(pose.Axes[2], -0.7)) {
 			wheels++
 		}
 	}

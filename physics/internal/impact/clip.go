@@ -61,31 +61,40 @@ func sideFacing(direction sim.Vec3) side {
 	return side{sim.Vec3{Z: math.Copysign(1, direction.Z)}, boxAxes[0], boxAxes[1]}
 }
 
-// press adds to a manifold the points at which an obstacle's face presses on the box, as they stand
-// when they meet. The face is in the box's frame at the start of the step, and is used up.
-func (s *sweep) press(m *manifold, face *polygon) {
-	travel := s.motion.Scale(s.entry)
-	for i := range face.corners[:face.count] {
-		face.corners[i] = face.corners[i].Sub(travel)
-	}
-	side := sideFacing(s.normal.Scale(-1))
-	depth, length, width := abs(side.out).Dot(s.half), side.along.Dot(s.half), side.across.Dot(s.half)
-	var spare polygon
-	spare.cut(face, side.along, length+overhang)
-	face.cut(&spare, side.along.Scale(-1), length+overhang)
-	spare.cut(face, side.across, width+overhang)
-	face.cut(&spare, side.across.Scale(-1), width+overhang)
-	spare.cut(face, side.out, depth+lookOut)
-	if spare.count == 0 && s.collides {
-		// They are to be parted on faces that will not be the first to touch, so the push is squarely on the box's.
-		m.offer(side.out.Scale(depth), 0, 0, s.gap)
-	}
+// patch is the part of an obstacle's face that presses on a side of the box.
+type patch struct {
+	polygon // in the box's frame, when the two meet
+	side
+	depth, length, width float64 // m from the box's centre to the side, and from the side's middle to its edges
+}
 
-	squareness, closed := -s.normal.Dot(side.out), -s.normal.Dot(travel)
-	for _, corner := range spare.corners[:spare.count] {
-		along, across := sim.Clamp(corner.Dot(side.along), -length, length), sim.Clamp(corner.Dot(side.across), -width, width)
-		gap := float64((corner.Dot(side.out)-depth)*squareness) + closed
-		at := side.out.Scale(depth).AddScaled(side.along, along).AddScaled(side.across, across)
+// clip finds the patch for the sweep's normal. The face is in the box's frame at the start of the step.
+func (s *sweep) clip(p *patch, face *polygon) {
+	var moved polygon
+	for _, corner := range face.corners[:face.count] {
+		moved.add(corner.AddScaled(s.motion, -s.entry))
+	}
+	p.side = sideFacing(s.normal.Scale(-1))
+	p.depth = abs(p.out).Dot(s.half)
+	p.length, p.width = p.along.Dot(s.half), p.across.Dot(s.half)
+	p.cut(&moved, p.along, p.length+overhang)
+	moved.cut(&p.polygon, p.along.Scale(-1), p.length+overhang)
+	p.cut(&moved, p.across, p.width+overhang)
+	moved.cut(&p.polygon, p.across.Scale(-1), p.width+overhang)
+	p.cut(&moved, p.out, p.depth+lookOut)
+}
+
+// press offers a patch's corners to a manifold.
+func (s *sweep) press(m *manifold, p *patch) {
+	if p.count == 0 && s.collides {
+		// They are to be parted on faces that will not be the first to touch, so the push is squarely on the box's.
+		m.offer(p.out.Scale(p.depth), 0, 0, s.gap)
+	}
+	squareness, closed := -s.normal.Dot(p.out), float64(-s.normal.Dot(s.motion)*s.entry)
+	for _, corner := range p.corners[:p.count] {
+		along, across := sim.Clamp(corner.Dot(p.along), -p.length, p.length), sim.Clamp(corner.Dot(p.across), -p.width, p.width)
+		gap := float64((corner.Dot(p.out)-p.depth)*squareness) + closed
+		at := p.out.Scale(p.depth).AddScaled(p.along, along).AddScaled(p.across, across)
 		m.offer(at, along, across, max(gap, s.gap))
 	}
 }

@@ -39,13 +39,19 @@ type point struct {
 
 // offer keeps a point if it is the best yet for any of the spots. It takes the point's place across the box's face too.
 func (m *manifold) offer(at sim.Vec3, along, across, gap float64) {
-	scores := [...]float64{-gap, along + across - gap, along - across - gap, across - along - gap, -along - across - gap}
-	for i, score := range scores {
-		if m.count == 0 || score > m.spots[i].score {
-			m.spots[i] = spot{at, gap, score}
-		}
-	}
+	m.consider(0, at, gap, -gap)
+	m.consider(1, at, gap, along+across-gap)
+	m.consider(2, at, gap, along-across-gap)
+	m.consider(3, at, gap, across-along-gap)
+	m.consider(4, at, gap, -along-across-gap)
 	m.count++
+}
+
+func (m *manifold) consider(i int, at sim.Vec3, gap, score float64) {
+	if s := &m.spots[i]; m.count == 0 || score > s.score {
+		s.at = at
+		s.gap, s.score = gap, score
+	}
 }
 
 // prepare makes points of the spots that differ.
@@ -60,7 +66,8 @@ func (m *manifold) prepare() {
 		}
 		spot, p := &m.spots[i], &m.points[m.count]
 		m.count++
-		*p = point{arm: a.frame.Out(spot.at.Add(sim.Vec3{Z: a.Rise})), allowed: float64(spot.gap * sim.TickRate)}
+		*p = point{}
+		p.arm, p.allowed = a.frame.Out(spot.at.Add(sim.Vec3{Z: a.Rise})), float64(spot.gap*sim.TickRate)
 		p.leverA = p.arm.Cross(m.normal)
 		p.turnA = a.turnFrom(p.leverA)
 		if b.PerMass > 0 {

@@ -26,7 +26,9 @@ func (s *Solver) MeetBox(a, b *Box) {
 	m.between = a.Pos.Sub(b.Pos).AddScaled(a.Vel.Sub(b.Vel), sw.entry*sim.Dt)
 	var face polygon
 	other.face(&face, sw.normal)
-	sw.press(m, &face)
+	var patch patch
+	sw.clip(&patch, &face)
+	sw.press(m, &patch)
 }
 
 // obstacle is a box in the frame of another.

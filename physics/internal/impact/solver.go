@@ -32,7 +32,10 @@ type Solver struct {
 func (s *Solver) Reserve(boxes int) { s.manifolds = slices.Grow(s.manifolds[:0], boxes*manifoldsEach) }
 
 // Begin forgets the last step.
-func (s *Solver) Begin() { s.manifolds, s.solved = s.manifolds[:0], 0 }
+func (s *Solver) Begin() {
+	s.manifolds, s.solved = s.manifolds[:0], 0
+	s.ground.Vel, s.ground.Spin = sim.Vec3{}, sim.Vec3{} // which only a NaN can have changed
+}
 
 // Idle reports whether nothing touches.
 func (s *Solver) Idle() bool { return len(s.manifolds) == 0 }

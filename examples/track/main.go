@@ -23,19 +23,22 @@ Examples:
   track -date 2026-12-25 -days 8 -svg sheet.svg
   track -kind circuit -length 5000 -svg sheet.svg
   track -kind stage -days 4 -svg sheet.svg
+  track -kind stunt -days 2 -svg sheet.svg
   track -file mine.gpx -svg mine.svg
   track -file examples/track/testdata/stunts.json -svg stunts.svg`
 
 const (
-	racesPerDay = 3
-	maxDays     = 3660
-	maxMetres   = 1000 * maxDays // of -days times -length, which bounds memory
+	racesPerDay  = 3
+	maxDays      = 3660
+	maxMetres    = 1000 * maxDays // of -days times -length, which bounds memory
+	maxStuntDays = 31             // since each track is drawn from thousands of triangles
 )
 
 var generators = map[string]track.Generator{
 	"tiles":   track.DefaultTiles(),
 	"circuit": track.DefaultCircuits(),
 	"stage":   track.DefaultStages(),
+	"stunt":   track.Stunts{},
 }
 
 // dailyTrack is the track of one race.
@@ -70,6 +73,9 @@ func run(app *cli.App) error {
 		return cli.Usagef("-kind is %q; it must be %s", *kind, kinds)
 	}
 	mostDays := maxDays
+	if generator == (track.Stunts{}) {
+		mostDays = maxStuntDays
+	}
 	if app.Given("length") {
 		var err error
 		generator, err = withLength(generator, *length)
@@ -129,10 +135,16 @@ func contactSheet(tracks []dailyTrack) []byte {
 	if len(tracks) > racesPerDay {
 		title += " to " + tracks[len(tracks)-1].date.String()
 	}
+	if tracks[0].IsRoute() {
+		return draw.Models(title, cards, racesPerDay)
+	}
 	return draw.ContactSheet(title, cards, 2*racesPerDay)
 }
 
 func table(tracks []dailyTrack) *cli.Table {
+	if tracks[0].IsRoute() {
+		return stuntTable(tracks)
+	}
 	rows := cli.NewTable("Date", ">Race", ">Length", "Direction", "Surfaces")
 	for _, t := range tracks {
 		rows.Row(t.date, t.race, fmt.Sprintf("%.0f m", t.Length()), direction(t.Track), surfaces(t.Track))

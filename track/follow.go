@@ -57,7 +57,7 @@ func (s *space) walk(p sim.Vec3, from int32, metres float64, stop foot) foot {
 		f := s.projectUpTo(p, next, stop)
 		if f.away2 < best.away2 {
 			best = f
-		} else if f.away2 >= last.away2 && s.leadsAway(f, best, true) {
+		} else if f.away2 >= last.away2 && s.leadsAway(f, best) {
 			break
 		}
 		last = f
@@ -72,7 +72,7 @@ func (s *space) walk(p sim.Vec3, from int32, metres float64, stop foot) foot {
 		f := s.project(p, previous)
 		if f.away2 < best.away2 {
 			best = f
-		} else if f.away2 >= last.away2 && s.leadsAway(f, best, false) {
+		} else if f.away2 >= last.away2 && s.leadsAway(f, best) {
 			break
 		}
 		last = f
@@ -97,12 +97,13 @@ func (s *space) projectUpTo(p sim.Vec3, i int32, stop foot) foot {
 }
 
 // leadsAway reports whether a walk has gone too far from its point, or too far round a loop, to look further.
-// It looks furthest ahead of a car that is away from the middle of the road, which may be cutting a hairpin.
-func (s *space) leadsAway(f, best foot, forward bool) bool {
+// It looks furthest for a car that is away from the middle of the road, which may be cutting a hairpin.
+// It looks as far behind as ahead, so that a car which only seemed to cut one is found again.
+func (s *space) leadsAway(f, best foot) bool {
 	const growth, least, most = 1.25, 3 * 3, 60 * 60 // of squared distances
 	g := &s.segments[best.segment]
 	horizon := best.away2 + min(float64(growth*best.away2)+least, most)
-	if half := g.middle(); forward && best.away2 > half*half {
+	if half := g.middle(); best.away2 > half*half {
 		horizon = max(horizon, float64(g.reach*g.reach))
 	}
 	return f.away2 > horizon || s.segments[f.segment].up.Dot(g.up) < 0
@@ -136,6 +137,11 @@ func (s *space) elsewhere(p sim.Vec3, own foot) (foot, bool) {
 	if !s.astray(p, own) {
 		return own, false
 	}
+	return s.underfoot(p, own)
+}
+
+// underfoot finds the stretch of road whose surface p is on, if that is much nearer than its own.
+func (s *space) underfoot(p sim.Vec3, own foot) (foot, bool) {
 	const verge = 4 // m
 	f := s.nearest(p, own)
 	edge, height := s.segments[f.segment].halfWidth+verge, p.Sub(s.point(f)).Dot(s.normal(f))

@@ -154,6 +154,7 @@ func (all *trackers) relocate(p sim.Vec3) {
 	}
 	other, found := first.elsewhere(p, first.at)
 	if !found {
+		all.climb(p)
 		return
 	}
 	for i := range all.count {
@@ -177,6 +178,18 @@ func (all *trackers) relocate(p sim.Vec3) {
 		}
 	}
 	first.missed = true
+}
+
+// climb moves a car that seems to fly high over its road to a later stretch that it is driving on, if no gate lies between.
+func (all *trackers) climb(p sim.Vec3) {
+	first := &all.list[0]
+	if first.missed || first.at.away2 <= loopReach*loopReach {
+		return
+	}
+	above, found := first.underfoot(p, first.at)
+	if found && first.point(above).Z-first.point(first.at).Z > drop && all.track.gapBetween(first.at, above) > 0 {
+		all.track.relocate(first, above)
+	}
 }
 
 // promote puts a tracker first. The one that was first is kept, unless it has missed a gate.

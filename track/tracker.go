@@ -1,6 +1,10 @@
 package track
 
-import "github.com/racekit-go/racekit/sim"
+import (
+	"math"
+
+	"github.com/racekit-go/racekit/sim"
+)
 
 // tracker follows a car along one road, and through that road's gates.
 type tracker struct {
@@ -13,18 +17,26 @@ type tracker struct {
 
 // move takes the car one short step.
 func (c *tracker) move(t *Track, from, to sim.Vec3) {
-	passed := c.passGates(from, to)
+	passed := c.passGates(t, from, to)
 	stop := c.stop(c.at)
 	best := c.walk(to, c.at.segment, c.stride, stop)
 	if passed != nil { // the car may have come to the gate by another way than the road
 		f := c.walk(to, passed.at.segment, c.stride, c.stop(passed.at))
 		// One that passes gates as it seems to go backwards is running wide of the far side of a hairpin.
-		if f.away2 < best.away2 || t.gapBetween(c.at, best) < 0 && !c.astray(to, f) {
+		likelier := f.away2 < best.away2 || t.gapBetween(c.at, best) < 0 && !c.astray(to, f)
+		if likelier && (math.Abs(t.gapBetween(c.at, f)) <= c.stride || c.astray(to, best)) {
 			best = f
 		}
 	}
+	missed := c.isAt(best, stop) && c.gates[c.gate].behind(to)
+	if missed && !c.missed { // unless the gate is only near, and the car is still on its own stretch
+		reach := c.segments[c.at.segment].reach
+		if own := c.walk(to, c.at.segment, to.Sub(from).Len(), stop); t.gapBetween(own, best) > reach && !c.astray(to, own) {
+			best, missed = own, false
+		}
+	}
 	switch {
-	case c.isAt(best, stop) && c.gates[c.gate].behind(to):
+	case missed:
 		t.shift(c, best)
 		c.missed = true
 	case !c.missed || passed != nil || !c.astray(to, best):
@@ -48,15 +60,24 @@ func (c *tracker) atEnd() bool {
 }
 
 // passGates takes the car through as many gates as a step passes, and returns the last of them, or nil.
-func (c *tracker) passGates(from, to sim.Vec3) (passed *gate) {
+func (c *tracker) passGates(t *Track, from, to sim.Vec3) (passed *gate) {
 	for range c.gates {
-		if c.gate == none || !c.gates[c.gate].passedBy(from, to) {
+		if c.gate == none || !c.gates[c.gate].passedBy(from, to) || c.farFromGate(t) {
 			break
 		}
 		passed = &c.gates[c.gate]
 		c.gate = passed.next
 	}
 	return passed
+}
+
+// farFromGate reports whether the next gate was made, and is over half of a lap ahead. On a lap that is small
+// for its width every gate is within reach, and a car would otherwise pass them all and be due at one behind it.
+func (c *tracker) farFromGate(t *Track) bool {
+	const rounding = 1 // m
+	g := &c.gates[c.gate]
+	onLine := c.segments[c.at.segment].road == 0 && c.segments[g.at.segment].road == 0
+	return !g.given && onLine && t.gapBetween(c.at, g.at) < -rounding
 }
 
 // stop returns how far the car may be followed from a foot: to its next gate, unless that is a lap away.

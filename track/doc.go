@@ -2,7 +2,7 @@
 //
 // A [Track] is immutable, so any number of races and goroutines can share it.
 // Make one from waypoints with [New], or from a seed with a [Generator] such as
-// [Tiles], [Circuits] or [Stages]. [Daily] gives the tracks of a date. [ReadCSV]
+// [Tiles], [Circuits], [Stages] or [Stunts]. [Daily] gives the tracks of a date. [ReadCSV]
 // reads waypoints from a file, and package roadfile imports real roads.
 //
 // A place on a track is a [Spot]: a distance round the lap and an offset to the

@@ -39,3 +39,12 @@ func ExampleStages() {
 	fmt.Printf("%.0f m, starting on %s, with splits at %v\n", stage.Length(), stage.Section(0).Surface, stage.Splits(0))
 	// Output: 2032 m, starting on tarmac, with splits at [508 1016 1524]
 }
+
+func ExampleStunts() {
+	road, err := track.Stunts{}.Generate(7)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%.0f m, %d triangles, shortcuts: %d\n", road.Length(), road.Mesh().Len(), len(road.Branches()))
+	// Output: 1967 m, 8984 triangles, shortcuts: 1
+}

@@ -68,8 +68,12 @@ func wildly(road *track.Track, way []track.Spot, random sim.Rand) []sim.Vec3 {
 }
 
 func requireHonestCarGetsRound(t *rapid.T, road *track.Track) {
-	way := wayRound(road, rapid.IntRange(0, len(road.Branches())).Draw(t, "branch"))
-	path := wildly(road, way, sim.NewRand(rapid.Uint64().Draw(t, "driver"), "driver", 0))
+	requireDriverGetsRound(t, road, rapid.IntRange(0, len(road.Branches())).Draw(t, "branch"), rapid.Uint64().Draw(t, "driver"))
+}
+
+func requireDriverGetsRound(t require.TestingT, road *track.Track, branch int, driver uint64) {
+	way := wayRound(road, branch)
+	path := wildly(road, way, sim.NewRand(driver, "driver", 0))
 	p := road.ProgressAt(way[0])
 	for i := 1; i < len(path); i++ {
 		next := road.Advance(p, path[i-1], path[i])
@@ -81,6 +85,56 @@ func requireHonestCarGetsRound(t *rapid.T, road *track.Track) {
 
 func TestAnHonestCarMissesNoGateOfARoute(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) { requireHonestCarGetsRound(t, anyRoute(t)) })
+}
+
+func TestAnHonestCarIsFollowedWhereStretchesOverlap(t *testing.T) {
+	for name, c := range map[string]struct {
+		seed             uint64
+		pieces           int
+		open             bool
+		branches, branch int
+		driver           uint64
+	}{
+		"the end of a wide lap lies over its start":   {2, 4, false, 1, 1, 5353112479352259},
+		"every gate is within reach at once":          {95, 2, false, 1, 1, 10},
+		"a stretch half a lap on is nearer":           {2254346, 2, false, 0, 0, 12923408509},
+		"a jump passes by a later gate":               {2206507483712855, 5, true, 2, 2, 0},
+		"the road climbs over itself near its finish": {22, 11, true, 1, 0, 5},
+	} {
+		t.Run(name, func(t *testing.T) {
+			requireDriverGetsRound(t, seededRoute(t, c.seed, c.pieces, c.open, c.branches), c.branch, c.driver)
+		})
+	}
+}
+
+func TestPinnedFollowingAndGates(t *testing.T) {
+	road := stuntTrack(t, 0)
+	require.NotEmpty(t, road.Branches())
+	var hash sim.Hash
+	for _, g := range road.Gates() {
+		hash = hash.Float(g.Spot.Distance).Float(g.Left).Float(g.Right)
+	}
+	// A car swerves up to 24 m wide, and so misses some gates and is put back.
+	misses := 0
+	for branch := range 2 {
+		way := wayRound(road, branch)
+		progress, followed, last := road.ProgressAt(way[0]), way[0], road.Pose(way[0]).Pos
+		for i, spot := range way {
+			spot.Offset = float64(max(i%96, 96-i%96) - 72)
+			pos := road.Pose(spot).Pos
+			progress, followed = road.Advance(progress, last, pos), road.Follow(pos, followed)
+			last = pos
+			respawn, _ := road.Respawn(progress.Spot)
+			hash = hash.Float(progress.Spot.Distance).Float(progress.Spot.Offset).Uint(uint64(progress.Gate)).Uint(uint64(progress.Others[0][0]))
+			hash = hash.Float(followed.Distance).Float(followed.Offset).Float(road.Nearest(pos).Distance).Float(respawn.Distance)
+			if progress.Missed {
+				misses++
+				progress = road.ProgressAt(spot)
+			}
+		}
+	}
+	assert.Positive(t, misses)
+	assert.Equal(t, "562892f6c9dc74fb", hash.Uint(uint64(misses)).String())
 }
 
 func TestAnHonestCarMissesNoGateOfARoadWithWalls(t *testing.T) {

@@ -79,10 +79,15 @@ func (p *pen) jump(length float64) *pen {
 
 // anyRoute draws a lap or an open road with whatever real lines have. It may cross itself, at any height.
 func anyRoute(t *rapid.T) *track.Track {
-	random := sim.NewRand(rapid.Uint64().Draw(t, "seed"), "route", 0)
+	seed, pieces := rapid.Uint64().Draw(t, "seed"), rapid.IntRange(2, 12).Draw(t, "pieces")
+	return seededRoute(t, seed, pieces, rapid.Bool().Draw(t, "open"), rapid.IntRange(0, 3).Draw(t, "branches"))
+}
+
+func seededRoute(t require.TestingT, seed uint64, pieces int, open bool, branches int) *track.Track {
+	random := sim.NewRand(seed, "route", 0)
 	among := func(choices ...float64) float64 { return choices[random.IntN(len(choices))] }
 	p := newPen(among(1, 6, 8, 12, 20, 100), among(0.4, 2, 8, 25)).straight(random.Between(20, 100))
-	for range rapid.IntRange(2, 12).Draw(t, "pieces") {
+	for range pieces {
 		p.slope = among(0, 0, 0.1, -0.1, 0.3, -0.3)
 		switch random.IntN(9) {
 		case 0:
@@ -102,13 +107,13 @@ func anyRoute(t *rapid.T) *track.Track {
 		}
 		p.straight(random.Between(5, 120))
 	}
-	route, open := &track.Route{Line: p.points}, rapid.Bool().Draw(t, "open")
+	route := &track.Route{}
 	if !open {
 		p.bend(40, 1.5)
 	}
 	route.Line = p.points
 	ends := slices.Clone(p.points)
-	for range rapid.IntRange(0, 3).Draw(t, "branches") {
+	for range branches {
 		from, to := ends[random.IntN(len(ends))].Pos, ends[random.IntN(len(ends))].Pos
 		branch := through(8, from, to.Add(xyz(among(0, 0, 3), 0, 0)))
 		if random.Chance(0.7) {

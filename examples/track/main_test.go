@@ -59,6 +59,16 @@ func TestCircuitsHaveTheDefaultLengthOrTheOneGiven(t *testing.T) {
 	assert.Equal(t, 3, strings.Count(binary.Output(t, "-kind", "circuit", "-length", "1500"), "1500 m"))
 }
 
+func TestStuntTracksAreListedWithTheirStuntsAndDrawn(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "sheet.svg")
+	listed := binary.Output(t, "-kind", "stunt", "-date", "2026-12-25", "-svg", file)
+	assert.Regexp(t, `Jumps +Loops +Walls +Bridges +Shortcuts +Triangles\n(.* \d{4} m +[12]( +\d+){5}\n){3}$`, listed)
+	picture := clitest.SVG(t, file)
+	assert.Equal(t, 3, strings.Count(picture, ", race "))
+	assert.Greater(t, strings.Count(picture, "<path"), 3*4000)
+	binary.Refuses(t, map[string][]string{"from 1 to 31": {"-kind", "stunt", "-days", "32"}})
+}
+
 func writeFile(t *testing.T, name, text string) string {
 	path := filepath.Join(t.TempDir(), name)
 	require.NoError(t, os.WriteFile(path, []byte(text), 0o666))

@@ -79,7 +79,12 @@ func (m *model) add(colour string, nearer float64, corners ...sim.Vec3) {
 func (m *model) draw(c *Canvas, box Box) {
 	roads := append([][]track.Spot{lineOf(m.track)}, m.track.Branches()...)
 	for triangle := range m.track.Mesh().Triangles() {
-		if !triangle.Material.Reset {
+		const tucked = 8 // m, which hides the ends of a shortcut under the tarmac
+		switch {
+		case triangle.Material.Reset:
+		case track.Surface(triangle.Material.Surface) == track.Dirt:
+			m.add(m.shade(triangle), -tucked, triangle.Corners[:]...)
+		default:
 			m.add(m.shade(triangle), 0, triangle.Corners[:]...)
 		}
 	}

@@ -21,3 +21,8 @@ func _(day sim.Day, seed uint64, points []track.Waypoint) error {
 	use(tracks, one, own)
 	return nil
 }
+
+func _(seed uint64) {
+	road, err := track.Stunts{}.Generate(seed) // road.Mesh() has the triangles to draw
+	use(road, err)
+}

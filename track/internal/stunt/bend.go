@@ -95,6 +95,13 @@ func (b bend) end() (at sim.Vec2) {
 	return at
 }
 
+// roughEnd is end to within a few metres, and far quicker. Easing is much like a straight of half its length.
+func (b bend) roughEnd() sim.Vec2 {
+	way := sim.Direction(b.angle)
+	arc := sim.Vec2{X: way.Y, Y: 1 - way.X}.Scale(math.Copysign(b.radius, b.angle))
+	return arc.AddScaled(way.Add(sim.Vec2{X: 1}), float64(b.eased()/2))
+}
+
 // draw appends the bend's stations but the last.
 func (b bend) draw(p *pen) {
 	for metres, at := range b.points(b.spacing()) {

@@ -13,8 +13,8 @@ type brief struct {
 	bridge, shortcut bool
 }
 
-// maxLength is the longest plan of a lap, in metres. Hills add a little.
-const maxLength = 2150
+// The shortest and the longest plan of a lap, in metres. Hills add a little.
+const minLength, maxLength = 1000, 2150
 
 func newBrief(random *sim.Rand) *brief {
 	menus := [...]struct{ jumps, loops, walls int }{

@@ -112,11 +112,12 @@ func uncovered(e edge, road []Station) (from, to float64) {
 
 // covers reports whether a point is on a road at one of its junctions.
 func covers(road []Station, p sim.Vec3) bool {
+	const overlap = 0.05 // m, so that the two roads' barriers cross and leave no slit
 	for i := 1; i < len(road); i++ {
 		if a, b := &road[i-1], &road[i]; a.junction || b.junction {
 			chord := b.Pos.Sub(a.Pos)
 			nearest := a.Pos.AddScaled(chord, sim.Clamp(p.Sub(a.Pos).Dot(chord)/chord.Dot(chord), 0, 1))
-			if p.Sub(nearest).Len() < float64(a.Width/2) {
+			if p.Sub(nearest).Len() < float64(a.Width/2)-overlap {
 				return true
 			}
 		}

@@ -38,10 +38,11 @@ func (p plan) close(longest float64) bool {
 	if math.Abs(last.angle) < slightest || spare < 0 {
 		return false
 	}
-	var short sim.Vec2
-	for _, l := range p {
-		short = short.Sub(l.piece.end.Add(sim.Vec2{X: l.straight}).Add(l.bend.end()).Rotate(l.way))
+	const rough = 20 // m by which a sum of rough ends may be out
+	if p.shortfall(bend.roughEnd).Len() > min(spare, 2*mostAdded)+rough {
+		return false
 	}
+	short := p.shortfall(bend.end)
 
 	var first, second *leg
 	var toFirst, toSecond float64
@@ -62,6 +63,14 @@ func (p plan) close(longest float64) bool {
 	first.straight += toFirst
 	second.straight += toSecond
 	return true
+}
+
+// shortfall returns the way from the plan's end to its start, given where each bend leads.
+func (p plan) shortfall(end func(bend) sim.Vec2) (short sim.Vec2) {
+	for _, l := range p {
+		short = short.Sub(l.piece.end.Add(sim.Vec2{X: l.straight}).Add(end(l.bend)).Rotate(l.way))
+	}
+	return short
 }
 
 // lay appends the stations of a closed plan, from the start line and round to it again.

@@ -72,7 +72,7 @@ func New(seed uint64) *Design {
 
 // design returns nil if no attempt meets the brief.
 func (b *brief) design(random *sim.Rand) *Design {
-	const attempts = 3000
+	const attempts = 4000
 	var d Design
 	var p plan
 	for range attempts {
@@ -81,7 +81,10 @@ func (b *brief) design(random *sim.Rand) *Design {
 			continue
 		}
 		d = Design{Line: p.lay(d.Line[:0], b.width), crossings: d.crossings[:0]}
-		if !d.findCrossings() || b.bridge != (len(d.crossings) > 0) || b.shortcut && !d.findShortcut(random) || !d.raise(random) {
+		if d.Line[len(d.Line)-1].distance < minLength || !d.findCrossings() {
+			continue
+		}
+		if b.bridge != (len(d.crossings) > 0) || b.shortcut && !d.findShortcut(random) || !d.raise(random) {
 			continue
 		}
 		markRespawns(d.Line)

@@ -53,6 +53,8 @@ type circuitState struct {
 	Random      sim.Rand `since:"2"`
 	Mind        mind     `since:"2"`
 	Intent      intent   `since:"2"`
+
+	Bearings bearings `since:"3"`
 }
 
 // intent is what a driver means to do until its next glance.
@@ -66,28 +68,41 @@ type intent struct {
 // Drive implements [race.Driver].
 func (d *Circuit) Drive(c race.Cockpit) physics.Input {
 	s := &d.state
-	body := c.Body()
-	distance := c.Spot().Distance
-	speed := body.Speed()
 	justTookOver := c.Tick() != s.Recovery.Driven+1 || s.Intent.Pace == 0
-	if justTookOver || (c.Tick()+sim.Tick(c.Number()))%glanceTicks == 0 {
-		d.glance(c, &body, justTookOver)
+	if d.line.way == nil {
+		v := flatView(c, d.line)
+		return d.drive(&v, justTookOver)
+	}
+	v, afresh := d.findSelf(c, justTookOver)
+	gauges := c.Gauges()
+	v.wheelspin = gauges.Wheelspin
+	in := d.drive(&v, afresh)
+	if gauges.WheelsDown == 0 && v.body.Speed() > slowest {
+		return fly(&v.body)
+	}
+	return in
+}
+
+func (d *Circuit) drive(c *view, afresh bool) physics.Input {
+	s, speed := &d.state, c.body.Speed()
+	if afresh || (c.Tick()+sim.Tick(c.Number()))%glanceTicks == 0 {
+		d.glance(c, afresh)
 	}
 	var bend, demand float64
 	if s.Mind.Detour {
 		var limit float64
-		bend, limit = detour(c, &body, s.Intent.Aside)
-		demand = float64((min(limit, float64(d.line.glimpse(0, distance).speed*cautionPace)) - speed) * speedGain)
+		bend, limit = detour(c, s.Intent.Aside)
+		demand = float64((min(limit, float64(c.line.glimpse(0, c.spot.Distance).speed*cautionPace)) - speed) * speedGain)
 	} else {
-		bend, demand = d.keepToPath(c, &body)
+		bend, demand = d.keepToPath(c)
 	}
-	reversing := s.Recovery.reversing(c, math.Abs(speed) < pinnedCar && !s.Intent.Waiting)
+	reversing := s.Recovery.reversing(c.Cockpit, math.Abs(speed) < pinnedCar && !s.Intent.Waiting)
 	if reversing {
 		return physics.Input{Steer: physics.Axis(float64(bend * c.Spec().TurnRadius * reverseLock)), Throttle: -physics.Full / 2}
 	}
-	in := physics.Input{Steer: s.Hands.steer(c, &body, bend)}
+	in := physics.Input{Steer: s.Hands.steer(c, bend)}
 	s.Mind.Held = s.Intent.MaxAcceleration < min(demand, heldBelow)
-	in.Throttle, in.Brake = s.Hands.pedals(c, &body, bend, s.Intent.Pace, min(demand, s.Intent.MaxAcceleration))
+	in.Throttle, in.Brake = s.Hands.pedals(c, bend, s.Intent.Pace, min(demand, s.Intent.MaxAcceleration))
 	if s.Intent.Waiting && speed < pinnedCar {
 		in.Throttle, in.Brake = 0, physics.Full
 	}
@@ -95,13 +110,13 @@ func (d *Circuit) Drive(c race.Cockpit) physics.Input {
 }
 
 // keepToPath returns the curvature and the acceleration that follow the driver's path.
-func (d *Circuit) keepToPath(c race.Cockpit, body *physics.Body) (bend, demand float64) {
-	s := &d.state
+func (d *Circuit) keepToPath(c *view) (bend, demand float64) {
+	s, body := &d.state, &c.body
 	speed := body.Speed()
-	distance := c.Spot().Distance
-	d.moveOver(distance)
-	here := d.line.beside(s.Side, distance)
-	soon := d.line.glimpse(s.Side, distance+float64(max(speed, 0)*anticipation))
+	distance := c.spot.Distance
+	d.moveOver(c)
+	here := c.line.beside(s.Side, distance)
+	soon := c.line.glimpse(s.Side, distance+float64(max(speed, 0)*anticipation))
 
 	// The path's own bend, and an arc back onto it.
 	course := body.Vel.AddScaled(body.Facing, slowest+max(-speed, 0)).Unrotate(here.Direction).Angle()
@@ -111,6 +126,7 @@ func (d *Circuit) keepToPath(c race.Cockpit, body *physics.Body) (bend, demand f
 	bend -= (float64(courseGain*course) + float64(2*sim.Clamp(astray/aim, -0.7, 0.7))) / aim
 
 	demand = d.demand(c, speed, here.Speed, soon.speed, math.Abs(astray)+float64(asideCost*math.Abs(s.Aside)))
+	demand = max(demand, c.floorDemand())
 	if math.Abs(course) > 1 {
 		demand = min(demand, float64((crawl-speed)*speedGain))
 	}
@@ -118,19 +134,19 @@ func (d *Circuit) keepToPath(c race.Cockpit, body *physics.Body) (bend, demand f
 }
 
 // moveOver takes the driver's path a tick nearer to where it means to be.
-func (d *Circuit) moveOver(distance float64) {
-	s := &d.state
+func (d *Circuit) moveOver(c *view) {
+	s, distance := &d.state, c.spot.Distance
 	s.Aside = sim.Approach(s.Aside, s.Intent.Aside, float64(asideRate*sim.Dt))
 	if s.Side != s.Half { // the further apart the paths lie, the longer the move takes
-		across := math.Abs(d.line.offset(math.Copysign(1, cmp.Or(s.Side, s.Half)), distance) - d.line.offset(0, distance))
+		across := math.Abs(c.line.offset(math.Copysign(1, cmp.Or(s.Side, s.Half)), distance) - c.line.offset(0, distance))
 		s.Side = sim.Approach(s.Side, s.Half, float64(min(sideRate, sideSpeed/(across+0.1))*sim.Dt))
 	}
 }
 
 // demand returns the acceleration that keeps to the path's speed, which is given here and a moment on.
-func (d *Circuit) demand(c race.Cockpit, speed, here, soon, astray float64) float64 {
+func (d *Circuit) demand(c *view, speed, here, soon, astray float64) float64 {
 	s := &d.state
-	share := s.Intent.Pace
+	share := float64(s.Intent.Pace * d.retry())
 	if footing := c.Footing(); footing < 1 { // a slower car has less downforce too
 		wings := float64(c.Spec().Downforce * min(here, c.Spec().TopSpeed) * min(here, c.Spec().TopSpeed))
 		share = float64(share * math.Sqrt(footing/(1+float64((1-footing)*wings))))
@@ -138,8 +154,8 @@ func (d *Circuit) demand(c race.Cockpit, speed, here, soon, astray float64) floa
 	// Off its line, the car needs grip in hand to get back.
 	share = float64(share * (1 - sim.Clamp(float64((astray-strayFree)*strayCost), 0, 0.3)))
 	if s.Half != s.Side && s.Half != 0 { // it will soon be on the other path
-		if other := d.line.glimpse(s.Half, c.Spot().Distance).speed; other < here {
-			here, soon = other, d.line.glimpse(s.Half, c.Spot().Distance+float64(max(speed, 0)*anticipation)).speed
+		if other := c.line.glimpse(s.Half, c.spot.Distance).speed; other < here {
+			here, soon = other, c.line.glimpse(s.Half, c.spot.Distance+float64(max(speed, 0)*anticipation)).speed
 		}
 	}
 	slowing := float64((here - soon) / anticipation * min(speed/here, share))

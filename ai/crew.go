@@ -152,9 +152,10 @@ func bendSpeed(c race.Cockpit) float64 {
 
 // ease leaves the steering to the driver, and has the car down to a speed by the handover.
 func (d *crew) ease(c race.Cockpit, speed float64) physics.Input {
-	in, body := d.driver.Drive(c), c.Body()
+	in, v := d.driver.Drive(c), flatView(c, nil)
+	body := &v.body
 	if excess := body.Speed() - speed; excess > 0 {
-		_, brake := d.state.Hands.pedals(c, &body, body.Spin/max(body.Speed(), crawl), 1, float64(-excess*speedGain))
+		_, brake := d.state.Hands.pedals(&v, body.Spin/max(body.Speed(), crawl), 1, float64(-excess*speedGain))
 		in.Throttle, in.Brake = 0, max(in.Brake, min(brake, physics.Axis(pitGrip)))
 	}
 	return in
@@ -164,8 +165,8 @@ func (d *crew) ease(c race.Cockpit, speed float64) physics.Input {
 func (d *crew) steer(c race.Cockpit, along, speed float64) physics.Input {
 	s := &d.state
 	t := c.Track()
-	body := c.Body()
-	spot := c.Spot()
+	v := flatView(c, nil)
+	body, spot := &v.body, v.spot
 	if !s.Steering || math.Abs(body.Speed()) < standstill { // as after a respawn
 		s.Steering, s.Aside = true, spot.Offset-t.PitSpot(spot.Distance).Offset
 	}
@@ -184,8 +185,8 @@ func (d *crew) steer(c race.Cockpit, along, speed float64) physics.Input {
 	if rival, ok := c.Rival(1); ok && math.Abs(rival.Offset-spot.Offset) < rival.Width+1 && rival.Speed > crawl {
 		speed = min(speed, approachSpeed(rival.Speed, float64(c.Spec().Braking*pitGrip), rival.Gap-float64(2*rival.Length))-1)
 	}
-	in := physics.Input{Steer: s.Hands.steer(c, &body, bend)}
-	in.Throttle, in.Brake = s.Hands.pedals(c, &body, bend, 1, float64((speed-body.Speed())*speedGain))
+	in := physics.Input{Steer: s.Hands.steer(&v, bend)}
+	in.Throttle, in.Brake = s.Hands.pedals(&v, bend, 1, float64((speed-body.Speed())*speedGain))
 	if speed < standstill {
 		in.Throttle, in.Brake = 0, physics.Full
 	}

@@ -33,6 +33,7 @@ type price struct {
 // least. It is a Gauss-Newton method with a primal-dual barrier.
 type strip struct {
 	gates          []gate
+	ends           [2]gate // those before the first and after the last
 	open           bool
 	prices         []price
 	offsets        []float64
@@ -45,7 +46,7 @@ type strip struct {
 func newStrip(gates []gate, open bool) *strip {
 	n := len(gates)
 	s := &strip{
-		gates: gates, open: open, barrier: firstBarrier, system: make(ringSystem, n),
+		gates: gates, ends: [2]gate{gates[n-1], gates[0]}, open: open, barrier: firstBarrier, system: make(ringSystem, n),
 		prices: make([]price, n), offsets: make([]float64, n), fromLo: make([]float64, n), fromHi: make([]float64, n),
 	}
 	for i, g := range gates {
@@ -53,6 +54,18 @@ func newStrip(gates []gate, open bool) *strip {
 		s.fromLo[i], s.fromHi[i] = s.barrier/(s.offsets[i]-g.lo), s.barrier/(g.hi-s.offsets[i])
 	}
 	return s
+}
+
+// around returns the gates before and after one.
+func (s *strip) around(i int) (before, after *gate) {
+	before, after = &s.ends[0], &s.ends[1]
+	if i > 0 {
+		before = &s.gates[i-1]
+	}
+	if i+1 < len(s.gates) {
+		after = &s.gates[i+1]
+	}
+	return before, after
 }
 
 // settle takes one step, after which the barrier is no less than a floor.
@@ -97,7 +110,8 @@ func (s *strip) charge(i int) {
 	n := len(s.gates)
 	index := [3]int{(i + n - 1) % n, i, (i + 1) % n}
 	pos := gates[i].at(offsets[i])
-	in, out := pos.Sub(gates[index[0]].at(offsets[index[0]])), gates[index[2]].at(offsets[index[2]]).Sub(pos)
+	before, after := s.around(i)
+	in, out := pos.Sub(before.at(offsets[index[0]])), after.at(offsets[index[2]]).Sub(pos)
 	inLength, outLength := in.Len()+1e-6, out.Len()+1e-6
 	angle, weight := out.Unrotate(in).Angle(), s.prices[i].bend/(inLength+outLength)
 
@@ -105,7 +119,7 @@ func (s *strip) charge(i int) {
 	stretch := angle / (2 * (inLength + outLength))
 	byIn := in.Left().Scale(-1/(inLength*inLength)).AddScaled(in, -stretch/inLength)
 	byOut := out.Left().Scale(1/(outLength*outLength)).AddScaled(out, -stretch/outLength)
-	slopes := [3]float64{-byIn.Dot(gates[index[0]].left), byIn.Sub(byOut).Dot(gates[i].left), byOut.Dot(gates[index[2]].left)}
+	slopes := [3]float64{-byIn.Dot(before.left), byIn.Sub(byOut).Dot(gates[i].left), byOut.Dot(after.left)}
 	for a, slope := range slopes {
 		slope = float64(slope * weight)
 		*system.value(index[a]) -= float64(slope * angle)
@@ -117,7 +131,7 @@ func (s *strip) charge(i int) {
 	// The term above is a quarter of the integral, so the chord's is a quarter too.
 	tension, next := s.prices[i].length/(4*outLength), index[2]
 	*system.value(i) += float64(tension * out.Dot(gates[i].left))
-	*system.value(next) -= float64(tension * out.Dot(gates[next].left))
+	*system.value(next) -= float64(tension * out.Dot(after.left))
 	tension = max(tension, 0)
 	system.add(i, i, tension)
 	system.add(next, next, tension)

@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/racekit-go/racekit/physics"
-	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -46,12 +45,13 @@ func rearSlide(spec *physics.Spec, body *physics.Body) float64 {
 func fullBrake(spec *physics.Spec) float64 { return cmp.Or(spec.Brakes, spec.Braking) }
 
 // gripShare returns the car's grip at a square of speed, as a share of its Spec's.
-func gripShare(c race.Cockpit, square float64) float64 {
-	return float64(max(c.Footing(), 0.1) * (1 + float64(c.Spec().Downforce*square)))
+func gripShare(c *view, square float64) float64 {
+	return float64(max(c.Footing(), 0.1) * c.ground * (1 + float64(c.Spec().Downforce*square)))
 }
 
 // steer returns the input that gives the car's path a curvature.
-func (h *hands) steer(c race.Cockpit, body *physics.Body, bend float64) int8 {
+func (h *hands) steer(c *view, bend float64) int8 {
+	body := &c.body
 	spec, speed := c.Spec(), max(body.Speed(), slowest)
 	square := float64(speed * speed)
 	perGrip := square / gripShare(c, square)
@@ -71,7 +71,8 @@ func (h *hands) steer(c race.Cockpit, body *physics.Body, bend float64) int8 {
 
 // pedals returns the inputs for an acceleration, in m/s², as far as the bend leaves grip for it.
 // A driver at less than full pace, which is 1, waits longer before it opens the throttle.
-func (h *hands) pedals(c race.Cockpit, body *physics.Body, bend, pace, demand float64) (throttle, brake int8) {
+func (h *hands) pedals(c *view, bend, pace, demand float64) (throttle, brake int8) {
+	body := &c.body
 	spec, speed := c.Spec(), max(body.Speed(), crawl)
 	square := float64(body.Speed() * body.Speed())
 	grip := gripShare(c, square)
@@ -87,7 +88,7 @@ func (h *hands) pedals(c race.Cockpit, body *physics.Body, bend, pace, demand fl
 	}
 	usage /= pace * pace
 	demand = min(demand, float64(spec.Traction*grip*(float64((1-float64(usage*usage))*exitSpare)+exitFloor)))
-	most := min(2-float64(slide/usefulSlide), 2-float64(c.Gauges().Wheelspin/usefulWheelspin), demand/min(spec.Traction, spec.Power/(spec.Mass*speed)))
+	most := min(2-float64(slide/usefulSlide), 2-float64(c.slip()/usefulWheelspin), demand/min(spec.Traction, spec.Power/(spec.Mass*speed)))
 	h.Throttle = sim.Clamp(sim.Lerp(h.Throttle, sim.Clamp(most, -1, 2), throttleEase), 0, min(h.Throttle+float64(throttleRate*sim.Dt), 1))
 	return physics.Axis(h.Throttle), 0
 }

@@ -3,8 +3,6 @@ package ai
 import (
 	"math"
 
-	"github.com/racekit-go/racekit/physics"
-	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -34,7 +32,7 @@ func (v *scene) avoid() bool {
 		v.rejoin()
 		return true
 	}
-	v.singleFile = first.space < float64(3*v.speed)+detourSpan && first.Gap > 0
+	v.singleFile = v.singleFile || first.space < float64(3*v.speed)+detourSpan && first.Gap > 0
 	if !s.Mind.Detour {
 		half, berth := v.clearestHalf(first)
 		if berth < wideBerth || half != 0 || s.Side != 0 {
@@ -46,13 +44,13 @@ func (v *scene) avoid() bool {
 		if first.space > detourSpan || v.speed > approachSpeed(0, v.braking, detourStop) || v.goesClear(first) {
 			return true
 		}
-		s.Mind.Detour, s.Intent.Aside = true, v.Spot().Offset
+		s.Mind.Detour, s.Intent.Aside = true, v.spot.Offset
 		return true
 	}
 	lane, found := v.gap(first)
 	s.Intent.Aside = sim.Clamp(lane, v.lo, v.hi)
 	// Once in reverse, it backs far enough to turn in: a metre for each that it must cross.
-	if r := &s.Recovery; found && v.Tick() < r.Until && first.space < math.Abs(lane-v.Spot().Offset) && v.speed < -pinnedCar && v.clearBehind() {
+	if r := &s.Recovery; found && v.Tick() < r.Until && first.space < math.Abs(lane-v.spot.Offset) && v.speed < -pinnedCar && v.clearBehind() {
 		r.Until = max(r.Until, v.Tick()+glanceTicks+1)
 	}
 	return found
@@ -64,7 +62,7 @@ func (v *scene) rejoin() {
 		s.Mind.Detour = false
 		s.Side, s.Half = 0, 0
 		s.Intent.Aside = 0
-		s.Aside = v.Spot().Offset - v.line.offset(0, v.Spot().Distance)
+		s.Aside = v.spot.Offset - v.line.offset(0, v.spot.Distance)
 	}
 }
 
@@ -104,7 +102,7 @@ func (v *scene) clearestHalf(first *neighbour) (half, berth float64) {
 		berth = unlimited
 		for i := range v.count {
 			if car := &v.cars[i]; car.groupedWith(first) {
-				there := v.Track().SpotAt(v.Spot().Distance+car.Gap, 0).Distance
+				there := v.distanceAt(car.Gap)
 				berth = min(berth, math.Abs(v.line.offset(half, there)-car.Offset)-car.apart)
 			}
 		}
@@ -117,10 +115,10 @@ func (v *scene) clearestHalf(first *neighbour) (half, berth float64) {
 
 // gap returns the offset at which to pass a group of cars, or at which to wait if there is none.
 func (v *scene) gap(first *neighbour) (lane float64, found bool) {
-	section, own := v.Track().Section(v.Spot().Distance+first.Gap), v.Spot().Offset
+	section, own := v.section(first.Gap), v.spot.Offset
 	half := float64(v.spec.Width / 2)
-	left := min(section.Left+overEdge, section.LeftWall-leastBerth-half)
-	right := -min(section.Right+overEdge, section.RightWall-leastBerth-half)
+	left := min(section.left+overEdge, section.leftWall-leastBerth-half)
+	right := -min(section.right+overEdge, section.rightWall-leastBerth-half)
 
 	// Every gap begins at the right edge or at the left side of a car.
 	lane, least := sim.Clamp(own, v.right+half, v.left-half), float64(unlimited)
@@ -150,20 +148,18 @@ func (v *scene) gap(first *neighbour) (lane float64, found bool) {
 }
 
 // detour returns the curvature that takes the car to an offset by pure pursuit, and the speed to hold on the way.
-func detour(c race.Cockpit, body *physics.Body, lane float64) (bend, speed float64) {
-	t := c.Track()
-	spot := c.Spot()
-	spec := c.Spec()
-	section := t.Section(spot.Distance)
+func detour(c *view, lane float64) (bend, speed float64) {
+	body, spot := &c.body, c.spot
+	spec, section := c.Spec(), c.section(0)
 	look := float64(0.7*spec.Length) + float64(0.5*max(body.Speed(), 0))
 	steepest := sim.Lerp(2, 0.7, sim.Clamp(float64(body.Speed()/crawl), 0, 1)) // m across for each along
 	lane = sim.Approach(spot.Offset, lane, float64(steepest*look))
-	look /= max(1-float64(section.Curvature*lane), 0.4)
-	aim := t.Point(t.SpotAt(spot.Distance+look, lane)).Sub(body.Pos).Unrotate(body.Facing)
+	look /= max(1-float64(section.curvature*lane), 0.4)
+	aim := c.towards(look, lane)
 	bend = 2 * aim.Y / (aim.Dot(aim) + 1e-9)
 	if aim.X < 0 {
 		bend = math.Copysign(1, bend)
 	}
-	grip := float64(c.Footing() * section.Surface.Friction())
+	grip := float64(c.Footing() * section.friction)
 	return bend, max(min(math.Sqrt(spec.Grip*grip*detourGrip/(math.Abs(bend)+1e-6)), approachSpeed(0, float64(spec.Braking*grip), detourStop)), slowest)
 }

@@ -41,6 +41,10 @@ type Line struct {
 	style    Style
 	from     float64 // the distance of the first point
 	perMetre float64 // points for each metre of the centre line
+
+	// A route has a line for each way round it. The quickest lists them all, from itself to the slowest.
+	way     *way
+	choices []*Line
 }
 
 // LinePoint is one point of a [Line].
@@ -54,10 +58,14 @@ type LinePoint struct {
 }
 
 // NewLine plans a line, which takes up to 40 ms for each kilometre. It is safe to do on any goroutine.
+// On a route it finds the road from the track's mesh, and takes that long again for each branch.
 func NewLine(t *track.Track, spec physics.Spec, style Style) (*Line, error) {
 	built := check.That(t != nil && t.Length() > 0, "the Track is nil or was not built by package track")
 	if err := cmp.Or(check.First("ai", built), spec.Validate(), style.Validate()); err != nil {
 		return nil, err
+	}
+	if t.IsRoute() {
+		return planRoute(t, &spec, style)
 	}
 	from, to := t.Extent()
 	n := int((to - from) / lineStep)
@@ -120,6 +128,9 @@ func (p *planner) newGate(i, path int) gate {
 func (l *Line) At(distance float64) LinePoint {
 	if l.track == nil {
 		return LinePoint{}
+	}
+	if l.way != nil {
+		return l.fromAbove(distance)
 	}
 	return l.at(wholeRoad, l.track.SpotAt(distance, 0).Distance)
 }

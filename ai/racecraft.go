@@ -170,7 +170,7 @@ func (v *scene) contest(car *neighbour, half float64) move {
 // attack returns the half in which to pass the car ahead, or 0.
 func (v *scene) attack() float64 {
 	s := v.state
-	if v.ahead == 0 || v.cars[0].stopped {
+	if v.ahead == 0 || v.cars[0].stopped || v.narrowing() {
 		return 0
 	}
 	car, begun := &v.cars[0], s.Mind.Move == attacking && s.Half != 0

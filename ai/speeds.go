@@ -28,6 +28,7 @@ type stretch struct {
 	friction      float64
 	bank          float64 // rise per metre towards the outside of the bend
 	crest         float64 // 1/m
+	tilt          float64 // the share of its weight that a car at rest does not press on the road with
 	limit         float64 // m²/s² from which the rest of the path can be driven
 }
 
@@ -76,9 +77,9 @@ func (p *planner) steps() int {
 func (p *planner) trace(s *strip) {
 	n, points := len(s.gates), p.points
 	for i := range points {
-		before, after := (i+n-1)%n, (i+1)%n
+		before, after := s.around(i)
 		pos := s.gates[i].at(s.offsets[i])
-		in, out := pos.Sub(s.gates[before].at(s.offsets[before])), s.gates[after].at(s.offsets[after]).Sub(pos)
+		in, out := pos.Sub(before.at(s.offsets[(i+n-1)%n])), after.at(s.offsets[(i+1)%n]).Sub(pos)
 		p.road[i].length = out.Len() + 1e-6
 		points[i] = LinePoint{
 			Pos: pos, Direction: in.Unit().Add(out.Unit()).Unit(), Offset: s.offsets[i],
@@ -139,7 +140,7 @@ func (p *planner) cornering(r *stretch) float64 {
 
 // load returns a stretch's grip at a speed, as a share of that at rest on tarmac, and the square of the share that its bend takes.
 func (p *planner) load(r *stretch, square float64) (hold, taken float64) {
-	hold = float64(r.friction * max(1+float64(square*(p.spec.Downforce-float64(r.crest/sim.Gravity))), 1-crestShare))
+	hold = float64(r.friction * max(1-r.tilt+float64(square*(p.spec.Downforce-float64(r.crest/sim.Gravity))), 1-crestShare))
 	usage := (float64(square*r.bend) - float64(sim.Gravity*r.bank)) / (p.spec.Grip * p.style.Grip * hold)
 	return hold, float64(usage * usage)
 }
@@ -153,12 +154,16 @@ func (p *planner) before(r *stretch, square float64) float64 {
 	return square + float64(2*max(braking, 0)*r.length)
 }
 
-// after returns the square of speed at the end of a stretch for a car that drives it as hard as it can.
-func (p *planner) after(r *stretch, square float64) float64 {
+// push returns the acceleration of a car that drives a stretch as hard as it can.
+func (p *planner) push(r *stretch, square float64) float64 {
 	hold, taken := p.load(r, square)
 	push := min(float64(p.spec.Traction*hold*max(1-taken, 0)), p.spec.Traction, p.spec.Power/(p.spec.Mass*math.Sqrt(square)))
-	push -= float64(sim.Gravity*r.climb) + float64(p.spec.Drag*square) + float64(scrub*taken*hold*p.spec.Grip)
-	return sim.Clamp(square+float64(2*push*r.length), slowest*slowest, max(float64(p.spec.TopSpeed*p.spec.TopSpeed), slowest*slowest))
+	return push - (float64(sim.Gravity*r.climb) + float64(p.spec.Drag*square) + float64(scrub*taken*hold*p.spec.Grip))
+}
+
+// after returns the square of speed that such a car has at the end of the stretch.
+func (p *planner) after(r *stretch, square float64) float64 {
+	return sim.Clamp(square+float64(2*p.push(r, square)*r.length), slowest*slowest, max(float64(p.spec.TopSpeed*p.spec.TopSpeed), slowest*slowest))
 }
 
 // blendSpeeds returns the speed a share of the way from one point to another. The curvature

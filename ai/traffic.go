@@ -41,8 +41,7 @@ type neighbour struct {
 
 // scene is what a driver makes of one glance.
 type scene struct {
-	race.Cockpit
-	line  *Line
+	*view
 	state *circuitState
 
 	spec        *physics.Spec
@@ -57,34 +56,38 @@ type scene struct {
 
 	cars         [mostAhead + mostBehind]neighbour // those ahead, then those behind, each the nearest first
 	ahead, count int
-	singleFile   bool    // there is a stopped car to get round, so nobody passes
+	singleFile   bool    // there is a stopped car to get round, or the road narrows, so nobody passes
 	lo, hi       float64 // m aside from its path that the traffic leaves
 }
 
 // glance looks at the traffic, and settles the driver's intent.
-func (d *Circuit) glance(c race.Cockpit, body *physics.Body, justTookOver bool) {
-	s, spot := &d.state, c.Spot()
-	v := scene{Cockpit: c, line: d.line, state: s, spec: c.Spec(), speed: body.Speed(), lo: -unlimited, hi: unlimited}
-	if justTookOver {
+func (d *Circuit) glance(c *view, afresh bool) {
+	s, spot := &d.state, c.spot
+	v := scene{view: c, state: s, spec: c.Spec(), speed: c.body.Speed(), lo: -unlimited, hi: unlimited}
+	if afresh {
 		s.Side, s.Half = 0, 0
 		s.Mind.Seen = [mostAhead]sighting{}
-		s.Aside = spot.Offset - d.line.offset(0, spot.Distance)
+		s.Aside = spot.Offset - c.line.offset(0, spot.Distance)
 	}
-	v.here, v.next = v.pathAt(spot.Distance), d.line.cornerAfter(spot.Distance)
+	v.here, v.next = v.pathAt(spot.Distance), c.line.cornerAfter(spot.Distance)
 	square := float64(v.speed * v.speed)
 	grip := float64(gripShare(c, square) * v.next.friction)
-	v.usage, v.braking = square*math.Abs(v.here.curvature)/(v.spec.Grip*grip), float64(v.spec.Braking*c.Footing()*v.next.friction*d.line.style.Braking)
+	v.usage, v.braking = square*math.Abs(v.here.curvature)/(v.spec.Grip*grip), float64(v.spec.Braking*c.Footing()*v.next.friction*c.line.style.Braking)
 	before := s.Intent.MaxAcceleration
 	s.Intent = intent{Pace: v.currentPace(), MaxAcceleration: unlimited}
 
-	v.look(body)
+	v.look()
 	if v.count == 0 {
 		s.Half, s.Mind.Move = 0, cruising
 		v.rejoin()
 		return
 	}
-	left, right := c.Track().Edges(spot)
+	left, right := c.edges()
 	v.left, v.right = max(left-float64(v.spec.Width/2), v.here.offset), min(float64(v.spec.Width/2)-right, v.here.offset)
+	if c.place != nil {
+		v.keepOnRoad()
+		v.singleFile = v.narrowing()
+	}
 	s.Half = v.tactics()
 	v.leaveRoom()
 	if v.lo > v.hi { // a car on each side
@@ -115,7 +118,7 @@ func (v *scene) pathAt(distance float64) glimpse {
 }
 
 // look measures the cars that are near enough to matter.
-func (v *scene) look(body *physics.Body) {
+func (v *scene) look() {
 	var seen [mostAhead]sighting
 	horizon := v.speed*v.speed/(2*v.braking*hazardBraking) + 30
 	for n := range mostAhead {
@@ -123,11 +126,14 @@ func (v *scene) look(body *physics.Body) {
 		if !ok || rival.Gap > horizon {
 			break
 		}
+		if !v.translate(&rival, true) {
+			continue
+		}
 		seen[n] = sighting{rival.Car + 1, float32(rival.Speed)}
 		if rival.Gap > float64(v.speed*1.2)+30 && rival.Speed > float64(v.speed*0.7) {
 			continue
 		}
-		car := v.measure(&rival, body)
+		car := v.measure(&rival)
 		for _, last := range v.state.Mind.Seen {
 			if last.Car == rival.Car+1 {
 				car.slowing = sim.Clamp(float64((float64(last.Speed)-rival.Speed)*(sim.TickRate/glanceTicks)), -v.spec.Traction, float64(2*v.spec.Braking))
@@ -141,18 +147,20 @@ func (v *scene) look(body *physics.Body) {
 		if !ok || -rival.Gap > float64(max(rival.Speed, 0)*mirrorTime)+float64(3*v.spec.Length) {
 			break
 		}
-		v.measure(&rival, body).stopped = rival.Speed < stoppedSpeed && v.speed > rival.Speed+1
+		if v.translate(&rival, false) {
+			v.measure(&rival).stopped = rival.Speed < stoppedSpeed && v.speed > rival.Speed+1
+		}
 	}
 }
 
 // measure adds a rival to the scene.
-func (v *scene) measure(rival *race.Rival, body *physics.Body) *neighbour {
-	own, t := v.Spot(), v.Track()
+func (v *scene) measure(rival *race.Rival) *neighbour {
+	own := v.spot
 	if v.count == 0 {
 		v.astray = own.Offset - v.here.offset
-		v.heading = body.Facing.Unrotate(t.Direction(own)).Y - v.here.slant
+		v.heading = v.body.Facing.Unrotate(v.direction()).Y - v.here.slant
 	}
-	there := v.pathAt(t.SpotAt(own.Distance+rival.Gap, 0).Distance)
+	there := v.pathAt(v.distanceAt(rival.Gap))
 	// Seen along the path, a car that is sideways is wide and short.
 	facing := rival.Facing.Unrotate(sim.Vec2{X: 1 - float64(there.slant*there.slant/2), Y: there.slant})
 	along, aside := math.Abs(facing.X), math.Abs(facing.Y)

@@ -87,13 +87,11 @@ func (c *Car) Step(in Input, ground Ground) {
 	steer := float64(-stick(in.Steer) * c.lock)
 	var demand demand
 	c.drive(&demand, &s.Gearbox, &s.Paddles, &s.Wheels, in, before.X)
+	slowed := before.Scale(1 / (1 + c.takeDrag(before.Len())))
 
 	var e effort
 	var treads [4]tread
-	c.suspend(&e, &treads, ground)
-	for i := range treads {
-		treads[i].vel = before.AddScaled(c.mounts[i].at.Left(), b.Spin)
-	}
+	c.suspend(&e, &treads, before, ground)
 	c.aimWheels(&treads, &s.Wheels, steer)
 	hold := c.spinWheels(&treads, &s.Wheels, &s.Firmness, &demand)
 	c.pressTyres(&treads, &s.Wheels, &s.Firmness)
@@ -103,8 +101,8 @@ func (c *Car) Step(in Input, ground Ground) {
 	}
 	e.downforce = c.downforceAt(before.X)
 
-	perStep, drag := float64(c.perMass*sim.Dt), c.takeDrag(before.Len())
-	free := before.Scale(1/(1+drag)).AddScaled(e.slope, perStep)
+	perStep := float64(c.perMass * sim.Dt)
+	free := slowed.AddScaled(e.slope, perStep)
 	vel := free.AddScaled(e.grip, perStep)
 	b.Spin += float64(e.yaw * c.perInertia.Z * sim.Dt)
 	if vel.Dot(vel) < stickSpeed*stickSpeed {

@@ -41,12 +41,12 @@ func newEngine(c *CarConfig) engine {
 	return e
 }
 
-// torqueShare reads an engine's curve, or the usual one if it has none, at a share of its maximum rpm.
+// torqueShare reads an engine's curve, or the usual one if it has none, at a share of its maximum rpm from 0 to 1.
 func torqueShare(curve []float64, revs float64) float64 {
 	if len(curve) < 2 {
 		return 1 - float64(torqueFall*(revs-peakRevs)*(revs-peakRevs))
 	}
-	place := float64(sim.Clamp(revs, 0, 1) * float64(len(curve)-1))
+	place := float64(revs * float64(len(curve)-1))
 	i := min(int(place), len(curve)-2)
 	return sim.Lerp(curve[i], curve[i+1], place-float64(i))
 }

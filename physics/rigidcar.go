@@ -113,7 +113,7 @@ func (c *RigidCar) Drive(in Input, terrain Terrain) {
 	var demand demand
 	c.drive(&demand, &s.Gearbox, &s.Paddles, &s.Wheels, in, m.vel.X)
 	steer := c.steer(stick(in.Steer), &m)
-	coasting := m.vel.Scale(1/(1+c.takeDrag(m.vel.Len()))).AddScaled(m.up(), -sim.Gravity*sim.Dt)
+	slowed := m.vel.Scale(1/(1+c.takeDrag(m.vel.Len()))).AddScaled(m.up(), -sim.Gravity*sim.Dt)
 
 	var feet [4]foot
 	var treads [4]tread
@@ -131,7 +131,7 @@ func (c *RigidCar) Drive(in Input, terrain Terrain) {
 		push := f.normal.Scale(s.Wheels[i].Load).AddScaled(f.ahead, treads[i].force.X).AddScaled(f.left, treads[i].force.Y)
 		force, moment = force.Add(push), moment.Add(f.arm.Cross(push))
 	}
-	m.vel = coasting.AddScaled(force, c.perMass*sim.Dt)
+	m.vel = slowed.AddScaled(force, c.perMass*sim.Dt)
 	m.spin = m.spin.AddScaled(impact.Times(moment, c.perInertia), sim.Dt)
 	switch {
 	case !landed && !c.config.NoAirControl:

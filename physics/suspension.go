@@ -25,8 +25,8 @@ type sprung struct {
 	Tilt, TiltRate sim.Vec2
 }
 
-// suspend finds the ground under each wheel, and the load on it.
-func (c *Car) suspend(e *effort, treads *[4]tread, ground Ground) {
+// suspend finds the ground under each wheel, and the load on it. It takes the velocity in the body's frame.
+func (c *Car) suspend(e *effort, treads *[4]tread, vel sim.Vec2, ground Ground) {
 	b, s := &c.state.Body, &c.state.Sprung
 	floor := s.Height - c.config.CentreHeight
 	var downhill sim.Vec2
@@ -34,6 +34,7 @@ func (c *Car) suspend(e *effort, treads *[4]tread, ground Ground) {
 		m, w := &c.mounts[i], &c.state.Wheels[i]
 		arm := m.at.Rotate(b.Facing)
 		patch := ground.Patch(b.Pos.Add(arm))
+		treads[i].vel = vel.AddScaled(m.at.Left(), b.Spin)
 		treads[i].friction, treads[i].drag = patch.Friction, patch.Drag
 		squeeze := patch.Height - floor - s.Tilt.Dot(arm)
 		closing := patch.Slope.Dot(b.Vel) - s.Climb - s.TiltRate.Dot(arm)

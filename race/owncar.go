@@ -64,7 +64,7 @@ func NewOwnCar(t *track.Track, vehicle physics.Vehicle, car int, field []physics
 	o := &OwnCar{track: t, number: car, vehicle: vehicle, ground: world.NewGround(t, track.Spot{}), rivals: make([]rival, len(field))}
 	for i := range field {
 		o.rivals[i].spec = field[i]
-		v, ground := physics.Vehicle(&o.rivals[i]), physics.Ground(physics.Tarmac())
+		v, ground := physics.Vehicle(&o.rivals[i]), physics.Tarmac()
 		if i == car {
 			v, ground = vehicle, o.ground
 		}

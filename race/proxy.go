@@ -28,9 +28,10 @@ type proxy struct {
 
 // set makes the proxy a copy of another, in its own memory.
 func (p *proxy) set(from *proxy) {
-	fixes := append(p.Fixes[:0], from.Fixes...)
-	*p = *from
-	p.Fixes = fixes
+	own := *from
+	own.Fixes = p.Fixes[:0]
+	own.Fixes = append(own.Fixes, from.Fixes...)
+	*p = own
 }
 
 // validateProxy refuses a saved proxy that is not for a car, or that could make a later step misbehave.

@@ -204,10 +204,11 @@ func (s *snapshot) restoreTo(r *Race) error {
 
 // copyTo gives a race the snapshot's own state, in the race's memory. Its vehicles must have been restored.
 func (s *snapshot) copyTo(r *Race) {
-	told := append(r.state.Told[:0], s.State.Told...)
-	flagged := append(r.state.Flagged[:0], s.State.Flagged...)
-	r.state = s.State
-	r.state.Told, r.state.Flagged = told, flagged
+	own := s.State
+	own.Told, own.Flagged = r.state.Told[:0], r.state.Flagged[:0]
+	own.Told = append(own.Told, s.State.Told...)
+	own.Flagged = append(own.Flagged, s.State.Flagged...)
+	r.state = own
 	r.sheet.State.Set(&s.Progress)
 	r.referee.State.Set(&s.Referee)
 	for i, c := range r.cars {

@@ -49,7 +49,8 @@ func IsPoses(data []byte) bool { return len(data) > 0 && data[0] == posesMark }
 // NewPoses begins a message, in the memory of another.
 func NewPoses(spare Poses, course int, tick sim.Tick, timeLeft time.Duration) Poses {
 	tenths := min((timeLeft+timeLeftUnit-1)/timeLeftUnit, math.MaxUint16)
-	p := append(spare[:0], posesMark, recordSize)
+	p := spare[:0]
+	p = append(p, posesMark, recordSize)
 	p = binary.LittleEndian.AppendUint16(p, uint16(course))
 	p = binary.LittleEndian.AppendUint32(p, uint32(tick))
 	return binary.LittleEndian.AppendUint16(p, uint16(tenths))

@@ -3,6 +3,7 @@ package timeattack_test
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -20,7 +21,8 @@ import (
 
 // honest submits a run under a name, and reports whether it finished. It must not be refused for any other cause.
 func (e *event) honest(h hand, name ...any) (finished bool) {
-	player := fmt.Sprint(name)
+	player := fmt.Sprintln(name...)
+	player = strings.TrimSpace(player)
 	_, err := e.submit(player, e.run(h))
 	if errors.Is(err, timeattack.ErrUnfinished) {
 		return false

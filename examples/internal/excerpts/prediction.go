@@ -17,7 +17,7 @@ func _(garage race.Garage, rulebook race.Rulebook, input physics.Input, view cli
 	if err != nil {
 		return err
 	}
-	c.Drive(input)
+	_ = c.Drive(input) // which refuses only an input that is out of range
 	c.View(&view)
 	events = c.Events(events[:0])
 	use(events)

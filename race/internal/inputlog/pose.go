@@ -20,10 +20,11 @@ const (
 	timeUnit                    = 100 * time.Microsecond
 	perMetre, perTurn, perSpeed = 1000, 4096, 100
 
-	// Furthest is the greatest coordinate of a pose, in metres, and Latest its greatest time.
+	// Furthest is the greatest coordinate of a pose, in metres.
 	Furthest = 1e8
-	Latest   = 10_000 * time.Hour
-	fastest  = 570 // m/s along each axis, which keeps the speed within that of a physics.Body
+	// Latest is the greatest time of a pose.
+	Latest  = 10_000 * time.Hour
+	fastest = 570 // m/s along each axis, which keeps the speed within that of a physics.Body
 )
 
 // Pose is a reported pose as a log keeps it. A race uses nothing finer, so that its replay goes the same way.

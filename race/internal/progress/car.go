@@ -66,10 +66,11 @@ type Lap struct {
 
 // Set makes the record a copy of another, in its own memory.
 func (r *Record) Set(from *Record) {
-	timed := append(r.Timed[:0], from.Timed...)
-	splits := append(r.Splits[:0], from.Splits...)
-	*r = *from
-	r.Timed, r.Splits = timed, splits
+	own := *from
+	own.Timed, own.Splits = r.Timed[:0], r.Splits[:0]
+	own.Timed = append(own.Timed, from.Timed...)
+	own.Splits = append(own.Splits, from.Splits...)
+	*r = own
 }
 
 // Distance returns how far the car is past the start line, in metres. A

@@ -125,10 +125,11 @@ func (s *Sheet) HomeAt(c *Car) time.Duration {
 
 // Set makes the state a copy of another, in its own memory.
 func (s *State) Set(from *State) {
-	order := append(s.Order[:0], from.Order...)
-	held := append(s.Held[:0], from.Held...)
-	*s = *from
-	s.Order, s.Held = order, held
+	own := *from
+	own.Order, own.Held = s.Order[:0], s.Held[:0]
+	own.Order = append(own.Order, from.Order...)
+	own.Held = append(own.Held, from.Held...)
+	*s = own
 }
 
 // ValidateState refuses a saved state that is not of the sheet's cars.

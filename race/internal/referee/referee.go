@@ -102,9 +102,10 @@ func (s *State) Set(from *State) {
 		if s.Owners[car] == nil {
 			s.Owners[car] = new(Owner)
 		}
-		gave := append(s.Owners[car].Gave[:0], original.Gave...)
-		*s.Owners[car] = *original
-		s.Owners[car].Gave = gave
+		own := *original
+		own.Gave = s.Owners[car].Gave[:0]
+		own.Gave = append(own.Gave, original.Gave...)
+		*s.Owners[car] = own
 	}
 }
 

@@ -14,8 +14,10 @@ const (
 	trailStep = 12 // ticks between samples
 	// viewDelay is how many ticks old an owner's picture of the other cars may be.
 	viewDelay = 42
-	// OldestView and NewestView bound the age, in ticks, of a picture in which an owner's hit is believed.
-	OldestView, NewestView = viewDelay - trailStep/2, -trailStep / 2
+	// OldestView is the greatest age, in ticks, of a picture in which an owner's hit is believed.
+	OldestView = viewDelay - trailStep/2
+	// NewestView is the least such age.
+	NewestView = -trailStep / 2
 	// A trail reaches back to what the oldest report's owner saw.
 	trailLength = (oldestReport+viewDelay)/trailStep + 2
 )

@@ -16,6 +16,7 @@
 //   - scoring: points, standings, penalties and leaderboards
 //   - scoring/timing: laps, gaps and the classification, from crossings alone
 //   - scoring/championship: a season, with tables of drivers and teams
+//   - scoring/rating: drivers' skill, from their results
 //   - lobby: rooms, matchmaking and reconnects
 //   - lobby/raceset, dragmatch, weekend and timeattack: the games that a room can play
 //   - resume: restart grids, batch files and checkpoints

@@ -6,16 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/scoring/internal/boardkey"
 )
 
 // Limits on [Boards].
 const (
-	MaxKeyBytes    = 256
+	MaxKeyBytes    = boardkey.MaxBytes
 	MaxReplayBytes = 16 << 20
 )
 
@@ -35,12 +33,7 @@ func NewBoards(store KeyedStore) (*Boards, error) {
 	return &Boards{store}, nil
 }
 
-func checkKey(key string) error {
-	return check.First("scoring",
-		check.Range("the length of the board's key", len(key), 1, MaxKeyBytes),
-		check.That(utf8.ValidString(key) && !strings.ContainsFunc(key, unicode.IsControl), "the board's key is not UTF-8, or has a control character"),
-	)
-}
+func checkKey(key string) error { return check.First("scoring", boardkey.Check(key)) }
 
 func checkPlayers(key string, players ...string) error {
 	err := cmp.Or(checkKey(key), check.First("scoring", check.Range("the number of players", len(players), 0, MaxPage)))

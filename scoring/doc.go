@@ -10,6 +10,7 @@
 //
 // [Boards] are leaderboards by any key, with replays, over a [KeyedStore] such as those of the
 // subpackages memstore and boltstore. A [Board] is a view of them with one board for each day.
+// Package rating keeps drivers' skill in the same stores.
 //
 // Every other function is pure: it keeps no state and leaves its arguments alone. To
 // correct a race, amend its results and work out the standings again.

@@ -66,6 +66,13 @@ func BenchmarkMillion(b *testing.B) {
 		}
 		return only(boards.Among(ctx, board, friends))
 	})
+	s.measure(b, "Match", func() error {
+		players, first := make([]string, 8), random.IntN(entries-8)
+		for i := range players {
+			players[i] = strconv.Itoa(first + i + 1)
+		}
+		return only(s.ladder().Record(ctx, matchOf(fmt.Sprint(random.Uint64()), players...)))
+	})
 }
 
 func BenchmarkCheckpoint(b *testing.B) {

@@ -39,36 +39,30 @@ func about(key string) string { return fmt.Sprintf("board %q", key) }
 
 func (k keyed) Update(ctx context.Context, key, player string, change func(scoring.Entry, bool) scoring.Change) error {
 	var crowded bool
-	err := k.db.persist(ctx, about(key), func(ctx context.Context, s session) error {
-		tx, err := s.begin(ctx)
-		if err != nil {
-			return err
-		}
-		defer func() { _ = tx.Rollback(ctx) }() // a connection on which this fails is closed
+	err := k.db.transactOnce(ctx, about(key), func(ctx context.Context, s session) (written bool, err error) {
+		crowded = false
 		old, found, err := lockEntry(ctx, s, key, player)
 		if err != nil {
-			return err
+			return false, err
 		}
 		c := change(old, found)
-		if !c.Write {
-			return nil
+		if c.Write {
+			crowded, err = writeEntry(ctx, s, key, player, c)
 		}
-		crowded, err = writeEntry(ctx, s, key, player, c)
-		if err != nil {
-			return err
-		}
-		if err := tx.Commit(ctx); err != nil {
-			return unsureError{err}
-		}
-		return nil
+		return c.Write, err
 	})
 	if err == nil && crowded {
-		// The entry is safe and every rank is right even if this fails. The span's next writer tries again.
-		_ = k.db.transact(ctx, about(key), func(ctx context.Context, s session) error {
-			return s.exec(ctx, `SELECT racekit.recut($1)`, key)
-		})
+		k.recut(ctx, key)
 	}
 	return err
+}
+
+// recut divides a board's crowded spans. Every entry is safe and every rank is right even if it fails.
+// The span's next writer tries again.
+func (k keyed) recut(ctx context.Context, key string) {
+	_ = k.db.transact(ctx, about(key), func(ctx context.Context, s session) error {
+		return s.exec(ctx, `SELECT racekit.recut($1)`, key)
+	})
 }
 
 // lockEntry has a player's entry to itself until the transaction ends, whether or not there is one yet, and returns it.
@@ -165,10 +159,6 @@ func (k keyed) Range(ctx context.Context, key string, skip, count int) ([]scorin
 }
 
 func (k keyed) Find(ctx context.Context, key string, players []string) ([]scoring.Placing, error) {
-	ids := make([][]byte, len(players))
-	for i, player := range players {
-		ids[i] = []byte(player)
-	}
 	scan := func(row pgx.CollectableRow) (p scoring.Placing, err error) {
 		entry, err := scanEntry(row, &p.Rank)
 		p.Entry = entry
@@ -180,7 +170,7 @@ func (k keyed) Find(ctx context.Context, key string, players []string) ([]scorin
 			+ (SELECT count(*) FROM racekit.entries WHERE board = $1 AND place >= span.start AND place < e.place)
 		FROM racekit.entries e,
 			LATERAL (SELECT start FROM racekit.spans WHERE board = $1 AND start <= e.place ORDER BY start DESC LIMIT 1) span
-		WHERE board = $1 AND player = ANY($2)`, key, ids)
+		WHERE board = $1 AND player = ANY($2)`, key, asBytes(players))
 }
 
 func (k keyed) Count(ctx context.Context, key string) (int, error) {

@@ -11,6 +11,7 @@ import (
 	"github.com/racekit-go/racekit/resume"
 	checkpointtest "github.com/racekit-go/racekit/resume/storetest"
 	"github.com/racekit-go/racekit/scoring"
+	"github.com/racekit-go/racekit/scoring/rating"
 	boardtest "github.com/racekit-go/racekit/scoring/storetest"
 	"github.com/racekit-go/racekit/sim"
 )
@@ -18,6 +19,10 @@ import (
 // The suite includes that of the daily board.
 func TestBoardsConform(t *testing.T) {
 	boardtest.RunKeyed(t, func(t *testing.T) scoring.KeyedStore { return open(t).Keyed() })
+}
+
+func TestRatingsConform(t *testing.T) {
+	boardtest.RunRatings(t, func(t *testing.T) rating.Store { return open(t).tiny(t).Ratings() })
 }
 
 func TestCheckpointsConform(t *testing.T) {

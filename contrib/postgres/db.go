@@ -74,6 +74,25 @@ func (db *DB) transact(ctx context.Context, what string, work task) error {
 	})
 }
 
+// transactOnce runs a transaction that must not be committed twice, so it does not try again after a commit that fails.
+func (db *DB) transactOnce(ctx context.Context, what string, work func(context.Context, session) (written bool, err error)) error {
+	return db.persist(ctx, what, func(ctx context.Context, s session) error {
+		tx, err := s.begin(ctx)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = tx.Rollback(ctx) }() // a connection on which this fails is closed
+		written, err := work(ctx, s)
+		if err != nil || !written {
+			return err
+		}
+		if err := tx.Commit(ctx); err != nil {
+			return unsureError{err}
+		}
+		return nil
+	})
+}
+
 // query returns the rows of a statement.
 func query[T any](ctx context.Context, db *DB, what string, scan pgx.RowToFunc[T], statement string, args ...any) (all []T, err error) {
 	err = db.persist(ctx, what, func(ctx context.Context, s session) (err error) {
@@ -87,6 +106,15 @@ func query[T any](ctx context.Context, db *DB, what string, scan pgx.RowToFunc[T
 func bytesToString(row pgx.CollectableRow) (string, error) {
 	data, err := pgx.RowTo[[]byte](row)
 	return string(data), err
+}
+
+// asBytes returns ids as they are stored.
+func asBytes(ids []string) [][]byte {
+	all := make([][]byte, len(ids))
+	for i, id := range ids {
+		all[i] = []byte(id)
+	}
+	return all
 }
 
 // present returns data that pgx will not store as NULL.

@@ -1,4 +1,4 @@
-// Package postgres keeps leaderboards, checkpoints and replays in PostgreSQL, through a pgx pool of yours.
+// Package postgres keeps leaderboards, ratings, checkpoints and replays in PostgreSQL, through a pgx pool of yours.
 //
 //	db, err := postgres.Open(ctx, pool, "racekit")
 //	boards, err := scoring.NewBoards(db.Keyed())

@@ -21,6 +21,7 @@ import (
 	"github.com/racekit-go/racekit/resume"
 	checkpointtest "github.com/racekit-go/racekit/resume/storetest"
 	"github.com/racekit-go/racekit/scoring"
+	"github.com/racekit-go/racekit/scoring/rating"
 	boardtest "github.com/racekit-go/racekit/scoring/storetest"
 )
 
@@ -54,6 +55,7 @@ func pooler(t *testing.T) string {
 func TestTheStoresConformBehindAPooler(t *testing.T) {
 	through := pooler(t)
 	boardtest.RunKeyed(t, func(t *testing.T) scoring.KeyedStore { return openWith(t, through).Keyed() })
+	boardtest.RunRatings(t, func(t *testing.T) rating.Store { return openWith(t, through).Ratings() })
 	checkpointtest.Run(t, func(t *testing.T) resume.Store { return openWith(t, through).Checkpoints("host") })
 }
 

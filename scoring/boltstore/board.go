@@ -108,6 +108,17 @@ func (b board) entry(player string) (_ scoring.Entry, found bool) {
 	return b.decode([]byte(player), data), true
 }
 
+func (b board) apply(player string, c scoring.Change) {
+	if !c.Write {
+		return
+	}
+	c.Entry.Player = player
+	b.put(c.Entry)
+	if !c.KeepReplay {
+		b.setReplay(player, c.Replay)
+	}
+}
+
 func (b board) put(e scoring.Entry) {
 	if old, found := b.entry(e.Player); found {
 		b.ladder().remove(placeOf(old))

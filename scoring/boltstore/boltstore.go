@@ -16,7 +16,7 @@ import (
 // reopenPause is the time between checks of a file that stays damaged, since each reads all of it.
 const reopenPause = time.Minute
 
-// Store is a [scoring.KeyedStore]. A write is on the disk before it returns.
+// Store is a [scoring.KeyedStore] and a rating.Store. A write is on the disk before it returns.
 type Store struct {
 	path    string
 	writing sync.Mutex // held from reading what a write depends on until that write is done

@@ -39,11 +39,29 @@ func (s *Store) Update(ctx context.Context, key, player string, change func(scor
 		if !c.Write {
 			return nil
 		}
-		c.Entry.Player = player
-		return s.write(key, func(b board) {
-			b.put(c.Entry)
-			if !c.KeepReplay {
-				b.setReplay(player, c.Replay)
+		return s.write(key, func(b board) { b.apply(player, c) })
+	})
+}
+
+// UpdateAll implements rating.Store.
+func (s *Store) UpdateAll(ctx context.Context, keys, players []string, edit func([]scoring.Change) error) error {
+	return s.inTurn(ctx, func() error {
+		changes := make([]scoring.Change, len(keys))
+		if err := s.transact(false, func(t *transaction) {
+			for i, key := range keys {
+				b := t.board(key)
+				changes[i].Entry, _ = b.entry(players[i])
+				changes[i].Replay = bytes.Clone(b.replays().get([]byte(players[i])))
+			}
+		}); err != nil {
+			return err
+		}
+		if err := edit(changes); err != nil {
+			return err
+		}
+		return s.transact(true, func(t *transaction) {
+			for i, key := range keys {
+				t.board(key).apply(players[i], changes[i])
 			}
 		})
 	})

@@ -13,6 +13,7 @@ import (
 
 	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/scoring/memstore"
+	"github.com/racekit-go/racekit/scoring/rating"
 	"github.com/racekit-go/racekit/scoring/storetest"
 	"github.com/racekit-go/racekit/sim"
 )
@@ -30,6 +31,27 @@ func TestConformance(t *testing.T) {
 		store, _ := openKeyed(t, filepath.Join(t.TempDir(), "board.db"))
 		return store.Keyed()
 	})
+}
+
+func TestRatingsConform(t *testing.T) {
+	storetest.RunRatings(t, func(t *testing.T) rating.Store {
+		store, _ := openKeyed(t, filepath.Join(t.TempDir(), "board.db"))
+		return store
+	})
+}
+
+func TestAMatchCountsOnceAcrossARestart(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "board.db")
+	match := rating.Match{ID: "m", Races: [][]scoring.Result{{{Name: "a", Place: 1}, {Name: "b", Place: 2}}}}
+	store, _ := openKeyed(t, path)
+	first := must(rating.Ladder{Store: store, Key: "rating"}.Record(t.Context(), match))
+	require.NoError(t, store.Close())
+
+	store, _ = openKeyed(t, path)
+	ladder := rating.Ladder{Store: store, Key: "rating"}
+	assert.Equal(t, first, must(ladder.Record(t.Context(), match)))
+	assert.Equal(t, first[0].After, must(ladder.Rating(t.Context(), "a", match.At)))
+	assert.NoError(t, store.Damage())
 }
 
 func TestKeyedBoardsAndTheDailyBoardShareAFileAndOpenAgain(t *testing.T) {

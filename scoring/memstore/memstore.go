@@ -1,4 +1,4 @@
-// Package memstore keeps leaderboards in memory.
+// Package memstore keeps leaderboards and ratings in memory.
 package memstore
 
 import (
@@ -11,8 +11,8 @@ import (
 	"github.com/racekit-go/racekit/scoring"
 )
 
-// Keyed is a [scoring.KeyedStore]. The zero Keyed is empty and ready to use. Recording and
-// ranking take logarithmic time.
+// Keyed is a [scoring.KeyedStore] and a rating.Store. The zero Keyed is empty and ready to use.
+// Recording and ranking take logarithmic time.
 type Keyed struct {
 	mu     sync.RWMutex
 	tables map[string]*table // the boards that are not empty
@@ -34,6 +34,11 @@ func (k *Keyed) write(ctx context.Context, key string, do func(*table)) error {
 	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
+	k.writeLocked(key, do)
+	return nil
+}
+
+func (k *Keyed) writeLocked(key string, do func(*table)) {
 	t := k.tables[key]
 	if t == nil {
 		t = newTable()
@@ -41,31 +46,40 @@ func (k *Keyed) write(ctx context.Context, key string, do func(*table)) error {
 	do(t)
 	if len(t.byPlayer) == 0 && len(t.holders) == 0 {
 		delete(k.tables, key)
-		return nil
+		return
 	}
 	if k.tables == nil {
 		k.tables = map[string]*table{}
 	}
 	k.tables[key] = t
-	return nil
 }
 
 // Update implements [scoring.KeyedStore].
 func (k *Keyed) Update(ctx context.Context, key, player string, change func(scoring.Entry, bool) scoring.Change) error {
-	return k.write(ctx, key, func(t *table) {
-		c := change(t.entry(player))
-		if !c.Write {
-			return
+	return k.write(ctx, key, func(t *table) { t.apply(player, change(t.entry(player))) })
+}
+
+// UpdateAll implements rating.Store.
+func (k *Keyed) UpdateAll(ctx context.Context, keys, players []string, edit func([]scoring.Change) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	changes := make([]scoring.Change, len(keys))
+	for i, key := range keys {
+		if t := k.tables[key]; t != nil {
+			changes[i].Entry, _ = t.entry(players[i])
+			changes[i].Replay = bytes.Clone(t.replays[players[i]])
 		}
-		t.put(player, c.Entry)
-		switch {
-		case c.KeepReplay:
-		case len(c.Replay) == 0:
-			delete(t.replays, player)
-		default:
-			t.replays[player] = bytes.Clone(c.Replay)
-		}
-	})
+	}
+	if err := edit(changes); err != nil {
+		return err
+	}
+	for i, key := range keys {
+		k.writeLocked(key, func(t *table) { t.apply(players[i], changes[i]) })
+	}
+	return nil
 }
 
 // Remove implements [scoring.KeyedStore].

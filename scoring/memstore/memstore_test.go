@@ -7,11 +7,16 @@ import (
 
 	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/scoring/memstore"
+	"github.com/racekit-go/racekit/scoring/rating"
 	"github.com/racekit-go/racekit/scoring/storetest"
 )
 
 func TestConformance(t *testing.T) {
 	storetest.RunKeyed(t, func(*testing.T) scoring.KeyedStore { return new(memstore.Keyed) })
+}
+
+func TestRatingsConform(t *testing.T) {
+	storetest.RunRatings(t, func(*testing.T) rating.Store { return new(memstore.Keyed) })
 }
 
 func TestPartOfAStoreConforms(t *testing.T) {

@@ -1,6 +1,8 @@
 package memstore
 
 import (
+	"bytes"
+
 	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/scoring/internal/ranked"
 )
@@ -16,6 +18,20 @@ type table struct {
 func newTable() *table {
 	compare := func(a, b *scoring.Entry) int { return scoring.CompareEntries(*a, *b) }
 	return &table{ranked.New(compare), map[string]*scoring.Entry{}, map[string][]byte{}, map[uint64]string{}}
+}
+
+func (t *table) apply(player string, c scoring.Change) {
+	if !c.Write {
+		return
+	}
+	t.put(player, c.Entry)
+	switch {
+	case c.KeepReplay:
+	case len(c.Replay) == 0:
+		delete(t.replays, player)
+	default:
+		t.replays[player] = bytes.Clone(c.Replay)
+	}
 }
 
 func (t *table) put(player string, e scoring.Entry) {

@@ -1,4 +1,4 @@
-// Package storetest checks that a [scoring.KeyedStore] behaves as leaderboards need.
+// Package storetest checks that a [scoring.KeyedStore] behaves as leaderboards need, and a rating.Store as ratings do.
 package storetest
 
 import (
@@ -35,16 +35,18 @@ func RunKeyed(t *testing.T, open func(*testing.T) scoring.KeyedStore) {
 		{"entries come, move and go", suite.churn}, {"a cancelled write", suite.cancelled},
 		{"an estimate is marked", suite.estimates},
 	} {
-		t.Run(test.name, func(t *testing.T) {
-			s := suite{T: t, ctx: t.Context(), store: open(t)}
-			var err error
-			s.boards, err = scoring.NewBoards(s.store)
-			s.ok(err)
-			s.board, err = scoring.NewDailyBoard(s.store, "rally")
-			s.ok(err)
-			test.run(s)
-		})
+		t.Run(test.name, func(t *testing.T) { test.run(newSuite(t, open(t))) })
 	}
+}
+
+func newSuite(t *testing.T, store scoring.KeyedStore) suite {
+	s := suite{T: t, ctx: t.Context(), store: store}
+	var err error
+	s.boards, err = scoring.NewBoards(store)
+	s.ok(err)
+	s.board, err = scoring.NewDailyBoard(store, "rally")
+	s.ok(err)
+	return s
 }
 
 type suite struct {

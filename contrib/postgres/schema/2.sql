@@ -75,6 +75,12 @@ CREATE OR REPLACE FUNCTION racekit.share_board(key text) RETURNS void LANGUAGE s
 CREATE OR REPLACE FUNCTION racekit.take_board(key text) RETURNS void LANGUAGE sql AS
 	$$ SELECT pg_advisory_xact_lock('racekit.spans'::regclass::oid::integer, hashtext(key) & 255) $$;
 
+-- This takes several boards, in the order of their locks, so that two callers cannot deadlock.
+CREATE FUNCTION racekit.take_boards(keys text[]) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+	PERFORM racekit.take_board(key) FROM (SELECT key FROM unnest(keys) key GROUP BY key ORDER BY hashtext(key) & 255) boards;
+END $$;
+
 -- This has a player's entry to itself, whether or not there is one yet, and returns it as it stands after the wait.
 CREATE FUNCTION racekit.lock_entry(key text, id bytea) RETURNS SETOF racekit.entries LANGUAGE plpgsql AS $$
 BEGIN

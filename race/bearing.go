@@ -12,29 +12,62 @@ import (
 // bearing is a car's motion with X along a road and Y to its left.
 type bearing struct{ vel, facing sim.Vec2 }
 
-// bearingAt returns the car's on the road at a spot.
-func (c *car) bearingAt(t *track.Track, spot track.Spot) bearing {
-	if t.IsRoute() {
-		return bearingOn(t.Pose(spot).Rot, c.pose())
+// frame is the way along a road and the way to its left, in space.
+type frame struct {
+	along, left sim.Vec3
+	segment     int32 // of the track
+}
+
+// road returns the frame of the segment that the car is on. It is kept while the car stays there, which changes no result.
+func (c *car) road(t *track.Track) *frame {
+	f := c.frame
+	if segment := c.Spot.Segment; f.segment != segment {
+		rot := t.Pose(track.Spot{Segment: segment}).Rot // at one end of it or the other
+		*f = frame{noseOf(rot), rot.Rotate(sim.Vec3{Y: 1}), segment}
 	}
-	road := t.Direction(spot)
+	return f
+}
+
+func (f *frame) flatten(v sim.Vec3) sim.Vec2 { return sim.Vec2{X: v.Dot(f.along), Y: v.Dot(f.left)} }
+
+// bearing returns the car's on its own road.
+func (c *car) bearing(t *track.Track) bearing {
+	if t.IsRoute() {
+		return c.bearingIn(c.road(t))
+	}
+	road := t.Direction(c.Spot)
 	return bearing{c.body.Vel.Unrotate(road), c.body.Facing.Unrotate(road)}
 }
 
-// bearingOn returns that of a pose on a road that has an orientation.
-func bearingOn(road sim.Quat, pose sim.Pose) bearing {
-	return bearing{road.Unrotate(pose.Vel).Plan(), road.Unrotate(pose.Rot.Rotate(sim.Vec3{X: 1})).Plan().Unit()}
+func (c *car) bearingIn(road *frame) bearing {
+	if s := c.solid; s != nil { // without the cost of a pose
+		return bearing{road.flatten(s.vel()), road.flatten(noseOf(s.chassis.Rot)).Unit()}
+	}
+	pose := c.pose()
+	return bearing{road.flatten(pose.Vel), road.flatten(noseOf(pose.Rot)).Unit()}
+}
+
+// noseOf and roofOf are an orientation's X and Z, at half the cost of rotating them.
+func noseOf(q sim.Quat) sim.Vec3 {
+	return sim.Vec3{X: 0.5 - float64(q.Y*q.Y) - float64(q.Z*q.Z), Y: float64(q.X*q.Y) + float64(q.W*q.Z), Z: float64(q.X*q.Z) - float64(q.W*q.Y)}.Scale(2)
+}
+
+func roofOf(q sim.Quat) sim.Vec3 {
+	return sim.Vec3{X: float64(q.X*q.Z) + float64(q.W*q.Y), Y: float64(q.Y*q.Z) - float64(q.W*q.X), Z: 0.5 - float64(q.X*q.X) - float64(q.Y*q.Y)}.Scale(2)
 }
 
 // levelled returns the car's body as it would be with its nose brought level, and its velocity turned with it.
 func (c *car) levelled() physics.Body {
-	body := *c.body
-	if c.solid != nil {
-		pose := c.solid.chassis.Pose()
-		body.Vel = sim.Vec2{X: pose.Vel.Dot(pose.Rot.Rotate(sim.Vec3{X: 1})), Y: body.Facing.Cross(body.Vel)}.Rotate(body.Facing)
-		body.Spin = pose.Rot.Unrotate(c.solid.chassis.Spin()).Z
+	if c.solid == nil {
+		return *c.body
 	}
-	return body
+	return c.solid.levelled()
+}
+
+func (s *solid) levelled() physics.Body {
+	c, b := s.chassis, &s.chassis.Body
+	vel := sim.Vec2{X: s.vel().Dot(noseOf(c.Rot)), Y: b.Facing.Cross(b.Vel)}.Rotate(b.Facing)
+	return physics.Body{Pos: b.Pos, Facing: b.Facing, Vel: vel, Spin: c.Spin().Dot(roofOf(c.Rot)), Knock: b.Knock}
 }
 
 // setLevelled changes the car's motion so that its levelled body has a velocity and a spin.
@@ -45,8 +78,8 @@ func (c *car) setLevelled(vel sim.Vec2, spin float64) {
 	}
 	chassis, was := c.solid.chassis, c.levelled()
 	pose, change, left := chassis.Pose(), vel.Sub(was.Vel).Unrotate(was.Facing), was.Facing.Left()
-	pose.Vel = pose.Vel.Add(pose.Rot.Rotate(sim.Vec3{X: change.X})).AddScaled(sim.Vec3{X: left.X, Y: left.Y}, change.Y)
-	chassis.Set(pose, chassis.Spin().Add(pose.Rot.Rotate(sim.Vec3{Z: spin - was.Spin})))
+	pose.Vel = pose.Vel.AddScaled(noseOf(pose.Rot), change.X).AddScaled(sim.Vec3{X: left.X, Y: left.Y}, change.Y)
+	chassis.Set(pose, chassis.Spin().AddScaled(roofOf(pose.Rot), spin-was.Spin))
 }
 
 // sameRoad reports whether two cars' spots tell where they are from each other.

@@ -20,6 +20,7 @@ type car struct {
 	limits limits.Account
 	proxy  *proxy // nil unless an engine simulates it
 	solid  *solid // nil unless the race simulates it in three dimensions
+	frame  *frame // nil unless it is on a route or a mesh
 
 	entry Entry
 	spec  physics.Spec
@@ -67,6 +68,9 @@ func (r *Race) enter(entry Entry) error {
 	c.Car = progress.Car{Number: len(r.cars), Name: entry.Name, Class: entry.Class}
 	c.configure(r.config)
 	c.Waiting = c.Start > 0
+	if r.track.IsRoute() || r.onMesh {
+		c.frame = &frame{segment: -1}
+	}
 	if entry.Human {
 		c.Control, c.Awaited = Manual, true
 	}
@@ -132,7 +136,7 @@ func (c *car) beyondLimits(t *track.Track) float64 {
 	if c.Spot.Offset <= left && c.Spot.Offset >= -right {
 		return 0
 	}
-	reach := c.reach(c.bearingAt(t, c.Spot).facing)
+	reach := c.reach(c.bearing(t).facing)
 	depth := max(c.Spot.Offset-reach-left, 0) - max(-c.Spot.Offset-reach-right, 0)
 	if depth == 0 || t.InPit(c.Spot) {
 		return 0

@@ -73,7 +73,7 @@ func couldHit(t *track.Track, a, b *car) bool {
 	if gap < world.SameStretch { // the inside of a bend is shorter than its centre line
 		gap = min(gap, apart(a, b))
 	}
-	onA, onB := a.bearingAt(t, a.Spot), b.bearingAt(t, b.Spot)
+	onA, onB := a.bearing(t), b.bearing(t)
 	velA, velB := onA.vel, onB.vel
 
 	closing := max(velA.X-velB.X, 0)

@@ -71,7 +71,9 @@ func (r *Race) rescue(c *car) {
 	t, now := &c.Trouble, r.state.Tick
 	distance, helpless := c.Distance(), c.helpless()
 	if r.onMesh { // and not wherever it has fallen to
-		r.secure(c.solid)
+		if !helpless {
+			r.secure(c)
+		}
 		distance -= c.solid.Gates.Safe.Past
 	}
 	stuck := helpless || c.stuck(r.ticks.stuck)

@@ -29,36 +29,37 @@ type Rival struct {
 //
 // A car on another branch, or past a gate that it has missed, is a rival only while it
 // is near. It is then measured along this car's own road, as if that ran straight on.
-func (c Cockpit) Rival(n int) (Rival, bool) {
-	if !c.race.onMesh || n == 0 {
-		rival, other := c.neighbour(n)
-		return rival, other != nil
+func (c Cockpit) Rival(n int) (rival Rival, found bool) {
+	if !c.race.traffic.scattered || n == 0 {
+		found = c.neighbour(n, &rival) != nil
+		return rival, found
 	}
-	way := n / max(n, -n)
-	for next := way; ; next += way {
-		rival, other := c.neighbour(next)
+	way := 1
+	if n < 0 {
+		way = -1
+	}
+	for next := way; n != 0; next += way {
+		other := c.neighbour(next, &rival)
 		if other == nil {
 			return Rival{}, false
 		}
 		if c.measure(&rival, other) {
 			n -= way
 		}
-		if n == 0 {
-			return rival, true
-		}
 	}
+	return rival, true
 }
 
-// neighbour returns the car that is some places further round the lap, or nil, and how it lies by the two cars' spots.
-func (c Cockpit) neighbour(n int) (Rival, *car) {
+// neighbour returns the car that is some places further round the lap, or nil. It fills in how that lies by the two cars' spots.
+func (c Cockpit) neighbour(n int, rival *Rival) *car {
 	t, solid, slot := c.race.track, c.race.traffic.solid, c.car.slot
 	if slot < 0 || n == 0 || n >= len(solid) || n <= -len(solid) {
-		return Rival{}, nil
+		return nil
 	}
 	lap := 0
 	slot += n
 	if t.Open() && (slot < 0 || slot >= len(solid)) {
-		return Rival{}, nil
+		return nil
 	}
 	if slot >= len(solid) {
 		slot, lap = slot-len(solid), 1
@@ -69,12 +70,17 @@ func (c Cockpit) neighbour(n int) (Rival, *car) {
 	if !t.Open() {
 		laps = other.Lap - c.car.Lap - lap
 	}
-	b := other.bearingAt(t, other.Spot)
-	return Rival{
-		Car: other.Number, Gap: other.Spot.Distance - c.car.Spot.Distance + float64(float64(lap)*t.Length()), Offset: other.Spot.Offset,
-		Speed: b.vel.X, Length: other.spec.Length, Width: other.spec.Width,
-		Drift: b.vel.Y, Facing: b.facing, Laps: laps,
-	}, other
+	b := other.bearing(t)
+	rival.Car, rival.Laps = other.Number, laps
+	rival.Gap, rival.Offset = other.Spot.Distance-c.car.Spot.Distance+float64(float64(lap)*t.Length()), other.Spot.Offset
+	rival.Length, rival.Width = other.spec.Length, other.spec.Width
+	rival.moves(b)
+	return other
+}
+
+func (r *Rival) moves(b bearing) {
+	r.Speed, r.Drift = b.vel.X, b.vel.Y
+	r.Facing = b.facing
 }
 
 // measure corrects a rival where spots mislead, and reports whether it is one.
@@ -83,17 +89,16 @@ func (c Cockpit) measure(rival *Rival, other *car) bool {
 	if math.Abs(rival.Gap) > t.Length()/2 && !t.Open() { // it is nearer the other way round
 		return sameRoad(t, own, other)
 	}
+	between := other.solid.pos().Sub(own.solid.pos())
 	if sameRoad(t, own, other) {
-		if t.Branch(own.Spot) > 0 { // whose distances are not metres
-			between, side := apart(own, other), other.Spot.Offset-own.Spot.Offset
-			rival.Gap = math.Copysign(math.Sqrt(max(float64(between*between)-float64(side*side), 0)), rival.Gap)
+		if side := other.Spot.Offset - own.Spot.Offset; t.Branch(own.Spot) > 0 { // whose distances are not metres
+			rival.Gap = math.Copysign(math.Sqrt(max(between.Dot(between)-float64(side*side), 0)), rival.Gap)
 		}
 		return true
 	}
-	road, pose := t.Pose(own.Spot).Rot, other.pose()
-	place, b := road.Unrotate(pose.Pos.Sub(own.solid.pos())), bearingOn(road, pose)
+	road := own.road(t)
+	place := road.flatten(between)
 	rival.Gap, rival.Offset = place.X, own.Spot.Offset+place.Y
-	rival.Speed, rival.Drift = b.vel.X, b.vel.Y
-	rival.Facing = b.facing
-	return place.Len() < nearRival && math.Abs(place.Z) < levelRival
+	rival.moves(other.bearingIn(road))
+	return between.Len() < nearRival && math.Abs(between.Dot(road.along.Cross(road.left))) < levelRival
 }

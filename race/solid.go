@@ -8,6 +8,7 @@ import (
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race/internal/progress"
 	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/sim/mesh"
 )
 
 // This file is what a race keeps of a car that it simulates in three dimensions, whose vehicle is a [physics.Solid].
@@ -69,6 +70,11 @@ func (s *solid) pos() sim.Vec3 {
 	return sim.Vec3{X: c.Body.Pos.X, Y: c.Body.Pos.Y, Z: c.Height}
 }
 
+func (s *solid) vel() sim.Vec3 {
+	c := s.chassis
+	return sim.Vec3{X: c.Body.Vel.X, Y: c.Body.Vel.Y, Z: c.Climb}
+}
+
 // hash adds what the car's Body and gauges do not show.
 func (s *solid) hash(h sim.Hash) sim.Hash {
 	c, g := s.chassis, &s.Gates
@@ -91,7 +97,7 @@ func (r *Race) stepWorld() {
 		s := c.solid
 		s.Gates.Follow(r.track, s.from, s.pos())
 		if s.Gates.Safe.Past > progress.SafeStep && r.world.Trouble(i) == physics.NoTrouble {
-			r.secure(s)
+			r.secure(c)
 		}
 		r.spots[i] = s.Gates.Spot
 	}
@@ -99,15 +105,18 @@ func (r *Race) stepWorld() {
 
 // secure lets a car be put back as far on as it is, if it is on the road and has ground
 // close under it. One that passes beneath the far side of a jump has not got there.
-func (r *Race) secure(s *solid) {
-	const highest = 1.5 // m from the ground to its floor
-	pos := s.pos()
-	if !s.Gates.OnRoad(r.track, pos) {
-		return
-	}
-	if hit, found := r.track.Mesh().Ray(pos, pos.Add(s.chassis.Rot.Rotate(sim.Vec3{Z: s.hull.Floor - highest}))); found && !hit.Material.Reset {
+func (r *Race) secure(c *car) {
+	s := c.solid
+	if s.Gates.OnRoad(r.track, s.pos()) && (c.entry.Vehicle.Gauges().WheelsDown > 0 || s.nearGround(r.track.Mesh())) {
 		s.Gates.Secure()
 	}
+}
+
+// nearGround is for a vehicle that has no wheels, or has just left the ground.
+func (s *solid) nearGround(ground *mesh.Mesh) bool {
+	const highest = 1.5 // m from the ground to its floor
+	hit, found := ground.Ray(s.pos(), s.pos().AddScaled(roofOf(s.chassis.Rot), s.hull.Floor-highest))
+	return found && !hit.Material.Reset
 }
 
 // watchSolids tells of missed gates, and calls for the cars that cannot go on to be put back.
@@ -142,9 +151,7 @@ func (r *Race) watchSolids(events []Event) []Event {
 // overturned reports whether the car has come to rest on its side or its roof, whatever its wheels may be touching.
 func (s *solid) overturned() bool {
 	const upright, resting = 0.25, 1 // the cosine of its roof from the vertical, and m/s
-	c := s.chassis
-	tilt := sim.Vec2{X: c.Rot.X, Y: c.Rot.Y}
-	return 1-float64(2*tilt.Dot(tilt)) < upright && c.Pose().Vel.Len() < resting
+	return roofOf(s.chassis.Rot).Z < upright && s.vel().Len() < resting
 }
 
 // fallen reports whether a car is dropping far below its road, as scenery may go down a long way.

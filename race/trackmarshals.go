@@ -58,10 +58,10 @@ func (r *Race) watchDirection(c *car, events []Event) []Event {
 	switch {
 	case c.missedGate(): // it may be on its way back there
 		return events
-	case r.onMesh && c.Astray == 0 && c.Moved > 0 && r.track.Branch(c.Spot) == 0: // as is usual, and its bearing is costly
+	case r.onMesh && c.Astray == 0 && c.Moved > 0 && r.track.Branch(c.Spot) == 0: // as is usual
 		return events
 	}
-	switch b := c.bearingAt(r.track, c.Spot); {
+	switch b := c.bearing(r.track); {
 	case b.facing.X > 0:
 		if c.Astray == wrongWayTicks {
 			events = append(events, Event{Kind: RightWay, Car: c.Number, Time: r.clock()})

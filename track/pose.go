@@ -13,7 +13,8 @@ func (t *Track) Pose(s Spot) sim.Pose {
 		}
 	}
 	f := t.footOf(s)
-	return sim.Pose{Pos: t.position(s), Rot: sim.Facing(t.space.segments[f.segment].along, t.space.normal(f))}
+	along, left := t.space.segments[f.segment].along, t.space.left(f)
+	return sim.Pose{Pos: t.space.point(f).AddScaled(left, s.Offset), Rot: sim.Facing(along, along.Cross(left))}
 }
 
 // InGap reports whether a spot is where a route has no ground.

@@ -27,7 +27,33 @@ func (t *Track) ProgressAt(spot Spot) Progress {
 // Advance returns a car's progress after it has moved in a straight line from one point to another. It tests
 // the whole path, so the points may be far apart. Points that are not finite change nothing.
 func (t *Track) Advance(p Progress, from, to sim.Vec3) Progress {
-	const step, mostSteps = 4, 512 // m, which is well within the margin of a gate's reach
+	if at, found := t.inSpace().cruise(&p, from, to); found {
+		p.Spot = t.spotOf(to, at)
+		return p
+	}
+	return t.search(p, from, to)
+}
+
+// shortStep is the longest, in metres, that is tested at once. It is well within the margin of a gate's reach.
+const shortStep = 4
+
+// cruise returns the foot that a search would, for a car that keeps to the middle of one segment
+// with no gate or other road to think of. On most ticks that is so. Otherwise it returns false.
+func (s *space) cruise(p *Progress, from, to sim.Vec3) (foot, bool) {
+	segment, path := s.valid(p.Spot.Segment), to.Sub(from)
+	on := &s.segments[segment]
+	alone := len(on.beside) == 0 && p.Others == [maxTrackers - 1][2]int32{}
+	if !alone || p.Missed || uint32(p.Gate) >= uint32(len(s.gates)) || !(path.Dot(path) <= shortStep*shortStep) {
+		return foot{}, false
+	}
+	at, next, half := s.project(to, segment), &s.gates[p.Gate], on.middle()
+	inMiddle := at.share > 0 && at.share < 1 && at.away2 <= half*half
+	return at, inMiddle && next.at.segment != segment && !next.passedBy(from, to) && !s.astray(to, at)
+}
+
+// search is Advance in full.
+func (t *Track) search(p Progress, from, to sim.Vec3) Progress {
+	const mostSteps = 512
 	if !finite(from) || !finite(to) {
 		return p
 	}
@@ -35,8 +61,8 @@ func (t *Track) Advance(p Progress, from, to sim.Vec3) Progress {
 	all.load(t, &p)
 	car := &all.list[0]
 	steps := 1.0
-	if path := to.Sub(from); path.Dot(path) > step*step {
-		steps = min(math.Ceil(path.Len()/step), mostSteps)
+	if path := to.Sub(from); path.Dot(path) > shortStep*shortStep {
+		steps = min(math.Ceil(path.Len()/shortStep), mostSteps)
 	}
 	last := from
 	for i := 1.0; i < steps; i++ {

@@ -27,7 +27,7 @@ type car struct {
 	body  *physics.Body
 	alone bool    // it touches no other car
 	grid  float64 // its distance at the start
-	// slot is the car's index among the solid cars, or -1 for a ghost.
+	// slot is the car's index among those that are no ghosts, or -1.
 	slot int
 }
 

@@ -20,7 +20,7 @@ const (
 	sway = 0.5
 )
 
-// rejoin keeps a car that has been a ghost from turning solid until it is clear of the others.
+// rejoin keeps a car that has been a ghost from touching the others until it is clear of them.
 func (r *Race) rejoin(c *car) {
 	if r.switches.GhostsWait {
 		c.Ghost, c.Grace = max(c.Ghost, 1), graceDistance
@@ -28,7 +28,7 @@ func (r *Race) rejoin(c *car) {
 }
 
 // ageGhost counts down a ghost's time, and holds its last tick while it is in another car's way.
-// Of two ghosts that are in each other's way, the first turns solid and the second waits.
+// Of two ghosts that are in each other's way, only the second waits.
 func (c *car) ageGhost(t *track.Track, field []*car) {
 	if c.Ghost == 1 && c.Grace > 0 && c.inTraffic(t, field) {
 		c.Grace -= float64(max(c.body.Vel.Len(), graceSpeed) * sim.Dt)

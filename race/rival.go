@@ -52,21 +52,21 @@ func (c Cockpit) Rival(n int) (rival Rival, found bool) {
 
 // neighbour returns the car that is some places further round the lap, or nil. It fills in how that lies by the two cars' spots.
 func (c Cockpit) neighbour(n int, rival *Rival) *car {
-	t, solid, slot := c.race.track, c.race.traffic.solid, c.car.slot
-	if slot < 0 || n == 0 || n >= len(solid) || n <= -len(solid) {
+	t, tangible, slot := c.race.track, c.race.traffic.tangible, c.car.slot
+	if slot < 0 || n == 0 || n >= len(tangible) || n <= -len(tangible) {
 		return nil
 	}
 	lap := 0
 	slot += n
-	if t.Open() && (slot < 0 || slot >= len(solid)) {
+	if t.Open() && (slot < 0 || slot >= len(tangible)) {
 		return nil
 	}
-	if slot >= len(solid) {
-		slot, lap = slot-len(solid), 1
+	if slot >= len(tangible) {
+		slot, lap = slot-len(tangible), 1
 	} else if slot < 0 {
-		slot, lap = slot+len(solid), -1
+		slot, lap = slot+len(tangible), -1
 	}
-	other, laps := solid[slot], 0
+	other, laps := tangible[slot], 0
 	if !t.Open() {
 		laps = other.Lap - c.car.Lap - lap
 	}

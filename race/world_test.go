@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/racekit-go/racekit/ai"
 	"github.com/racekit-go/racekit/internal/alloctest"
 	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/physics"
@@ -484,4 +485,50 @@ func TestRacingAndRollingBackOnAMeshAllocateNothing(t *testing.T) {
 		}
 	}))
 	assert.Positive(t, v.Cars[2].Respawns)
+}
+
+func TestARigidCarMakesAPitStop(t *testing.T) {
+	road, entries := must(must(track.DefaultCircuits().Generate(3)).WithPit()), followers(t, 1)
+	line := must(ai.NewLine(road, entries[0].Vehicle.Spec(), ai.Club()))
+	entries[0].Driver = must(ai.NewCrew(must(ai.NewCircuit(line, ai.Club().Skills(1, 1)[0]))))
+	stewards := rules.DefaultStewardConfig()
+	stewards.Stops = 1
+	o := outingOf(laps(2), road, entries, rules.NewPits(rules.DefaultPitConfig()), rules.NewStewards(stewards))
+	car := o.finish().Cars[0]
+	var told []string
+	for _, e := range o.seen(race.Ruled) {
+		told = append(told, e.Name)
+	}
+	assert.Equal(t, []string{rules.PitIn, rules.PitStop, rules.PitOut}, told)
+	assert.True(t, car.Finished && car.Respawns == 0 && car.Penalty == 0, "%+v", car)
+}
+
+func TestBackingOverTheLineOnTheGrassIsNoCut(t *testing.T) {
+	g := newRig(t, sprint(2), 20)
+	g.run(time.Second)
+	g.cars[0].speed, g.cars[0].lane = -20, 25
+	g.run(3 * time.Second)
+	g.cars[0].lane = 0
+	assert.Zero(t, g.run(3 * time.Second).Cars[0].Penalty)
+}
+
+func TestPinnedRaceOnAMesh(t *testing.T) {
+	r := must(mishaps(t).New(laps(1)))
+	require.NoError(t, r.Record())
+	for tick := range sim.Tick(900) {
+		require.NoError(t, r.SetInput(2, swerving(tick, 2)))
+		r.Step(nil)
+	}
+	r = must(race.Restore(save(t, r), mishaps(t)))
+	step(r, 300)
+	require.NoError(t, must(r.Replay()).With(stewardsBook).Verify(nil))
+	assert.Positive(t, view(r).Cars[2].Respawns)
+	assert.Equal(t, "PIN1", r.Hash().String())
+}
+
+func TestPinnedRaceOverJumpsAndLoops(t *testing.T) {
+	r := must(race.New(laps(1), looped(t), followers(t, 2)))
+	step(r, math.MaxInt32)
+	assert.True(t, r.Results()[1].Finished)
+	assert.Equal(t, "PIN2", r.Hash().String())
 }

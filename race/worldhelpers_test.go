@@ -35,7 +35,7 @@ func (f follower) Drive(c race.Cockpit) physics.Input {
 	from := road.Pose(road.SpotAt(here, 0))
 	for ahead := 0.0; ahead < 100; ahead += step {
 		to := road.Pose(road.SpotAt(here+ahead+step, 0))
-		bend := math.Abs(from.Rot.Unrotate(to.Rot.Rotate(sim.Vec3{X: 1})).Y)/step + 1e-9
+		bend := float64(math.Abs(from.Rot.Unrotate(to.Rot.Rotate(sim.Vec3{X: 1})).Y)/step) + 1e-9
 		wanted, from = min(wanted, math.Sqrt(grip/bend+float64(grip*ahead))), to
 	}
 	aim := pose.Rot.Unrotate(road.Pose(road.SpotAt(here+6+float64(0.3*speed), f.lane)).Pos.Sub(pose.Pos))
@@ -86,7 +86,7 @@ const (
 
 // onPark returns the point some metres round the park's ring, and to the left.
 func onPark(metres, left float64) sim.Vec3 {
-	p := sim.Direction(metres / parkRadius).Scale(parkRadius - left)
+	p := sim.Direction(float64(metres / parkRadius)).Scale(parkRadius - left)
 	return sim.Vec3{X: p.X, Y: p.Y, Z: parkHeight}
 }
 
@@ -112,7 +112,7 @@ func (p parkPlan) build() *track.Track {
 	}
 	route := &track.Route{Axes: p.axes}
 	for i := range pieces {
-		from, to := float64(i)*parkLap/pieces, float64(i+1)*parkLap/pieces
+		from, to := float64(float64(i)*parkLap/pieces), float64(float64(i+1)*parkLap/pieces)
 		gap := to > p.gapFrom && from < p.gapTo
 		route.Line = append(route.Line, point(onPark(from, 0), gap))
 		if !gap {

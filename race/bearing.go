@@ -35,7 +35,10 @@ func (c *car) bearing(t *track.Track) bearing {
 	if t.IsRoute() {
 		return c.bearingIn(c.road(t))
 	}
-	road := t.Direction(c.Spot)
+	return c.planBearing(t.Direction(c.Spot))
+}
+
+func (c *car) planBearing(road sim.Vec2) bearing {
 	return bearing{c.body.Vel.Unrotate(road), c.body.Facing.Unrotate(road)}
 }
 

@@ -182,7 +182,7 @@ func (r *Race) chooseInputs() {
 	if r.poses != nil { // nothing drives a proxy
 		return
 	}
-	r.traffic.survey(r.track)
+	r.surveyTraffic()
 	for i, c := range r.cars {
 		o := &r.orders[i]
 		*o = world.Orders{Ghost: c.slot < 0, Remote: c.remote(phase)}

@@ -31,7 +31,12 @@ func (c Cockpit) Tick() sim.Tick { return c.race.state.Tick }
 
 // Body returns the car's motion in plan view. That of a [physics.Solid] is as
 // if its nose were brought level, so that its speed is true on a ramp and in a loop.
-func (c Cockpit) Body() physics.Body { return c.car.levelled() }
+func (c Cockpit) Body() physics.Body {
+	if s := c.car.solid; s != nil {
+		return s.levelled()
+	}
+	return *c.car.body
+}
 
 // Pose returns the car's motion in space. It is in racekit's axes, as are the track's methods.
 func (c Cockpit) Pose() sim.Pose { return c.car.pose() }

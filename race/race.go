@@ -51,7 +51,8 @@ type Race struct {
 	err    error
 
 	world   world.World
-	onMesh  bool // the world is in three dimensions, and the cars' spots go by the gates
+	onMesh  bool   // the world is in three dimensions, and the cars' spots go by the gates
+	solids  []*car // those that it simulates in three dimensions
 	sheet   progress.Sheet
 	referee *referee.Referee
 	poses   *referee.Poses // nil unless the cars are proxies
@@ -254,7 +255,9 @@ func (r *Race) afterMoving(events []Event, first int) []Event {
 	s, clock := &r.state, r.clock()
 	if r.poses == nil {
 		r.sheet.Move(r.spots, clock, s.Phase == Racing)
-		events = r.watchSolids(events)
+	}
+	for _, c := range r.solids {
+		events = r.watchSolid(c, events)
 	}
 	switch {
 	case s.Phase != Racing && s.Ending:

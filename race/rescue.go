@@ -34,12 +34,17 @@ func (t *trouble) validate() error {
 
 // respawnCars puts back on the road those that are due.
 func (r *Race) respawnCars(events []Event) []Event {
-	for _, c := range r.cars {
-		if c.helpless() && !c.canRespawn(r.state.Phase) { // outside its race, that counts for nothing
+	for _, c := range r.solids {
+		switch {
+		case !c.solid.Helpless:
+		case c.canRespawn(r.state.Phase):
+			c.Respawning = true
+		default: // outside its race, that counts for nothing
 			r.putBack(c)
-			continue
 		}
-		if !c.Respawning && !c.helpless() || c.proxy != nil { // which is put back once its reports have been judged
+	}
+	for _, c := range r.cars {
+		if !c.Respawning || c.proxy != nil { // which is put back once its reports have been judged
 			continue
 		}
 		events = r.settle(c, events)
@@ -69,7 +74,7 @@ func (r *Race) noteRespawn(c *car, at time.Duration, events []Event) []Event {
 // rescue puts a car back where it is or, if that did not help the last time, further and further back.
 func (r *Race) rescue(c *car) {
 	t, now := &c.Trouble, r.state.Tick
-	distance, helpless := c.Distance(), c.helpless()
+	distance, helpless := c.Distance(), c.solid != nil && c.solid.Helpless
 	if r.onMesh { // and not wherever it has fallen to
 		if !helpless {
 			r.secure(c)
@@ -112,9 +117,6 @@ func (r *Race) rescue(c *car) {
 	}
 	c.Effort = 0
 }
-
-// helpless reports whether the car is a solid that cannot go on from where it is.
-func (c *car) helpless() bool { return c.solid != nil && c.solid.Helpless }
 
 // putBack stands a car on the centre line beside it or, on a mesh, at the respawn for the furthest that it has been on the road.
 func (r *Race) putBack(c *car) {

@@ -70,11 +70,14 @@ func (c Cockpit) neighbour(n int, rival *Rival) *car {
 	if !t.Open() {
 		laps = other.Lap - c.car.Lap - lap
 	}
-	b := other.bearing(t)
 	rival.Car, rival.Laps = other.Number, laps
 	rival.Gap, rival.Offset = other.Spot.Distance-c.car.Spot.Distance+float64(float64(lap)*t.Length()), other.Spot.Offset
 	rival.Length, rival.Width = other.spec.Length, other.spec.Width
-	rival.moves(b)
+	if t.IsRoute() {
+		rival.moves(other.bearingIn(other.road(t)))
+	} else {
+		rival.moves(other.planBearing(t.Direction(other.Spot)))
+	}
 	return other
 }
 

@@ -119,32 +119,26 @@ func (s *solid) nearGround(ground *mesh.Mesh) bool {
 	return found && !hit.Material.Reset
 }
 
-// watchSolids tells of missed gates, and calls for the cars that cannot go on to be put back.
-func (r *Race) watchSolids(events []Event) []Event {
-	for _, c := range r.cars {
-		s := c.solid
-		if s == nil {
-			continue
-		}
-		if !s.Gates.Missed {
-			s.Missed = 0
-		} else {
-			s.Missed++
-		}
-		if s.Missed == 1 && c.Running() {
-			events = append(events, Event{Kind: MissedGate, Car: c.Number, Time: r.clock(), Gate: int(s.Gates.Gate), Private: true})
-		}
-		trouble := r.world.Trouble(c.Number)
-		if trouble == physics.Stranded || s.overturned() {
-			s.Stranded++
-		} else { // one that rocks on its roof is not always touching
-			s.Stranded = max(s.Stranded-1, 0)
-		}
-		byDriver := c.Control == Computer || c.Finished || r.state.Phase == Formation
-		if trouble == physics.OnReset || trouble == physics.OutOfWorld || s.Stranded >= strandedTicks || s.Missed >= missedTicks && byDriver || r.fallen(c) {
-			s.Helpless = true
-		}
+// watchSolid tells of a missed gate, and calls for a car that cannot go on to be put back.
+func (r *Race) watchSolid(c *car, events []Event) []Event {
+	s := c.solid
+	if s.Gates.Missed {
+		s.Missed++
+	} else {
+		s.Missed = 0
 	}
+	if s.Missed == 1 && c.Running() {
+		events = append(events, Event{Kind: MissedGate, Car: c.Number, Time: r.clock(), Gate: int(s.Gates.Gate), Private: true})
+	}
+	trouble := r.world.Trouble(c.Number)
+	if trouble == physics.Stranded || s.overturned() {
+		s.Stranded++
+	} else { // one that rocks on its roof is not always touching
+		s.Stranded = max(s.Stranded-1, 0)
+	}
+	lost := trouble == physics.OnReset || trouble == physics.OutOfWorld || r.fallen(c)
+	astray := s.Missed >= missedTicks && (c.Control == Computer || c.Finished || r.state.Phase == Formation)
+	s.Helpless = s.Helpless || lost || astray || s.Stranded >= strandedTicks
 	return events
 }
 
@@ -168,7 +162,7 @@ func (c *car) missedGate() bool {
 // gainsOnBranch reports whether the car has just got further along a branch, which may be far longer than the stretch that it replaces.
 func (r *Race) gainsOnBranch(c *car) bool {
 	s := c.solid
-	if s == nil || c.Spot.Segment <= s.Segment || r.track.Branch(c.Spot) == 0 {
+	if c.Spot.Segment <= s.Segment || r.track.Branch(c.Spot) == 0 {
 		return false
 	}
 	s.Segment = c.Spot.Segment

@@ -43,7 +43,7 @@ func (t *Tower) call(rule int, call func(Rule, *Tower) error) (refusal error) {
 // survey brings what a rule sees up to date. The slices are copies, so that one who sorts them harms no other.
 func (t *Tower) survey() {
 	r := t.race
-	r.traffic.survey(r.track)
+	r.surveyTraffic()
 	copy(t.order, r.sheet.State.Order)
 	for i, c := range r.cars {
 		t.cars[i] = Car{Cockpit{r, c}}

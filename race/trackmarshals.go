@@ -34,13 +34,15 @@ func (r *Race) marshalCars(events []Event) []Event {
 		}
 		if c.Distance() > c.Mark+minProgress || c.Control != Computer {
 			c.markProgress()
-		} else if r.gainsOnBranch(c) {
+		} else if r.onMesh && r.gainsOnBranch(c) {
 			c.Idle = 0
 		} else {
 			c.Idle++
 			c.Respawning = c.Respawning || c.stuck(r.ticks.stuck)
 		}
-		events = r.watchDirection(c, events)
+		if c.Astray > 0 || c.body.Facing.Dot(r.track.Direction(c.Spot)) <= 0 { // a quick test, which most cars fail
+			events = r.watchDirection(c, events)
+		}
 	}
 	return events
 }
@@ -55,10 +57,7 @@ func (c *car) markProgress() {
 
 // watchDirection tells when a car starts and stops going the wrong way.
 func (r *Race) watchDirection(c *car, events []Event) []Event {
-	switch {
-	case c.missedGate(): // it may be on its way back there
-		return events
-	case r.onMesh && c.Astray == 0 && c.Moved > 0 && r.track.Branch(c.Spot) == 0: // as is usual
+	if c.missedGate() { // it may be on its way back there
 		return events
 	}
 	switch b := c.bearing(r.track); {

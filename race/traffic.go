@@ -2,8 +2,6 @@ package race
 
 import (
 	"slices"
-
-	"github.com/racekit-go/racekit/track"
 )
 
 // traffic keeps the cars in their order round the lap, so that a driver finds its
@@ -20,23 +18,29 @@ func newTraffic(cars []*car) traffic {
 
 // survey sorts by insertion, which is linear when few cars have passed each other.
 // The order is total, so it does not depend on the one that the last step left.
-func (t *traffic) survey(road *track.Track) {
+func (t *traffic) survey() {
 	all, tangible := t.all, t.tangible[:0]
 	for i := 1; i < len(all); i++ {
 		for j := i; j > 0 && all[j].nearerTheLine(all[j-1]); j-- {
 			all[j], all[j-1] = all[j-1], all[j]
 		}
 	}
-	t.scattered = false
 	for _, c := range all {
 		c.slot = -1
 		if !c.ghost() {
 			c.slot = len(tangible)
 			tangible = append(tangible, c)
-			t.scattered = t.scattered || c.solid != nil && (c.solid.Gates.Missed || road.Branch(c.Spot) > 0)
 		}
 	}
 	t.tangible = tangible
+}
+
+// surveyTraffic brings the race's up to date.
+func (r *Race) surveyTraffic() {
+	r.traffic.survey()
+	r.traffic.scattered = r.onMesh && slices.ContainsFunc(r.traffic.tangible, func(c *car) bool {
+		return c.solid.Gates.Missed || r.track.Branch(c.Spot) > 0
+	})
 }
 
 func (c *car) nearerTheLine(other *car) bool {

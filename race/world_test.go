@@ -523,12 +523,12 @@ func TestPinnedRaceOnAMesh(t *testing.T) {
 	step(r, 300)
 	require.NoError(t, must(r.Replay()).With(stewardsBook).Verify(nil))
 	assert.Positive(t, view(r).Cars[2].Respawns)
-	assert.Equal(t, "PIN1", r.Hash().String())
+	assert.Equal(t, "10fd41d6adc0d745", r.Hash().String())
 }
 
 func TestPinnedRaceOverJumpsAndLoops(t *testing.T) {
 	r := must(race.New(laps(1), looped(t), followers(t, 2)))
 	step(r, math.MaxInt32)
 	assert.True(t, r.Results()[1].Finished)
-	assert.Equal(t, "PIN2", r.Hash().String())
+	assert.Equal(t, "e23dee7d0f30ccc5", r.Hash().String())
 }

@@ -15,6 +15,7 @@ type piece struct {
 	End  []byte     // a keyframe, from which the next piece can be played
 
 	digest sim.Hash `codec:"-"` // of its stored bytes
+	mesh   []byte   `codec:"-"` // that it was exported with
 }
 
 // link says where a piece belongs in its recording. That of piece 0 is zero.

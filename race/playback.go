@@ -66,6 +66,9 @@ func (p *Playback) start(first *piece) error {
 
 // build returns a new race of the replay's first few cars, given which of those have a driver.
 func (p *Playback) build(drivers []bool) (*Race, error) {
+	if err := p.replay.checkMesh(); err != nil {
+		return nil, err
+	}
 	setup := p.replay.data.Setup
 	setup.Entrants = setup.Entrants[:min(len(drivers), len(setup.Entrants))]
 	return buildPlayed(setup, p.garage, p.replay.rulebook, drivers)

@@ -27,7 +27,7 @@ type Replay struct {
 
 type replayData struct {
 	Setup     Setup
-	Layout    track.Layout // only where it is stored
+	Layout    track.Layout // only where it is stored, or while it lacks its mesh
 	Recording recording
 	Hash      sim.Hash
 	Results   []scoring.Result
@@ -74,6 +74,7 @@ func (p *Replay) Hash() sim.Hash { return p.data.Hash }
 func (p *Replay) Results() []scoring.Result { return slices.Clone(p.data.Results) }
 
 // AppendBinary writes the replay with a version and a checksum. It refuses one from [OpenPieces].
+// Of a track's own mesh it writes only the hash: see [Export].
 func (p *Replay) AppendBinary(b []byte) ([]byte, error) {
 	if p.shelf != nil {
 		return b, fmt.Errorf("race: a replay in pieces is stored as those: %w", sim.ErrPhase)
@@ -90,7 +91,7 @@ func (d replayData) withLayout() replayData {
 	return d
 }
 
-// UnmarshalBinary reads a replay. It does not verify it.
+// UnmarshalBinary reads a replay, which may have a [Replay.MissingMesh]. It does not verify it.
 func (p *Replay) UnmarshalBinary(data []byte) error { return p.read(data, nil) }
 
 // UnmarshalAs is UnmarshalBinary for a replay from somebody whom you do not trust. It refuses one of another
@@ -103,7 +104,11 @@ func (p *Replay) UnmarshalAs(expected Setup, data []byte) error {
 }
 
 func (p *Replay) read(data []byte, expected *Setup) error {
-	read, err := openReplay(data, func(s *Setup) error {
+	file, err := openExport(data)
+	if err != nil {
+		return err
+	}
+	read, err := openReplay(file.Recording, func(s *Setup) error {
 		if err := s.checkStored(); err != nil || expected == nil {
 			return err
 		}
@@ -118,7 +123,7 @@ func (p *Replay) read(data []byte, expected *Setup) error {
 	if expected != nil {
 		read.Setup.Track, read.Layout = expected.Track, track.Layout{}
 	} else {
-		read.Setup.Track, err = read.track()
+		err = read.openTrack(file.Mesh)
 	}
 	if err != nil {
 		return err
@@ -140,17 +145,4 @@ func openReplay(data []byte, accept func(*Setup) error) (read replayData, err er
 
 func (d *replayData) validate() error {
 	return cmp.Or(d.Setup.checkStored(), codec.Corrupt(d.Recording.validate(len(d.Setup.Entrants))))
-}
-
-// track builds the stored layout, and lets go of it.
-func (d *replayData) track() (*track.Track, error) {
-	road, err := track.New(d.Layout)
-	if err != nil {
-		return nil, codec.Corrupt(err)
-	}
-	if road.Hash() != d.Setup.TrackHash {
-		return nil, codec.Corrupt(check.Invalid("the replay's track is not the one that it names"))
-	}
-	d.Layout = track.Layout{}
-	return road, nil
 }

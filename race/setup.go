@@ -20,7 +20,7 @@ import (
 //	r, err := parts.New(setup.Config)
 type Setup struct {
 	Config Config // whose Version is never zero
-	// Track is nil in a checkpoint's or a lap record's, which keep only TrackHash.
+	// Track is nil in a checkpoint's or a lap record's, which keep only TrackHash, and in that of a replay with a [Replay.MissingMesh].
 	Track     *track.Track `codec:"-"`
 	TrackHash sim.Hash
 	Models    []Model   // each once, however many cars share it

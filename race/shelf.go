@@ -34,8 +34,7 @@ func OpenPieces(count int, load func(number int) ([]byte, error)) (*Replay, erro
 	if err != nil {
 		return nil, err
 	}
-	road, err := first.Data.track()
-	if err != nil {
+	if err := first.Data.openTrack(first.mesh); err != nil {
 		return nil, inPiece(0, err)
 	}
 	s.first = first.digest
@@ -43,12 +42,12 @@ func OpenPieces(count int, load func(number int) ([]byte, error)) (*Replay, erro
 	if err != nil {
 		return nil, err
 	}
-	if last.Data.Setup.TrackHash != road.Hash() {
+	if last.Data.Setup.TrackHash != first.Data.Setup.TrackHash {
 		return nil, misfit("piece %d is on another track than piece 0", count-1)
 	}
 	s.last = last.digest
 	data := last.Data
-	data.Setup.Track = road
+	data.Setup.Track, data.Layout = first.Data.Setup.Track, first.Data.Layout
 	data.Recording.Log.Bits.Bytes = nil
 	return &Replay{data: data, shelf: s}, nil
 }
@@ -70,7 +69,11 @@ func (s *shelf) read(number int) (*piece, error) {
 	if err != nil {
 		return nil, inPiece(number, err)
 	}
-	read, err := openPiece(data)
+	file, err := openExport(data)
+	if err != nil {
+		return nil, inPiece(number, err)
+	}
+	read, err := openPiece(file.Recording)
 	if err != nil {
 		return nil, inPiece(number, err)
 	}
@@ -80,7 +83,7 @@ func (s *shelf) read(number int) (*piece, error) {
 	if got := read.Data.Recording.Link.Number; got != number {
 		return nil, misfit("piece %d is in the place of piece %d", got, number)
 	}
-	read.digest = digestOf(data)
+	read.digest, read.mesh = digestOf(file.Recording), file.Mesh
 	return read, nil
 }
 

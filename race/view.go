@@ -42,6 +42,7 @@ type CarView struct {
 
 	Ghost, WrongWay, Finished, Retired bool
 	OffRoad                            bool // all four corners are beyond one edge of the road
+	Solid                              bool // its vehicle is a [physics.Solid], so its Body is only what shows of its Pose from above
 
 	Penalty time.Duration // for its cuts, and from the rules
 	// Elapsed is the car's own race time. It is negative while it waits for its start, and stops when it finishes.
@@ -93,7 +94,7 @@ func (r *Race) viewCar(index int) CarView {
 		return v
 	}
 	if c.solid != nil {
-		v.Pose = r.track.Axes().Out(c.pose())
+		v.Pose, v.Solid = r.track.Axes().Out(c.pose()), true
 		return v
 	}
 	v.Pose = PoseOf(v.Body, v.Gauges)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/race"
 )
 
 // holdTime is the longest that a game's end is kept from its players while its result is being stored.
@@ -75,9 +76,24 @@ func (m *match) pack(result lobby.Result) (parcels []*parcel) {
 		parcels = append(parcels, &parcel{key: fmt.Sprintf("%s/%d", result.Match, i), contents: contents{Entry: entry}})
 	}
 	if m.config.Results != nil {
+		result.Replays = m.withTracks(result.Replays)
 		parcels = append(parcels, &parcel{key: result.Match, contents: contents{Result: &result}})
 	}
 	return parcels
+}
+
+// withTracks returns replays that hold their tracks' meshes, as a match has no store of tracks.
+func (m *match) withTracks(replays [][]byte) [][]byte {
+	replays = slices.Clone(replays)
+	for i, replay := range replays {
+		exported, err := race.Export(replay, m.session.Tracks()...)
+		if err != nil {
+			m.server.logger.Error("racekit: a replay goes to the Results hook without its track's mesh: %v", err)
+			continue
+		}
+		replays[i] = exported
+	}
+	return replays
 }
 
 // storingResult reports whether the players must wait to hear from the room. That way a result which they have seen outlives a crash.

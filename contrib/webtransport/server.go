@@ -18,7 +18,8 @@ import (
 )
 
 // Server is an [http.Handler] that accepts WebSockets, and the WebTransport sessions that
-// [Server.ServeUDP] brings it. It answers a plain GET with its [Server.Hashes]. A write may take 5 s.
+// [Server.ServeUDP] brings it. It answers a plain GET with its [Server.Hashes], or with a mesh as a [ws.Handler] does.
+// A write may take 5 s.
 // Do not change or copy one that is in use.
 type Server struct {
 	// Serve runs each connection, as a host's Serve does.
@@ -65,7 +66,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "webtransport: the Server has no Serve", http.StatusInternalServerError)
 	case byUDP:
 		s.serveSession(w, r, call)
-	case r.Method == http.MethodGet && r.Header.Get("Upgrade") == "":
+	case r.Method == http.MethodGet && r.Header.Get("Upgrade") == "" && !r.URL.Query().Has("mesh"):
 		s.serveHashes(w)
 	default:
 		ws.Handler{Serve: s.Serve, Origins: s.Origins, Address: s.Address}.ServeHTTP(w, r)

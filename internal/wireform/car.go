@@ -6,6 +6,7 @@ import (
 	"github.com/racekit-go/racekit/internal/units"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
+	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )
 
@@ -35,11 +36,14 @@ type Car struct {
 	Height int32 `json:"height,omitempty" since:"3"`
 	Pitch  int32 `json:"pitch,omitempty" since:"3"`
 	Roll   int32 `json:"roll,omitempty" since:"3"`
+	// A car in three dimensions also has a rate of climb, and an orientation that is packed as a [Pose]'s is, and so is never zero.
+	Climb    int32  `json:"climb,omitempty" since:"3"`
+	Rotation uint32 `json:"rotation,omitempty" since:"3"`
 }
 
-// CarOf rounds a car for the wire.
-func CarOf(v *race.CarView) Car {
-	return Car{
+// CarOf rounds a car for the wire, given the axes of its track. The result is in racekit's.
+func CarOf(v *race.CarView, axes track.Axes) Car {
+	car := Car{
 		Body:     bodyOf(&v.Body),
 		Distance: units.Scaled(v.Distance-0.5, 1), // rounded down
 		Flags:    flagsOf(v),
@@ -52,6 +56,13 @@ func CarOf(v *race.CarView) Car {
 		Pitch:    units.Scaled(v.Gauges.Pitch, 1000),
 		Roll:     units.Scaled(v.Gauges.Roll, 1000),
 	}
+	if v.Solid {
+		pose := axes.In(v.Pose)
+		car.Height = cm(pose.Pos.Z)
+		car.Climb = cm(pose.Vel.Z)
+		car.Rotation = packRotation(pose.Rot.Unit())
+	}
+	return car
 }
 
 func flagsOf(v *race.CarView) int {
@@ -76,15 +87,37 @@ func flagIf(set bool, flag int) int {
 func (c *Car) View(road *track.Track, players race.Control) race.CarView {
 	v := viewOf(road, c.Flags, c.Distance, players)
 	v.Body, v.Handover, v.OffRoad = c.Body.Physics(), c.Handover, c.OffRoad
-	v.Spot = road.Locate(v.Body.Pos, v.Spot)
 	v.Gauges = physics.Gauges{
 		Speed: v.Body.Speed(), RPM: float64(c.Revs) * 100, Gear: c.Gear, Canisters: c.Nitro, Boosting: v.Gauges.Boosting,
 		Height: float64(c.Height) / 100, Pitch: float64(c.Pitch) / 1000, Roll: float64(c.Roll) / 1000,
 	}
+	if c.Rotation != 0 {
+		pose := sim.Pose{
+			Pos: metresOf([3]int32{c.Body.X, c.Body.Y, c.Height}),
+			Rot: unpackRotation(c.Rotation),
+			Vel: metresOf([3]int32{c.Body.VX, c.Body.VY, c.Climb}),
+		}
+		v.Solid, v.Spot = true, road.Follow(pose.Pos, v.Spot)
+		v.Gauges.Speed = pose.Vel.Dot(pose.Rot.Rotate(sim.Vec3{X: 1}))
+		Place(&v, road.Axes(), pose)
+		return v
+	}
+	v.Spot = road.Locate(v.Body.Pos, v.Spot)
 	if c.Height == 0 && c.Pitch == 0 && c.Roll == 0 { // as from a server that does not send them
 		v.Gauges.Height, _, _ = road.Terrain(v.Spot)
 	}
 	return v
+}
+
+// Place gives a car in three dimensions a pose that is in racekit's axes, and makes its body and gauges agree with it.
+func Place(v *race.CarView, axes track.Axes, pose sim.Pose) {
+	nose := pose.Rot.Rotate(sim.Vec3{X: 1})
+	sky := pose.Rot.Unrotate(sim.Vec3{Z: 1})
+	v.Pose = axes.Out(pose)
+	v.Body = physics.Body{Pos: pose.Pos.Plan(), Facing: nose.Plan().Unit(), Vel: pose.Vel.Plan(), Spin: v.Body.Spin}
+	v.Gauges.Height = pose.Pos.Z
+	v.Gauges.Pitch = sim.Vec2{X: nose.Plan().Len(), Y: nose.Z}.Angle()
+	v.Gauges.Roll = sim.Vec2{X: sky.Z, Y: sky.Y}.Angle()
 }
 
 // viewOf returns what a car's flags and its distance tell of it. Its Spot is on the centre line.

@@ -118,7 +118,7 @@ func (c Config) Validate() error {
 }
 
 // Mode returns a mode with eight seats that plays sets. A config that is not valid
-// is refused by [lobby.New]. An engine's cars get fewer seats if a track's grid is smaller.
+// is refused by [lobby.New]. An engine's cars and rigid cars get fewer seats if a track's grid is smaller.
 func Mode(name string, config Config) lobby.Mode {
 	mode := lobby.Mode{
 		Name: name, Seats: 8, Empty: 30 * time.Second,
@@ -135,6 +135,8 @@ func Mode(name string, config Config) lobby.Mode {
 	}
 	if config.Authority == Engine {
 		config.fitToEngine(&mode)
+	} else {
+		config.fitToSolids(&mode)
 	}
 	return mode
 }

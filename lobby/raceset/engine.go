@@ -2,7 +2,6 @@ package raceset
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"time"
 
@@ -12,7 +11,6 @@ import (
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/race/rules"
 	"github.com/racekit-go/racekit/scoring"
-	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )
 
@@ -21,18 +19,12 @@ import (
 // EngineConfig returns a race on each of the tracks, in cars that your own engine simulates within some limits.
 // It has no bots, and no break for an advertisement.
 func EngineConfig(car physics.ProxyConfig, tracks ...*track.Track) Config {
-	const crawl = 5 // m/s, at which a car still finishes within the time limit
 	c := Config{
-		Races: max(len(tracks), 1), Race: race.DefaultConfig(), Scoring: scoring.DefaultConfig(), Authority: Engine,
+		Race: race.DefaultConfig(), Scoring: scoring.DefaultConfig(), Authority: Engine,
 		Banner: 5 * time.Second, Standings: 5 * time.Second,
-		Tracks:     Supplied(tracks...),
 		NewVehicle: func() (physics.Vehicle, error) { return physics.NewProxy(car) },
 	}
-	for _, road := range tracks {
-		if road != nil {
-			c.Race.TimeLimit = max(c.Race.TimeLimit, time.Duration(c.Race.Laps)*time.Duration(road.Length()/crawl)*time.Second)
-		}
-	}
+	c.raceOn(tracks)
 	return c
 }
 
@@ -58,7 +50,6 @@ func (c *Config) tryEngine() (places int, err error) {
 	if err := c.Validate(); err != nil {
 		return places, err
 	}
-	var cars []lobby.Seat
 	for _, choice := range c.choices() {
 		vehicle, err := choice.build()
 		if err != nil {
@@ -67,23 +58,8 @@ func (c *Config) tryEngine() (places int, err error) {
 		if spec := vehicle.Spec(); !isProxy(spec) {
 			return places, check.First("raceset: Config", check.Invalid("with Engine authority every vehicle must be a physics.Proxy, and %q is not", spec.Kind))
 		}
-		cars = []lobby.Seat{{Name: "driver", Occupant: lobby.Human, Loadout: lobby.Loadout{Vehicle: choice.Name}}}
 	}
-	tracks, err := c.loadTracks(0, 0, c.Races)
-	if err != nil && !errors.Is(err, sim.ErrInvalid) {
-		return places, nil
-	}
-	for i := 0; i < len(tracks) && err == nil; i++ {
-		var parts race.Parts
-		parts, err = c.Parts(tracks[i], cars, 0, nil)
-		if err == nil {
-			_, err = parts.New(c.Race)
-		}
-		if c.Race.Interval == 0 {
-			places = min(places, tracks[i].GridSize())
-		}
-	}
-	return places, err
+	return c.tryTracks(c.choice(""))
 }
 
 // fitToEngine changes a mode to suit an engine's cars. Results that a player's client could

@@ -21,6 +21,9 @@ func (s *Set) loadTracks() (err error) {
 	return err
 }
 
+// Tracks returns the set's, once it has started. The slice must be left as it is.
+func (s *Set) Tracks() []*track.Track { return s.tracks }
+
 // prepareSet has Tracks and NewDriver get ready for a set. A failure comes again when the set starts.
 func (c *Config) prepareSet(day sim.Day, seed uint64) {
 	tracks, _ := c.loadTracks(day, seed, c.Races)

@@ -1,10 +1,14 @@
 package raceset
 
 import (
+	"errors"
 	"slices"
+	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/memo"
+	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )
@@ -62,4 +66,43 @@ func Supplied(tracks ...*track.Track) Tracks {
 	return func(f Fixture) ([]*track.Track, error) {
 		return slices.Repeat(tracks, max(f.Races, 0)), check.First("raceset", check.That(len(tracks) > 0, "no tracks were supplied"))
 	}
+}
+
+// raceOn gives the config a race on each of some tracks.
+func (c *Config) raceOn(tracks []*track.Track) {
+	c.Races, c.Tracks = max(len(tracks), 1), Supplied(tracks...)
+	for _, road := range tracks {
+		if road != nil {
+			c.allowFor(road.Length())
+		}
+	}
+}
+
+// allowFor raises the time limit to suit a lap of some metres.
+func (c *Config) allowFor(length float64) {
+	const crawl = 5 // m/s, at which a car still finishes
+	c.Race.TimeLimit = max(c.Race.TimeLimit, time.Duration(c.Race.Laps)*time.Duration(length/crawl)*time.Second)
+}
+
+// tryTracks builds a race of one car on each track of a set, and returns how many cars
+// every grid holds. A track that fails to load is left for a room to report.
+func (c *Config) tryTracks(choice Choice) (places int, err error) {
+	defer check.Contain(&err)
+	places = race.MaxCars
+	tracks, err := c.loadTracks(0, 0, c.Races)
+	if err != nil && !errors.Is(err, sim.ErrInvalid) {
+		return places, nil
+	}
+	cars := []lobby.Seat{{Name: "driver", Occupant: lobby.Human, Loadout: lobby.Loadout{Vehicle: choice.Name}}}
+	for i := 0; i < len(tracks) && err == nil; i++ {
+		var parts race.Parts
+		parts, err = c.Parts(tracks[i], cars, 0, nil)
+		if err == nil {
+			_, err = parts.New(c.Race)
+		}
+		if c.Race.Interval == 0 {
+			places = min(places, tracks[i].GridSize())
+		}
+	}
+	return places, err
 }

@@ -69,6 +69,18 @@ func EngineConfig(car physics.ProxyConfig, road *track.Track) Config {
 	return c
 }
 
+// RigidConfig returns one lap of a track, with a board for all time, in a car that racekit simulates in
+// three dimensions. With a nil road it is the day's first stunt track, with a board for each day.
+func RigidConfig(car physics.CarConfig, road *track.Track) Config {
+	c, set := DefaultConfig(), raceset.RigidConfig(car)
+	if road != nil {
+		c.Period, set = nil, raceset.RigidConfig(car, road)
+	}
+	c.Tracks, c.NewVehicle = set.Tracks, set.NewVehicle
+	c.Race.TimeLimit = set.Race.TimeLimit
+	return c
+}
+
 // Validate reports the first setting that is out of range.
 func (c Config) Validate() error {
 	return cmp.Or(c.Race.Validate(), check.First("timeattack: Config",

@@ -72,14 +72,15 @@ func (r *Referee) Results(ctx context.Context, result lobby.Result) error {
 	if result.Mode != r.config.Name || len(result.Replays) == 0 || len(result.Players) == 0 || result.Players[0].ID == "" {
 		return nil
 	}
-	player, replay := result.Players[0], new(race.Replay)
+	player := result.Players[0]
 	refuse := func(reason error) error {
 		if r.config.Refused != nil {
 			r.config.Refused(player.ID, reason)
 		}
 		return nil
 	}
-	if err := replay.UnmarshalBinary(result.Replays[0]); err != nil {
+	replay, err := r.readResult(&result)
+	if err != nil {
 		return refuse(err)
 	}
 	setup := replay.Setup()
@@ -98,6 +99,22 @@ func (r *Referee) Results(ctx context.Context, result lobby.Result) error {
 		return refuse(err)
 	}
 	return err
+}
+
+// readResult reads a room's replay. If that is of the day's course, as is usual, no track is built for it.
+func (r *Referee) readResult(result *lobby.Result) (*race.Replay, error) {
+	replay, data := new(race.Replay), result.Replays[0]
+	today, unbuilt := r.config.Course(result.Day)
+	if unbuilt == nil && replay.UnmarshalAs(today.setup, data) == nil {
+		return replay, nil
+	}
+	if err := replay.UnmarshalBinary(data); err != nil || replay.MissingMesh() == "" {
+		return replay, err
+	}
+	if unbuilt != nil {
+		return nil, unbuilt
+	}
+	return replay.On(today.Track().Mesh())
 }
 
 func checkCourse(course *Course) error {

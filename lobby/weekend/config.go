@@ -54,7 +54,7 @@ type Session struct {
 // Config is the rules of a weekend.
 type Config struct {
 	Sessions []Session
-	// Tracks gives the circuit. One without a pit lane is given one by [track.Track.WithPit], unless an engine simulates the cars.
+	// Tracks gives the circuit. One without a pit lane is given one by [track.Track.WithPit], unless it is a route or an engine simulates the cars.
 	Tracks raceset.Tracks
 	// Choices are the vehicles that players pick from, with their classes. Bots take them in turn.
 	Choices []raceset.Choice
@@ -115,12 +115,26 @@ func EngineConfig(car physics.ProxyConfig, circuit *track.Track) Config {
 	return c
 }
 
-// hasPits reports whether the cars can be held in a pit lane, which an engine's cannot.
-func (c *Config) hasPits() bool { return c.Authority != raceset.Engine }
+// RigidConfig returns the default sessions on a circuit, in cars that racekit simulates in three
+// dimensions. With a nil circuit they are on the day's first stunt track. A route has no pit lane.
+func RigidConfig(car physics.CarConfig, circuit *track.Track) Config {
+	c, set := DefaultConfig(), raceset.RigidConfig(car)
+	c.Tracks = set.Tracks
+	if circuit != nil {
+		c.Tracks = raceset.Supplied(circuit)
+	}
+	c.Choices = []raceset.Choice{{Name: "car", New: set.NewVehicle}}
+	return c
+}
+
+// hasPits reports whether the cars can be held in a pit lane. An engine's cannot, and a route has none.
+func (c *Config) hasPits(road *track.Track) bool {
+	return c.Authority != raceset.Engine && !road.IsRoute()
+}
 
 // validateEngine refuses what an engine's cars cannot do.
 func (c *Config) validateEngine() error {
-	if c.hasPits() {
+	if c.Authority != raceset.Engine {
 		return nil
 	}
 	err := check.First("weekend: Config", check.That(c.Pits == rules.PitConfig{}, "Pits must be zero with Engine authority, as there is no pit lane"))
@@ -175,8 +189,8 @@ func (c Config) set() raceset.Config {
 	set.Garage, set.Rulebook = c.Garage, c.Rulebook
 	set.Authority, set.Bots = c.Authority, c.Bots
 	set.Lenient = c.Lenient
+	set.Races, set.Tracks = 1, c.Tracks
 	if c.Authority == raceset.Engine {
-		set.Races, set.Tracks = 1, c.Tracks
 		set.NewDriver = c.NewDriver
 		return set
 	}
@@ -188,6 +202,18 @@ func (c Config) set() raceset.Config {
 		return ai.NewCrew(driver)
 	}
 	return set
+}
+
+// hasSolids reports whether any of the vehicles is in three dimensions. One that cannot be built is left for a room to report.
+func (c *Config) hasSolids() (found bool) {
+	for _, choice := range c.Choices {
+		_ = check.Try(func() {
+			vehicle, _ := choice.New()
+			_, isSolid := vehicle.(physics.Solid)
+			found = found || isSolid
+		})
+	}
+	return found
 }
 
 // choice falls back on the first, as one that was picked may have been withdrawn since.
@@ -212,9 +238,9 @@ func Mode(name string, config Config) lobby.Mode {
 		}
 	}
 	var unfit error
-	if config.Authority == raceset.Engine {
+	if config.Authority == raceset.Engine || config.hasSolids() {
 		_, unfit = mode.NewGame() // a set's mode has tried the vehicles and the circuit
-		unfit = cmp.Or(config.Validate(), unfit, config.trySessions())
+		unfit = cmp.Or(config.Validate(), unfit, config.trySessions(circuits))
 	}
 	mode.NewGame = func() (lobby.Game, error) {
 		if err := cmp.Or(config.Validate(), unfit); err != nil {

@@ -3,8 +3,10 @@ package weekend
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/memo"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/race"
@@ -22,9 +24,13 @@ func (w *Weekend) loadTrack() error {
 		return err
 	}
 	road := tracks[0]
-	if !w.config.hasPits() {
+	if !w.config.hasPits(road) {
 		w.track, s.Pit = road, track.Pit{}
-		return check.First("weekend", check.That(!road.Open(), "its track must be a circuit, and not an open road"))
+		hasStops := slices.ContainsFunc(w.config.Sessions, func(s Session) bool { return s.Stops > 0 })
+		return check.First("weekend",
+			check.That(!road.Open(), "its track must be a circuit, and not an open road"),
+			check.That(!hasStops, "a session's Stops must be zero on a route, as there is no pit lane"),
+		)
 	}
 	w.track, err = w.circuits.Get(road.Hash(), road.WithPit)
 	if err != nil {
@@ -92,9 +98,9 @@ func addDrivers(entries []race.Entry, parts race.Parts) (err error) {
 
 // trySessions builds each session's race ahead of any room, so that a rule that cannot work is refused
 // with the config. A circuit that fails to load is left for a room to report.
-func (c *Config) trySessions() (err error) {
+func (c *Config) trySessions(circuits *memo.Memo[sim.Hash, *track.Track]) (err error) {
 	defer check.Contain(&err)
-	w := Weekend{config: c, state: state{Sessions: c.Sessions, Cars: []car{{Name: "driver", Human: true}}}}
+	w := Weekend{config: c, circuits: circuits, state: state{Sessions: c.Sessions, Cars: []car{{Name: "driver", Human: true}}}}
 	if err := w.loadTrack(); w.track == nil || err != nil {
 		if errors.Is(err, sim.ErrInvalid) {
 			return err
@@ -115,7 +121,7 @@ func (c *Config) trySessions() (err error) {
 // rules returns those of a session: any pits, the studio's own, and the stewards.
 func (c *Config) rules(road *track.Track, session Session) ([]race.Rule, error) {
 	var all []race.Rule
-	if c.hasPits() {
+	if c.hasPits(road) {
 		all = append(all, rules.NewPits(c.Pits))
 	}
 	if c.NewRules != nil {

@@ -24,6 +24,7 @@ import (
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
+	"github.com/racekit-go/racekit/resume/trackstore"
 )
 
 // Config is a client's settings: those of its replica, and how to connect.
@@ -36,6 +37,10 @@ type Config struct {
 	Player string
 	// Credentials, if it is set, is asked for that anew before each connection. After an error the client tries again.
 	Credentials func(context.Context) (string, error)
+	// Fetch, if it is set, gets the file of a track's mesh, in place of an HTTP GET of the url.
+	Fetch func(ctx context.Context, url, hash string) ([]byte, error)
+	// Tracks, if it is set, is asked for a mesh first, and is given each one that has to be fetched.
+	Tracks *trackstore.Store
 }
 
 // DefaultConfig returns a client that speaks msgpack and predicts the whole race.
@@ -54,6 +59,7 @@ type Client struct {
 	config  Config
 	epoch   time.Time
 	running sync.WaitGroup
+	alive   context.Context // until the replica is closed
 
 	mu      sync.Mutex
 	replica *replica.Replica
@@ -71,8 +77,12 @@ func New(config Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{config: config, epoch: time.Now(), replica: r}
-	c.running.Go(c.keepTime)
+	alive, stop := context.WithCancel(context.Background())
+	c := &Client{config: config, epoch: time.Now(), alive: alive, replica: r}
+	c.running.Go(func() {
+		defer stop()
+		c.keepTime()
+	})
 	return c, nil
 }
 
@@ -155,7 +165,7 @@ func (c *Client) Respawn(car int) (err error) {
 	return err
 }
 
-// Assist applies assists to the controls, while the player's vehicle is a [physics.Car].
+// Assist applies assists to the controls, while the player's vehicle is a [physics.Car] or a [physics.RigidCar].
 func (c *Client) Assist(assists physics.Assists) {
 	c.with(func(r *replica.Replica) { r.Assist(assists) })
 }

@@ -67,6 +67,8 @@ func (c *Client) carryOut(task replica.Task) {
 		next := &link{drop: drop, unsent: make(chan replica.Task, maxUnsent)}
 		c.link = next
 		c.running.Go(func() { c.connect(ctx, next, task.URL) })
+	case task.Kind == replica.Fetch:
+		c.running.Go(func() { c.fetch(task.URL) })
 	case l == nil:
 	case task.Kind == replica.HangUp:
 		l.drop()

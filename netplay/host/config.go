@@ -12,6 +12,7 @@ import (
 	"github.com/racekit-go/racekit/netplay/session"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/resume"
+	"github.com/racekit-go/racekit/resume/trackstore"
 	"github.com/racekit-go/racekit/scoring"
 )
 
@@ -35,6 +36,9 @@ type Config struct {
 	// Violations, if it is set, is given each violation while its game goes on, away from the tick. It is
 	// called again as Results is, so it may get one twice: know each by its Match and Number.
 	Violations func(context.Context, lobby.Violation) error
+	// Tracks, if it is set, is given each track with a mesh of its own that a room races on, before any hook gets
+	// a replay of it. Without it, each replay and each first piece comes with its mesh, as from race.Export.
+	Tracks *trackstore.Store
 	// Boards has the leaderboard of each ranked mode that is to have one.
 	Boards map[string]*scoring.Board
 	Logger *slog.Logger

@@ -32,8 +32,8 @@ type parcel struct {
 
 // couriers has one for each receiver, so that none can hold up another, or a checkpoint.
 type couriers struct {
-	results, pieces, violations *asyncstore.Saver
-	boards                      map[string]*asyncstore.Saver // by mode
+	results, pieces, violations, tracks *asyncstore.Saver
+	boards                              map[string]*asyncstore.Saver // by mode
 }
 
 func (h *Host) newCouriers() couriers {
@@ -45,6 +45,7 @@ func (h *Host) newCouriers() couriers {
 	}
 	c := couriers{results: newCourier("the Results hook"), pieces: newCourier("the Pieces hook"), boards: map[string]*asyncstore.Saver{}}
 	c.violations = newCourier("the Violations hook")
+	c.tracks = newCourier("the store of tracks")
 	for mode := range h.config.Boards {
 		c.boards[mode] = newCourier("a leaderboard")
 	}
@@ -52,7 +53,7 @@ func (h *Host) newCouriers() couriers {
 }
 
 func (c couriers) all() []*asyncstore.Saver {
-	return append(slices.Collect(maps.Values(c.boards)), c.results, c.pieces, c.violations)
+	return append(slices.Collect(maps.Values(c.boards)), c.results, c.pieces, c.violations, c.tracks)
 }
 
 // outgoing is what a room has on its way to the store and the hooks. It has

@@ -36,6 +36,7 @@ type Host struct {
 	calls     callsUnderWay
 	journal   *journal
 	quota     session.Quota
+	downloads *downloads
 	tally     tally
 	epoch     time.Time
 	ready     chan struct{} // closed once saved rooms are back
@@ -74,6 +75,7 @@ func New(config Config) (_ *Host, err error) {
 	h.directory.open(h.shards, config.Lobby.MaxRooms)
 	h.register.rooms, h.register.busy = map[string]string{}, map[string]chan struct{}{}
 	h.quota.Limits = config.Limits
+	h.downloads = newDownloads()
 	h.journal, err = newJournal(config.UserData, config.Batch, h.config.Logger)
 	if err != nil {
 		return nil, err

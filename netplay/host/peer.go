@@ -10,6 +10,7 @@ import (
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/netplay"
+	"github.com/racekit-go/racekit/netplay/internal/download"
 	"github.com/racekit-go/racekit/netplay/session"
 	"github.com/racekit-go/racekit/netplay/wire"
 )
@@ -47,6 +48,10 @@ func (h *Host) Serve(ctx context.Context, conn netplay.Conn, address string) {
 	case <-h.ready:
 	case <-ctx.Done():
 		_ = conn.Close()
+		return
+	}
+	if request := download.Of(ctx); request != nil {
+		h.serveMesh(ctx, request, address)
 		return
 	}
 	p := &peer{host: h, address: address}

@@ -3,9 +3,11 @@ package host
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
+	"github.com/racekit-go/racekit/internal/digest"
 	"github.com/racekit-go/racekit/internal/hang"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/resume"
@@ -24,6 +26,7 @@ func (h *Host) restoreAll(ctx context.Context) (hung []string, _ error) {
 		return nil, nil
 	}
 	ids, err := guard(ctx, h, "the checkpoint store", 3*storeTime, h.config.Checkpoints.Keys)
+	ids = slices.DeleteFunc(slices.Clone(ids), digest.IsKey) // one store may hold tracks too
 	return h.restoreEach(ctx, ids, storeTime), err
 }
 

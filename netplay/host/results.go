@@ -10,16 +10,18 @@ import (
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
 )
 
 // pack returns a parcel for each of a room's pieces, violations, results and leaderboard entries that is not yet on its way.
 func (h *Host) pack(r *room) (parcels []*parcel) {
+	tracks := h.noteTracks(r)
 	for _, piece := range r.Room().Pieces() {
 		if key := piece.Key(); !slices.Contains(r.sentPieces, key) {
 			r.sentPieces = append(r.sentPieces, key)
 			parcels = append(parcels, &parcel{
 				id: key, piece: true, courier: h.couriers.pieces, queue: "the pieces of " + piece.Match,
-				hook: func(ctx context.Context) error { return h.storePiece(ctx, piece) },
+				hook: func(ctx context.Context) error { return h.storePiece(ctx, piece, tracks) },
 			})
 		}
 	}
@@ -28,7 +30,7 @@ func (h *Host) pack(r *room) (parcels []*parcel) {
 			r.sentResults = append(r.sentResults, result.Match)
 			parcels = append(parcels, &parcel{
 				id: result.Match, courier: h.couriers.results, queue: result.Match,
-				hook: func(ctx context.Context) error { return h.config.Results(ctx, result) },
+				hook: func(ctx context.Context) error { return h.storeResult(ctx, result, tracks) },
 			})
 		}
 	}
@@ -54,14 +56,30 @@ func (h *Host) packViolations(r *room) (parcels []*parcel) {
 	return parcels
 }
 
-// storePiece gives a piece to its hook, or reports that it is lost.
-func (h *Host) storePiece(ctx context.Context, piece lobby.Piece) error {
-	if piece.Data != nil && h.config.Pieces != nil {
-		return h.config.Pieces(ctx, piece)
+// storeResult gives a result of a game on some tracks to its hook.
+func (h *Host) storeResult(ctx context.Context, result lobby.Result, tracks []*track.Track) (err error) {
+	result.Replays, err = h.withTracks(ctx, tracks, result.Replays...)
+	if err != nil {
+		return err
 	}
-	h.config.Logger.Error("a piece of a recording is lost, as the Pieces hook is too far behind or is not set", "piece", piece.Key())
-	h.tally.failures.Add(1)
-	return nil
+	return h.config.Results(ctx, result)
+}
+
+// storePiece gives a piece to its hook, or reports that it is lost.
+func (h *Host) storePiece(ctx context.Context, piece lobby.Piece, tracks []*track.Track) error {
+	if piece.Data == nil || h.config.Pieces == nil {
+		h.config.Logger.Error("a piece of a recording is lost, as the Pieces hook is too far behind or is not set", "piece", piece.Key())
+		h.tally.failures.Add(1)
+		return nil
+	}
+	if piece.Number == 0 { // which alone has the track
+		complete, err := h.withTracks(ctx, tracks, piece.Data)
+		if err != nil {
+			return err
+		}
+		piece.Data = complete[0]
+	}
+	return h.config.Pieces(ctx, piece)
 }
 
 // packEntries returns a finished room's entries for its leaderboard, once. Each is a parcel

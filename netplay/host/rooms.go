@@ -12,6 +12,7 @@ import (
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/netplay/session"
 	"github.com/racekit-go/racekit/netplay/wire"
+	"github.com/racekit-go/racekit/track"
 )
 
 // room is a lobby's room with what the host keeps for it.
@@ -23,7 +24,9 @@ type room struct {
 	pool     pool
 	quick    bool
 	// summary is the latest that was made while the room was owned.
-	summary  atomic.Pointer[Summary]
+	summary atomic.Pointer[Summary]
+	// tracks are the session's, for whoever looks for a mesh.
+	tracks   atomic.Pointer[[]*track.Track]
 	outgoing outgoing
 
 	gathering, overran bool
@@ -97,6 +100,7 @@ func (s *shard) advance(r *room, elapsed time.Duration) {
 		return
 	}
 	s.events = r.Advance(elapsed, s.events[:0])
+	s.host.noteTracks(r)
 	s.refile(r)
 	if slices.ContainsFunc(s.events, func(e lobby.Event) bool { return e.Kind == lobby.Reopened }) {
 		s.host.prepareRoom(r)

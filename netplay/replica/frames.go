@@ -51,7 +51,7 @@ func (s *frames) add(f *wireform.Frame, course *wire.Course, road *track.Track) 
 }
 
 // interpolate fills v with every car as it was at a tick, or between two.
-func (s *frames) interpolate(at float64, v *race.View) {
+func (s *frames) interpolate(at float64, axes track.Axes, v *race.View) {
 	at = max(at, float64(s.views[0].Tick))
 	after := slices.IndexFunc(s.views, func(f *race.View) bool { return float64(f.Tick) > at })
 	from := s.latest()
@@ -61,13 +61,21 @@ func (s *frames) interpolate(at float64, v *race.View) {
 	*v = race.View{Tick: sim.Tick(at), TimeLeft: s.latest().TimeLeft, Order: append(v.Order[:0], s.order.Cars...), Cars: append(v.Cars[:0], from.Cars...)}
 	ticks := at - float64(from.Tick)
 	for i := range v.Cars {
-		if car := &v.Cars[i]; after > 0 {
+		car := &v.Cars[i]
+		switch {
+		case car.Solid && after > 0:
+			blendSolid(car, &s.views[after].Cars[i], axes, float64(s.views[after].Tick-from.Tick), ticks)
+		case car.Solid:
+			pose := axes.In(car.Pose)
+			pose.Pos = pose.Pos.AddScaled(pose.Vel, ticks*sim.Dt)
+			wireform.Place(car, axes, pose)
+		case after > 0:
 			next, between := &s.views[after].Cars[i], float64(s.views[after].Tick-from.Tick)
 			// A car that jumps, as when its owner's stall ends, was never in between, so it cannot be hit there.
 			if next.Body.Pos.Sub(car.Body.Pos).Len() < max(next.Body.Vel.Len(), car.Body.Vel.Len())*between*sim.Dt+snap {
 				blend(car, next, ticks/between)
 			}
-		} else {
+		default:
 			car.Gauges.Height += race.PoseOf(car.Body, car.Gauges).Vel.Z * ticks * sim.Dt
 			car.Body.Pos = car.Body.Pos.AddScaled(car.Body.Vel, ticks*sim.Dt)
 		}
@@ -81,6 +89,14 @@ func blend(car, next *race.CarView, share float64) {
 	from.Height = sim.Lerp(from.Height, to.Height, share)
 	from.Pitch = sim.Lerp(from.Pitch, to.Pitch, share)
 	from.Roll = sim.Lerp(from.Roll, to.Roll, share)
+}
+
+// blendSolid moves a car in three dimensions some ticks towards its next frame, unless it was put there.
+func blendSolid(car, next *race.CarView, axes track.Axes, between, ticks float64) {
+	from, to := axes.In(car.Pose), axes.In(next.Pose)
+	if to.Pos.Sub(from.Pos).Len() < max(from.Vel.Len(), to.Vel.Len())*between*sim.Dt+snap {
+		wireform.Place(car, axes, curve(from, to, between*sim.Dt, ticks/between))
+	}
 }
 
 // guessed reports whether a tick falls in a long gap between two frames, where a car is drawn on a line that it may never have driven.

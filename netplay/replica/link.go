@@ -34,6 +34,7 @@ const (
 	Write                         // send Data
 	WriteDatagram                 // send Data as a datagram
 	HangUp                        // close the connection once what was written has gone, or give up dialling
+	Fetch                         // get a track's mesh from URL, whose last 64 bytes are its hash, and then call Fetched
 )
 
 // Task is something for whoever has the socket to do. Its Data is theirs to keep.
@@ -54,6 +55,7 @@ const (
 // link is one connection, or one try at it.
 type link struct {
 	phase               linkPhase
+	url                 string
 	datagrams           bool
 	heard, sent, pinged time.Duration
 	welcomed, worked    bool
@@ -155,7 +157,7 @@ func (r *Replica) dial() {
 		url = r.config.URLs[d.tries%len(r.config.URLs)]
 		d.tries++
 	}
-	r.link = link{phase: dialling, heard: r.now, redirected: d.redirect != ""}
+	r.link = link{phase: dialling, url: url, heard: r.now, redirected: d.redirect != ""}
 	r.tasks = append(r.tasks, Task{Kind: Dial, URL: url})
 	d.redirect = ""
 }

@@ -13,11 +13,14 @@ import (
 // predictor runs the player's car alone, ahead of the server, on the inputs that the server has yet to apply.
 type predictor struct {
 	vehicle physics.Vehicle // nil if it could not be built
-	ground  *world.Ground
-	world   physics.World
-	actor   *physics.Actor
-	hits    []physics.Hit
-	green   sim.Tick
+	track   *track.Track
+	world   interface {
+		Step([]physics.Hit) []physics.Hit
+	}
+	ground *world.Ground // nil on a mesh
+	actor  *physics.Actor
+	hits   []physics.Hit
+	green  sim.Tick
 
 	spot   track.Spot
 	synced bool
@@ -26,12 +29,40 @@ type predictor struct {
 }
 
 func newPredictor(setup *race.Setup, car int, garage race.Garage, green sim.Tick) *predictor {
-	p := &predictor{green: green, ground: world.NewGround(setup.Track, track.Spot{})}
+	p := &predictor{green: green, track: setup.Track}
 	vehicle := build(garage, setup, car)
-	if actor, err := p.world.Add(vehicle, p.ground); err == nil {
-		p.vehicle, p.actor = vehicle, actor
+	var err error
+	if onMesh(setup, garage) {
+		err = p.enterSpace(vehicle)
+	} else {
+		flat := new(physics.World)
+		p.world, p.ground = flat, world.NewGround(setup.Track, track.Spot{})
+		p.actor, err = flat.Add(vehicle, p.ground)
+	}
+	if err == nil {
+		p.vehicle = vehicle
 	}
 	return p
+}
+
+// onMesh reports whether a race's world is in three dimensions, as far as a garage can tell.
+func onMesh(setup *race.Setup, garage race.Garage) bool {
+	for car := 0; car < len(setup.Entrants) && !setup.Track.IsRoute(); car++ {
+		if _, isSolid := build(garage, setup, car).(physics.Solid); !isSolid {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *predictor) enterSpace(vehicle physics.Vehicle) error {
+	space, err := physics.NewSpace(p.track.Mesh())
+	if err != nil {
+		return err
+	}
+	p.world = space
+	p.actor, err = space.Add(vehicle)
+	return err
 }
 
 // advance takes the tick of the latest input.
@@ -48,7 +79,11 @@ func (p *predictor) step(q *inputs, tick sim.Tick) {
 		p.actor.Input = physics.Input{Brake: physics.Full}
 	}
 	p.hits = p.world.Step(p.hits[:0])
-	p.spot = p.ground.Follow(p.vehicle.Body().Pos)
+	if p.ground != nil {
+		p.spot = p.ground.Follow(p.vehicle.Body().Pos)
+	} else {
+		p.spot = p.track.Follow(stanceOf(p.vehicle).pos, p.spot)
+	}
 }
 
 // reconcile takes the server's car at a tick, and runs the inputs since then again.
@@ -61,7 +96,9 @@ func (p *predictor) reconcile(tick sim.Tick, data []byte, q *inputs) {
 	if p.vehicle.UnmarshalBinary(own.State) != nil {
 		return
 	}
-	p.ground.Reset(p.vehicle.Body().Pos, own.Spot)
+	if p.ground != nil {
+		p.ground.Reset(p.vehicle.Body().Pos, own.Spot)
+	}
 	p.spot, p.synced = own.Spot, true
 	for tick < q.tick {
 		p.step(q, tick)
@@ -75,5 +112,8 @@ func (p *predictor) reconcile(tick sim.Tick, data []byte, q *inputs) {
 
 func (p *predictor) show(car *race.CarView) {
 	car.Body, car.Gauges, car.Spot, car.Input = *p.vehicle.Body(), p.vehicle.Gauges(), p.spot, p.actor.Input
-	p.hidden.apply(car)
+	if solid, is := p.vehicle.(physics.Solid); is {
+		car.Pose = p.track.Axes().Out(solid.Chassis().Pose())
+	}
+	p.hidden.apply(car, p.track.Axes())
 }

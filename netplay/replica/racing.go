@@ -48,13 +48,14 @@ type racing struct {
 	// posing is set in place of those three if the players' engines simulate the cars.
 	posing *posing
 
-	predictErr error // why the race is not predicted
+	lacks      string // the hash of the mesh that the track is waiting for
+	predictErr error  // why the race is not predicted
 }
 
 // newRacing fails if the player cannot take part. It still returns the race if that can be watched.
 func newRacing(replica *Replica, course *wire.Course) (*racing, error) {
-	road, err := physicsdata.ReadTrack(course.Physics)
-	err = check.First("the course", err,
+	r := &racing{replica: replica, course: course, newest: -1}
+	err := check.First("the course", r.buildTrack(),
 		check.Range("the number of cars", len(course.Cars), 1, race.MaxCars),
 		check.Range("the tick of the green", course.Green, 0, lastTick),
 		check.That(!course.Engine || course.Space != nil, "it does not say how poses are measured"),
@@ -62,7 +63,6 @@ func newRacing(replica *Replica, course *wire.Course) (*racing, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &racing{replica: replica, course: course, track: road, newest: -1}
 	r.car = r.carOf(replica.seat)
 	if course.Engine {
 		r.posing = newPosing(r)
@@ -77,6 +77,39 @@ func newRacing(replica *Replica, course *wire.Course) (*racing, error) {
 	}
 	r.predictErr = r.startPredicting()
 	return r, nil
+}
+
+// buildTrack builds the course's. Until the replica has its mesh, that is the route alone, which is enough to follow cars along.
+func (r *racing) buildTrack() error {
+	layout, err := physicsdata.ReadLayout(r.course.Physics)
+	if err != nil {
+		return err
+	}
+	r.lacks = ""
+	ground := r.replica.meshes.find(layout.Mesh)
+	if ground == nil {
+		if !r.course.Engine { // whose cars never touch it
+			r.lacks = layout.Mesh
+		}
+		layout.Mesh = ""
+	}
+	road, err := track.NewOn(layout, ground)
+	if err == nil {
+		r.track = road
+	}
+	return err
+}
+
+// takeMesh starts to predict, now that the replica has the track's mesh.
+func (r *racing) takeMesh() {
+	err := r.buildTrack()
+	if r.predictor == nil {
+		return
+	}
+	r.predictErr = err
+	if err == nil {
+		r.predictErr = r.startPredicting()
+	}
 }
 
 func (r *racing) readSetup() (race.Setup, error) {
@@ -100,6 +133,9 @@ func (r *racing) startOwning() error {
 func (r *racing) startPredicting() error {
 	config := &r.replica.config
 	setup, err := r.readSetup()
+	if err == nil && r.lacks != "" {
+		err = errNoMesh
+	}
 	if err != nil {
 		r.predictor = new(predictor) // with no vehicle, so the inputs are only sent
 		return err
@@ -251,7 +287,7 @@ func (r *racing) predict(target float64) {
 
 func (r *racing) interpolate(v *race.View) {
 	delay := r.replica.config.Delay
-	r.frames.interpolate(ticksIn(r.clock.read(r.replica.now, overrun+delay)-delay), v)
+	r.frames.interpolate(ticksIn(r.clock.read(r.replica.now, overrun+delay)-delay), r.track.Axes(), v)
 }
 
 // view fills in the race as it should be drawn now, once there is any.
@@ -273,8 +309,9 @@ func (r *racing) view(v *View) {
 	}
 	v.Track, v.Course, v.Car = r.track, r.course, r.car
 	for i := 0; i < len(v.Race.Cars) && r.posing == nil; i++ { // now that each body has been smoothed
-		car := &v.Race.Cars[i]
-		car.Pose = race.PoseOf(car.Body, car.Gauges)
+		if car := &v.Race.Cars[i]; !car.Solid {
+			car.Pose = race.PoseOf(car.Body, car.Gauges)
+		}
 	}
 	for i, e := range r.course.Cars {
 		var seat wire.Seat

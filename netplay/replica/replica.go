@@ -44,6 +44,7 @@ type Replica struct {
 	race       *racing
 	unplayable error // why the room's race or match cannot be shown
 	left       leftRace
+	meshes     meshes
 	drag       dragging
 	controls   controls
 	custom     []byte
@@ -96,6 +97,7 @@ func (r *Replica) Advance(now time.Duration) {
 	r.watchLink()
 	if r.race != nil && r.seated {
 		r.race.advance()
+		r.fetchMesh()
 	}
 	r.keepAlive()
 }
@@ -170,7 +172,7 @@ func (r *Replica) Drive(in physics.Input) error {
 	return nil
 }
 
-// Assist applies assists to the controls at each tick, while the player's vehicle is a [physics.Car].
+// Assist applies assists to the controls at each tick, while the player's vehicle is a [physics.Car] or a [physics.RigidCar].
 func (r *Replica) Assist(assists physics.Assists) { r.controls.assists = assists }
 
 // Press makes a drag racer's press, at the moment that the view now shows. The view answers at once.

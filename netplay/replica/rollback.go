@@ -195,6 +195,6 @@ func (b *rollback) view(v *race.View, held bool) {
 	}
 	b.View(v)
 	for car := range v.Cars {
-		b.hidden[car].apply(&v.Cars[car])
+		b.hidden[car].apply(&v.Cars[car], b.racing.track.Axes())
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
 )
 
 func TestACorrectionOfHeightAndTiltFadesWithTheRest(t *testing.T) {
@@ -22,7 +23,7 @@ func TestACorrectionOfHeightAndTiltFadesWithTheRest(t *testing.T) {
 	hidden.fade()
 
 	car := race.CarView{Body: *vehicle.Body(), Gauges: vehicle.Gauges()}
-	hidden.apply(&car)
+	hidden.apply(&car, track.Axes{})
 	shown := []float64{car.Body.Pos.X, car.Gauges.Height - vehicle.Gauges().Height, car.Gauges.Pitch, car.Gauges.Roll}
 	assert.InDeltaSlice(t, []float64{0.3, 0.3, 0.075, -0.15}, shown, 1e-9)
 }

@@ -43,6 +43,7 @@ type View struct {
 	// Track is nil outside a race. The player's car in Race is in the present, and its times are the player's own.
 	// If Predicted is set, so is every other car. If not, the others are a little in the past, and have only
 	// what a frame carries: no respawns, penalty, LapStart or Input, nor the gauges of their wheels.
+	// A route comes without its mesh at first, and Track is replaced once that has been fetched.
 	Track  *track.Track
 	Course *wire.Course
 	Car    int
@@ -70,7 +71,8 @@ type View struct {
 	Away []bool
 	// Mismatches counts the times that the replica's copy of a race has gone otherwise than the server's.
 	Mismatches int
-	// PredictErr is set if the race is not Predicted because its setup cannot be read, or the garage or the rulebook cannot build a part of it.
+	// PredictErr is set if the race is not Predicted because its setup cannot be read, the garage or
+	// the rulebook cannot build a part of it, or the track's mesh has yet to be fetched.
 	PredictErr error
 	// Yours are the cars that your engine is to simulate: the player's own, and any bots that it has been given. Whenever
 	// the Handover of one is not what you last saw, put the car at its Pose. See [Replica.Report].

@@ -10,6 +10,7 @@ import (
 	"github.com/racekit-go/racekit/netplay/internal/physicsdata"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
 )
 
 // keptCourse is a course as it was encoded. A room with spectators keeps it for the next to arrive:
@@ -23,13 +24,17 @@ type keptCourse struct {
 // courseForm is what decides the bytes of a client's course.
 type courseForm struct {
 	form           form
-	physics, space bool
+	physics, poses bool
 }
 
 // sendCourse gives each client the race that is on, if it has not had it. A car
 // that is entered late or changes hands makes a new course of the same race.
 func (s *Session) sendCourse(events []lobby.Event) {
 	f := s.races
+	if slices.ContainsFunc(events, func(e lobby.Event) bool { return e.Kind == lobby.Started }) {
+		f.tracks = gameTracks{}
+	}
+	s.noteTracks()
 	handed := slices.ContainsFunc(events, func(e lobby.Event) bool { return e.Kind == raceset.Handed })
 	if r := f.game.Race(); r != f.race || handed {
 		f.race, f.course, f.steps = r, f.course+1, stepFeed{}
@@ -39,9 +44,7 @@ func (s *Session) sendCourse(events []lobby.Event) {
 	if f.race == nil || !slices.ContainsFunc(s.clients, lacks) {
 		return
 	}
-	if f.engine {
-		s.removeUnsuited()
-	}
+	s.removeUnsuited()
 	s.room.View(&s.view)
 	f.race.View(&f.raceView)
 	f.specs = f.race.Specs()
@@ -71,8 +74,11 @@ func (s *Session) courseFor(c *Client) []byte {
 	f := s.races
 	form := courseForm{c.form(), c.skills.predicts, f.readsPoses(c)}
 	if f.kept.encoded[form] == nil {
-		course := s.describe()
-		if form.space {
+		course, road := s.describe(), f.race.Track()
+		if !form.poses || !road.IsRoute() {
+			addSections(course, road)
+		}
+		if form.poses || road.IsRoute() {
 			course.Space = f.trackSpace()
 		}
 		if form.physics {
@@ -104,9 +110,12 @@ func (s *Session) describe() *wire.Course {
 	for _, split := range t.Splits(config.Sectors) {
 		course.Splits = append(course.Splits, cm(split))
 	}
-	if t.IsRoute() {
-		return course
-	}
+	course.Mesh = t.Layout().Mesh
+	return course
+}
+
+// addSections gives a course its road in plan view.
+func addSections(course *wire.Course, t *track.Track) {
 	for i, s := range t.Sections() {
 		if t.Open() && s.Distance <= 0 {
 			course.Start = i
@@ -116,5 +125,4 @@ func (s *Session) describe() *wire.Course {
 		}
 		course.Sections = append(course.Sections, wireform.SectionOf(&s))
 	}
-	return course
 }

@@ -23,7 +23,7 @@ func (s *Session) sendFrame() {
 	f.race.View(v)
 	f.cars = f.cars[:0]
 	for i := range v.Cars {
-		f.cars = append(f.cars, wireform.CarOf(&v.Cars[i]))
+		f.cars = append(f.cars, wireform.CarOf(&v.Cars[i], f.race.Track().Axes()))
 	}
 	frame := wireform.Frame{Course: f.course, Tick: int64(v.Tick), Cars: f.cars, TimeLeft: v.TimeLeft.Milliseconds()}
 	exact := func(c *Client) bool {

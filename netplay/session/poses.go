@@ -18,6 +18,9 @@ var errNoEngine = &wire.Error{
 	Text: "this client cannot play the room: its cars are simulated by the players' own engines, and the client did not say that it handles poses",
 }
 
+// errNoRoutes turns away an earlier release's predicting client, which cannot read the track.
+var errNoRoutes = &wire.Error{Code: wire.ErrVersion.Code, Text: "this client cannot play the room: its track is in three dimensions, so update the client"}
+
 // simulators is a game that may give a player's engine more cars than the player's own.
 type simulators interface{ Simulator(car int) (seat int) }
 
@@ -39,11 +42,18 @@ func (c *Client) suitsEngines(watching bool) bool {
 }
 
 func (s *Session) removeUnsuited() {
+	f := s.races
 	for _, c := range slices.Clone(s.clients) {
-		if !c.suitsEngines(c.watching != nil) {
-			_ = s.room.Drop(c.ticket) // refused for a spectator
-			s.remove(c, errNoEngine)
+		refusal := errNoEngine
+		switch {
+		case f.engine && !c.suitsEngines(c.watching != nil):
+		case f.race.Track().IsRoute() && c.skills.predicts && c.form() == asStrictMsgpack:
+			refusal = errNoRoutes
+		default:
+			continue
 		}
+		_ = s.room.Drop(c.ticket) // refused for a spectator
+		s.remove(c, refusal)
 	}
 }
 

@@ -21,6 +21,7 @@ type raceFeed struct {
 	specs  []physics.Spec
 	course int
 	kept   keptCourse
+	tracks gameTracks
 	framed sim.Tick // the race's tick in the last frame
 
 	engine     bool       // the players' engines simulate the race's cars

@@ -66,8 +66,10 @@ type Course struct {
 
 	// Engine is set if the clients' own engines simulate the cars, and report their poses.
 	Engine bool `json:"engine,omitempty" since:"3"`
-	// Space is for a client that reads poses.
+	// Space is the track in three dimensions. It is sent for a route, and to any client that reads poses.
 	Space *wireform.Space `json:"space,omitempty" since:"3"`
+	// Mesh is the hash of a route's ground, if racekit has that.
+	Mesh string `json:"mesh,omitempty" since:"3"`
 }
 
 // Entrant is one car of a [Course].

@@ -16,6 +16,7 @@ import (
 const pingInterval = 20 * time.Second
 
 // Handler is an [http.Handler] that accepts WebSockets. A write may take 5 s.
+// It also answers a plain GET with the query mesh=HASH, by which a host's clients fetch a track's mesh.
 type Handler struct {
 	// Serve runs each connection, as a host's Serve does.
 	Serve func(ctx context.Context, conn netplay.Conn, address string)
@@ -40,12 +41,16 @@ func (h Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "ws: the Handler has no Serve", http.StatusInternalServerError)
 		return
 	}
+	if h.Address == nil {
+		h.Address = addressOf
+	}
+	if asksForMesh(r) {
+		h.serveMesh(context.WithValue(r.Context(), requestKey{}, r), w, r)
+		return
+	}
 	socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{OriginPatterns: h.Origins})
 	if err != nil {
 		return // Accept has answered
-	}
-	if h.Address == nil {
-		h.Address = addressOf
 	}
 	ctx, cancel := context.WithCancel(context.WithValue(context.WithoutCancel(r.Context()), requestKey{}, r))
 	defer cancel()

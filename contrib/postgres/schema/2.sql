@@ -14,6 +14,13 @@ CREATE TABLE racekit.hosts (
 	UNIQUE (holder, host)
 );
 
+-- Layouts under "track/ID" and meshes under "mesh/HASH". Replays and rooms name them, so nothing deletes them.
+CREATE TABLE racekit.tracks (
+	key   text        PRIMARY KEY,
+	data  bytea       NOT NULL,
+	saved timestamptz NOT NULL DEFAULT now()
+);
+
 -- The roles that could save checkpoints still can.
 DO $$
 DECLARE
@@ -23,7 +30,7 @@ BEGIN
 		SELECT privilege_type, CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END AS role
 		FROM pg_class, aclexplode(coalesce(relacl, acldefault('r', relowner))) WHERE oid = 'racekit.checkpoints'::regclass
 	LOOP
-		EXECUTE format('GRANT %s ON racekit.hosts TO %s', given.privilege_type, given.role);
+		EXECUTE format('GRANT %s ON racekit.hosts, racekit.tracks TO %s', given.privilege_type, given.role);
 	END LOOP;
 END $$;
 

@@ -4,7 +4,9 @@ package physicsdata
 
 import (
 	"github.com/racekit-go/racekit/drag"
+	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/codec"
+	"github.com/racekit-go/racekit/internal/digest"
 	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/track"
@@ -31,17 +33,16 @@ func AppendCourse(b []byte, setup race.Setup) []byte {
 	return b
 }
 
-// ReadTrack builds the track of a description, whether or not its setup can be read.
-func ReadTrack(b []byte) (*track.Track, error) {
+// ReadLayout returns the layout of a description, whether or not its setup can be read.
+func ReadLayout(b []byte) (track.Layout, error) {
 	var data struct{ Layout track.Layout }
 	if err := codec.DecodeLoosely(b, &data); err != nil {
-		return nil, err
+		return track.Layout{}, err
 	}
-	data.Layout.Mesh = "" // a client follows cars along the route, and needs no ground for that
-	return track.New(data.Layout)
+	return data.Layout, check.That(data.Layout.Mesh == "" || digest.Valid(data.Layout.Mesh), "its mesh is not named by a hash")
 }
 
-// ReadSetup returns the setup of a description, on the track that [ReadTrack] built. Rules
+// ReadSetup returns the setup of a description, on the track of its layout. Rules
 // that are newer than this release's are taken for its newest, which predicts them nearly.
 func ReadSetup(b []byte, road *track.Track) (race.Setup, error) {
 	var data course

@@ -14,6 +14,7 @@ import (
 	"github.com/racekit-go/racekit/netplay/internal/physicsdata"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/track"
 )
 
 func unpack(t *testing.T, data []byte) (value any) {
@@ -55,7 +56,9 @@ func TestAClientPredictsFromWhatAReleasedServerSends(t *testing.T) {
 				require.NoError(t, m.Decode([]byte(parts[1])))
 				switch {
 				case m.Course != nil:
-					road, err := physicsdata.ReadTrack(m.Course.Physics)
+					layout, err := physicsdata.ReadLayout(m.Course.Physics)
+					require.NoError(t, err)
+					road, err := track.New(layout)
 					require.NoError(t, err)
 					setup, err := physicsdata.ReadSetup(m.Course.Physics, road)
 					require.NoError(t, err)

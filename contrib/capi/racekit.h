@@ -70,7 +70,8 @@ enum {
 	RK_TASK_DIAL = 1,           /* connect to the URL in data, and then call rk_opened or rk_lost */
 	RK_TASK_WRITE = 2,          /* send data as one binary message */
 	RK_TASK_WRITE_DATAGRAM = 3, /* only if rk_opened was told of datagrams */
-	RK_TASK_HANG_UP = 4         /* close once what was written has gone, or give up dialling */
+	RK_TASK_HANG_UP = 4,        /* close once what was written has gone, or give up dialling */
+	RK_TASK_FETCH = 5           /* GET a track's mesh from the URL in data, which ends with its hash, and then call rk_fetched */
 };
 
 /* Takes the next task. A message is at most 4,096 bytes. */
@@ -84,6 +85,10 @@ rk_status rk_lost(rk_client client, double now, const char *reason);
 
 /* A message is at most 16 MiB. One that cannot be read leads to RK_TASK_HANG_UP. */
 rk_status rk_receive(rk_client client, double now, const char *data, int32_t length);
+
+/* Answers RK_TASK_FETCH with the file, or with a length of 0 and why there is none. Until the file
+ * comes, the race is not predicted. The client checks the hash, and asks again after a failure. */
+rk_status rk_fetched(rk_client client, double now, const char *data, int32_t length, const char *failure);
 
 /* ---- Playing ---- */
 
@@ -256,6 +261,16 @@ typedef struct rk_split {
 } rk_split;
 
 rk_status rk_read_splits(rk_client client, rk_split *splits, int32_t size, int32_t capacity, int32_t *count);
+
+/* A piece of the track's ground or walls, in the track's own axes and units. Draw both its sides. */
+typedef struct rk_triangle {
+	double ax, ay, az, bx, by, bz, cx, cy, cz;
+	int32_t surface; /* rk_surface */
+	int32_t resets;  /* touching it respawns the car */
+} rk_triangle;
+
+/* A route has none until its mesh has been fetched, which changes the view's track_serial. */
+rk_status rk_read_triangles(rk_client client, rk_triangle *triangles, int32_t size, int32_t capacity, int32_t *count);
 
 enum {
 	RK_EVENT_GREEN = 0,

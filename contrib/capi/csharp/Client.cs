@@ -1,5 +1,9 @@
+using System;
 using System.Diagnostics;
+using System.IO;
+using System.Net;
 using System.Text;
+using System.Threading.Tasks;
 
 namespace Racekit
 {
@@ -11,9 +15,13 @@ namespace Racekit
     {
         readonly Stopwatch clock = Stopwatch.StartNew();
         Connection connection;
+        Task<byte[]> fetching;
 
         /// <summary>What the server's authentication asks for: by default, a lasting and secret id. Each new connection sends it.</summary>
         public string Player { get; set; }
+
+        /// <summary>Gets the file of a track's mesh, given its URL and its hash. It is called on the thread pool.</summary>
+        public Func<string, string, byte[]> Fetch { get; set; } = Download;
 
         /// <param name="urls">Such as wss://example.com/play. Put spaces between several, to try them in turn.</param>
         /// <param name="player">See <see cref="Player"/>.</param>
@@ -28,6 +36,12 @@ namespace Racekit
                 if (news.Message != null) Receive(news.Time, news.Message);
                 else if (news.Loss != null) Lost(news.Time, news.Loss);
                 else Opened(news.Time, Player);
+            }
+            if (fetching != null && fetching.IsCompleted)
+            {
+                var done = fetching;
+                fetching = null;
+                Fetched(clock.Elapsed.TotalSeconds, done.Exception == null ? done.Result : null, done.Exception?.GetBaseException().Message);
             }
             Advance(clock.Elapsed.TotalSeconds);
         }
@@ -45,6 +59,37 @@ namespace Racekit
                 if (task == TaskKind.Dial || task == TaskKind.HangUp) HangUp();
                 if (task == TaskKind.Dial) connection = new Connection(Encoding.UTF8.GetString(data), clock);
                 if (task == TaskKind.Write) connection?.Write(data);
+                if (task == TaskKind.Fetch) StartFetching(Encoding.UTF8.GetString(data));
+            }
+        }
+
+        void StartFetching(string url)
+        {
+            const int HashLength = 64;
+            var fetch = Fetch ?? Download;
+            fetching = Task.Run(() => fetch(url, url.Substring(url.Length - HashLength)));
+        }
+
+        /// <summary>What <see cref="Fetch"/> does by default.</summary>
+        public static byte[] Download(string url, string hash)
+        {
+            const int MaxBytes = 256 << 20;
+#if NET5_0_OR_GREATER
+#pragma warning disable SYSLIB0014 // Mono has HttpClient only in another assembly
+#endif
+            var request = WebRequest.CreateHttp(url);
+            request.Timeout = request.ReadWriteTimeout = 30000;
+            using (var response = request.GetResponse())
+            using (var body = response.GetResponseStream())
+            {
+                var file = new MemoryStream();
+                var chunk = new byte[64 << 10];
+                for (int count = body.Read(chunk, 0, chunk.Length); count > 0; count = body.Read(chunk, 0, chunk.Length))
+                {
+                    file.Write(chunk, 0, count);
+                    if (file.Length > MaxBytes) throw new IOException("the mesh is over 256 MiB");
+                }
+                return file.ToArray();
             }
         }
 

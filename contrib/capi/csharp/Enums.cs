@@ -21,6 +21,7 @@ namespace Racekit
         Write = 2,
         WriteDatagram = 3,
         HangUp = 4,
+        Fetch = 5,
     }
 
     public enum Press

@@ -24,6 +24,7 @@ namespace Racekit
         [DllImport(Library, CallingConvention = C)] public static extern Status rk_opened(ulong client, double now, byte[] player, int datagrams);
         [DllImport(Library, CallingConvention = C)] public static extern Status rk_lost(ulong client, double now, byte[] reason);
         [DllImport(Library, CallingConvention = C)] public static extern Status rk_receive(ulong client, double now, byte[] data, int length);
+        [DllImport(Library, CallingConvention = C)] public static extern Status rk_fetched(ulong client, double now, byte[] data, int length, byte[] failure);
         [DllImport(Library, CallingConvention = C)] public static extern Status rk_send(ulong client, byte[] json);
         [DllImport(Library, CallingConvention = C)] public static extern Status rk_cancel_join(ulong client);
         [DllImport(Library, CallingConvention = C)] public static extern Status rk_drive(ulong client, ref Controls input, int size);
@@ -35,6 +36,7 @@ namespace Racekit
         [DllImport(Library, CallingConvention = C)] public static extern Status rk_read_gap(ulong client, int car, int rival, out double gap, out int known);
         [DllImport(Library, CallingConvention = C)] public static extern Status rk_read_sections(ulong client, [Out] Section[] sections, int size, int capacity, out int count);
         [DllImport(Library, CallingConvention = C)] public static extern Status rk_read_splits(ulong client, [Out] Split[] splits, int size, int capacity, out int count);
+        [DllImport(Library, CallingConvention = C)] public static extern Status rk_read_triangles(ulong client, [Out] Triangle[] triangles, int size, int capacity, out int count);
         [DllImport(Library, CallingConvention = C)] public static extern Status rk_read_events(ulong client, [Out] RaceEvent[] events, int size, int capacity, out int count);
         [DllImport(Library, CallingConvention = C)] public static extern Status rk_read_props(ulong client, [Out] Prop[] props, int size, int capacity, out int count);
         [DllImport(Library, CallingConvention = C)] public static extern Status rk_read_dash(ulong client, out Dash dash, int size);

@@ -111,6 +111,13 @@ namespace Racekit
         public void Lost(double now, string reason) => Changed(Native.rk_lost(handle, now, Native.Terminated(reason?.Replace('\0', ' '))));
         public void Receive(double now, byte[] message) => Changed(Native.rk_receive(handle, now, message, message.Length));
 
+        /// <summary>Answers <see cref="TaskKind.Fetch"/> with the file, or with null and why there is none.</summary>
+        public void Fetched(double now, byte[] file, string failure = null) =>
+            Changed(Native.rk_fetched(handle, now, file, file?.Length ?? 0, Native.Terminated(failure?.Replace('\0', ' '))));
+
+        /// <summary>Returns the track's ground and walls, in its own axes. Ask again when the view's TrackSerial changes.</summary>
+        public ArraySegment<Triangle> ReadTriangles() => Read(Native.rk_read_triangles, Array.Empty<Triangle>());
+
         /// <summary>Is called whenever <see cref="Next"/> may have tasks.</summary>
         protected virtual void DoTasks() { }
 

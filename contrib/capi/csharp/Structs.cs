@@ -86,6 +86,14 @@ namespace Racekit
     }
 
     [StructLayout(LayoutKind.Sequential)]
+    public struct Triangle
+    {
+        public double Ax, Ay, Az, Bx, By, Bz, Cx, Cy, Cz;
+        public Surface Surface;
+        [MarshalAs(UnmanagedType.Bool)] public bool Resets;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
     public struct RaceEvent
     {
         public double Time, LapTime, X, Y, Speed;

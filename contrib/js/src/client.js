@@ -1,5 +1,6 @@
 import { Engine } from './engine.js';
 import { RacekitError, textOf } from './error.js';
+import { fetchMesh } from './fetch.js';
 import { checkLag } from './lag.js';
 import { Link } from './link.js';
 import { checkOptions } from './options.js';
@@ -7,13 +8,13 @@ import { checkOptions } from './options.js';
 /**
  * @import { Reply } from './engine.js'
  * @import { Command, Course, Join, State } from './protocol.js'
- * @import { Action, Assists, Input, Lag, Options, Rule, View } from './types.js'
+ * @import { Action, Assists, Input, Lag, Mesh, Options, Rule, View } from './types.js'
  */
 
 /** The longest that the replica goes without being advanced, in ms, while nobody asks for a view. */
 const idleTime = 25;
 
-const optionNames = ['url', 'wasm', 'player', 'webTransport', 'lag', 'predictAll', 'delay', 'timeout', 'onChange', 'onNotice'];
+const optionNames = ['url', 'wasm', 'player', 'webTransport', 'lag', 'predictAll', 'delay', 'timeout', 'fetchMesh', 'onChange', 'onNotice'];
 
 /**
  * Loads the WebAssembly, and returns a client that has started to connect. Close it when done.
@@ -33,6 +34,7 @@ export class Client {
   #timer;
   #epoch = performance.now();
   #advanced = -Infinity;
+  #closed = new AbortController();
   /** @type {{resolve(): void, reject(reason: unknown): void} | undefined} */
   #joining;
   /** @type {State | null} */
@@ -156,6 +158,15 @@ export class Client {
   point(distance, offset) { return this.#call({ point: { distance, offset } }).point; }
 
   /**
+   * Returns the track's ground and walls, to draw. It is null outside a race, and until a route's mesh has been fetched.
+   * @returns {Mesh | null}
+   */
+  mesh() {
+    const { mesh } = this.#call({ mesh: true });
+    return mesh && { ...mesh, positions: new Float32Array(mesh.positions.buffer) };
+  }
+
+  /**
    * Changes the simulated lag, for every message from now on.
    * @param {Lag} lag
    */
@@ -183,8 +194,11 @@ export class Client {
   /** @param {object} request */
   #call(request) {
     const reply = this.#ask(request), { onChange, onNotice } = this.#options;
-    for (const task of reply.tasks) this.#link.carryOut(task);
-    if (reply.closed) clearInterval(this.#timer);
+    for (const task of reply.tasks) {
+      if (task.kind === 'fetch') void this.#fetch(task.url);
+      else this.#link.carryOut(task);
+    }
+    if (reply.closed) this.#stop();
     if (!reply.joining) this.#answerJoin(reply.refusal && new RacekitError(reply.refusal));
     // These run later, so that they may call the client, or throw.
     if (onNotice) for (const notice of reply.notices) queueMicrotask(() => onNotice(notice));
@@ -205,12 +219,20 @@ export class Client {
     } catch (thrown) {
       if (thrown instanceof RacekitError) throw thrown;
       this.#crash = new RacekitError({ code: 'closed', text: `the client has stopped: ${textOf(thrown)}` });
-      clearInterval(this.#timer);
+      this.#stop();
       this.#link.hangUp();
       this.#answerJoin(this.#crash);
       if (this.#options.onChange) queueMicrotask(this.#options.onChange);
       throw this.#crash;
     }
+  }
+
+  /** @param {string} url */
+  async #fetch(url) { this.#tend({ fetched: await fetchMesh(url, this.#closed.signal, this.#options.fetchMesh) }); }
+
+  #stop() {
+    clearInterval(this.#timer);
+    this.#closed.abort();
   }
 
   /** @param {RacekitError | null} refusal */

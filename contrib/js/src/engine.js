@@ -10,13 +10,14 @@ import { importsOf } from './wasi.js';
  */
 
 /**
- * @typedef {{kind: 'dial' | 'write' | 'datagram' | 'hang up', url: string, data: Uint8Array<ArrayBuffer>}} Task
+ * @typedef {{kind: 'dial' | 'write' | 'datagram' | 'hang up' | 'fetch', url: string, data: Uint8Array<ArrayBuffer>}} Task
  * @typedef {{state: {to: State | null} | null, course: {to: Course | null} | null}} Shared
  * @typedef {{
  *   error: Refusal | null, tasks: Task[], notices: Notice[], changed: boolean,
  *   joining: boolean, refusal: Refusal | null, closed: Refusal | null,
  *   view: Omit<View, 'state' | 'course'>, shared: Shared | null,
  *   events: RaceEvent[], rules: {kind: string, rule: Rule}[], point: Point | null,
+ *   mesh: {positions: Uint8Array, surfaces: Uint8Array, resets: Uint8Array} | null,
  * }} Reply
  * @typedef {{
  *   memory: WebAssembly.Memory, _initialize(): void, racekit1_reserve(size: number): number, racekit1_call(): number,

@@ -56,7 +56,7 @@
 /**
  * @typedef {{
  *   id: number, owner: boolean, green: number, laps: number, length: number, verge: Surface, cars: Entrant[], sections: Section[],
- *   open: boolean, start: number, finish: number, splits: number[], interval: number, engine: boolean, space: Space | null,
+ *   open: boolean, start: number, finish: number, splits: number[], interval: number, engine: boolean, space: Space | null, mesh: string,
  * }} Course
  */
 

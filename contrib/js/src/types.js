@@ -12,6 +12,7 @@
  * @property {boolean} [predictAll] false to predict only the player's car
  * @property {number} [delay] how far in the past the cars that are not predicted are drawn: 100, from 0 to 400
  * @property {number} [timeout] how long the server may be silent before the client reconnects: 2,000, from 1,000 to 60,000
+ * @property {FetchMesh} [fetchMesh] gets the file of a track's mesh, in place of a download from the url
  * @property {() => void} [onChange] is called when a view's `link` or `state` has changed
  * @property {(notice: Notice) => void} [onNotice] is given each event, refusal, board and directory from the server
  */
@@ -19,6 +20,15 @@
 /**
  * Where the WebAssembly is, or its bytes, or a module that several clients share. In Node it may be a file's path.
  * @typedef {string | URL | Response | BufferSource | WebAssembly.Module} Wasm
+ */
+
+/** @typedef {(url: string, hash: string, signal: AbortSignal) => Promise<ArrayBuffer | Uint8Array>} FetchMesh */
+
+/**
+ * @typedef {object} Mesh
+ * @property {Float32Array} positions x, y and z of each triangle's corners, in the track's own axes. Draw both sides.
+ * @property {Uint8Array} surfaces for each triangle: 0 tarmac, 1 kerb, 2 grass, 3 dirt, 4 sand or 5 snow
+ * @property {Uint8Array} resets for each triangle, 1 if touching it respawns the car
  */
 
 /** @typedef {'websocket' | 'webtransport'} Transport */
@@ -44,7 +54,7 @@
  * @property {Race | null} race null outside a race
  * @property {number} car the player's, or -1
  * @property {boolean} predicted every car is in the present, and not only the player's
- * @property {Refusal | null} predictError why the race is not predicted, if the WebAssembly cannot read its settings, or lacks one of its vehicles or rules
+ * @property {Refusal | null} predictError why the race is not predicted, if the WebAssembly cannot read its settings, or lacks one of its vehicles or rules, or the track's mesh
  * @property {number} ahead how far the present is past the race's tick: draw each predicted car this much further along its velocity
  * @property {boolean[]} away by car, whose player is not connected
  * @property {number} correction how far the server's last word moved the player's car
@@ -88,6 +98,7 @@
  * @property {boolean} finished
  * @property {boolean} retired
  * @property {boolean} offRoad
+ * @property {boolean} solid it moves in three dimensions, so draw it by its pose
  * @property {number} penalty
  * @property {number} elapsed its own race time, which is negative before its start and stops at its finish
  * @property {number} lapStart the race time at which its lap began, while the race is predicted

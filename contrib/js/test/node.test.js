@@ -20,6 +20,25 @@ describe('in Node, against a host', { concurrency: 3 }, () => {
     return client;
   }
 
+  it('fetches a stunt track, and predicts its rigid cars', async t => {
+    const client = await open(t, { lag: { roundTrip: 100 } });
+    await startRace(client, { way: 'host', mode: 'stunts' });
+    await until(client, view => view.predicted);
+    const view = await driveOn(client, 40), car = view.race.cars[view.car], mesh = client.mesh();
+    assert.ok(view.predicted && car.solid && view.mismatches === 0);
+    assert.match(view.course.mesh, /^[0-9a-f]{64}$/);
+    assert.ok(Math.abs(car.pose.pos.z - client.point(car.spot.distance).height) < 2);
+    assert.ok(mesh.surfaces.length > 1000 && mesh.positions.length === 9 * mesh.surfaces.length && mesh.resets.includes(1));
+  });
+
+  it('drives without a mesh that it cannot fetch, and says why', async t => {
+    const client = await open(t, { fetchMesh: () => Promise.reject(new Error('no disc')) });
+    await startRace(client, { way: 'host', mode: 'stunts' });
+    const view = await driveOn(client, 10);
+    assert.ok(!view.predicted && view.race.cars[view.car].solid && client.mesh() === null);
+    assert.match(view.predictError.text, /no disc/);
+  });
+
   it('races a field of eight to the standings, with every car predicted', async t => {
     const client = await open(t);
     const start = await startRace(client, { way: 'quick', mode: 'rally' });

@@ -12,6 +12,7 @@ import (
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
+	"github.com/racekit-go/racekit/sim/mesh"
 )
 
 // Bridge is one client.
@@ -88,6 +89,11 @@ func (b *Bridge) do(q *Request) error {
 	case q.Receive != nil:
 		r.Receive(q.Now, q.Receive)
 		b.views.look(r, q.Now)
+	case q.Fetched != nil && q.Fetched.Failure != nil:
+		r.Fetched(q.Now, nil, errors.New(*q.Fetched.Failure))
+	case q.Fetched != nil:
+		ground, err := mesh.Open(q.Fetched.File)
+		r.Fetched(q.Now, ground, err)
 	case q.Advance:
 		b.advance(q.Now)
 	case q.Close:
@@ -117,6 +123,8 @@ func (b *Bridge) do(q *Request) error {
 		for _, rule := range r.Rules() {
 			b.reply.Rules = append(b.reply.Rules, Rule{rule.Model().Kind, rule})
 		}
+	case q.Mesh:
+		b.reply.Mesh = b.views.mesh()
 	case q.Point != nil:
 		b.reply.Point = b.views.point(*q.Point)
 	default:
@@ -139,7 +147,7 @@ func press(r *replica.Replica, p *Press) error {
 	return check.Invalid("the action is %.64q; it must be throttle down, throttle up, shift or nitrous", p.Action)
 }
 
-var taskNames = [...]string{replica.Dial: "dial", replica.Write: "write", replica.WriteDatagram: "datagram", replica.HangUp: "hang up"}
+var taskNames = [...]string{replica.Dial: "dial", replica.Write: "write", replica.WriteDatagram: "datagram", replica.HangUp: "hang up", replica.Fetch: "fetch"}
 
 // report adds what every reply has.
 func (b *Bridge) report() {

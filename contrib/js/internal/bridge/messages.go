@@ -20,6 +20,7 @@ type Request struct {
 	Opened  *Opened
 	Lost    *string // why
 	Receive []byte
+	Fetched *Fetched
 	Advance bool
 	Close   bool
 
@@ -30,8 +31,8 @@ type Request struct {
 	Assist     *Assists
 	Press      *Press
 
-	View, Events, Rules bool
-	Point               *Spot
+	View, Events, Rules, Mesh bool
+	Point                     *Spot
 }
 
 // Settings are those of a [replica.Config]. Nil is the default.
@@ -46,6 +47,12 @@ type Settings struct {
 type Opened struct {
 	Player    string
 	Datagrams bool
+}
+
+// Fetched is a mesh's file, or else why there is none.
+type Fetched struct {
+	File    []byte
+	Failure *string
 }
 
 // Assists are racekit's default ones, or else those given.
@@ -78,6 +85,7 @@ type Reply struct {
 	Events []race.Event
 	Rules  []Rule
 	Point  *Point
+	Mesh   *Mesh
 }
 
 // Task is a [replica.Task].
@@ -128,3 +136,6 @@ type Point struct {
 	Pos, Direction sim.Vec2
 	Height         float64
 }
+
+// Mesh is a track's ground. For each triangle it has nine float32 in the track's own axes, a surface, and 1 if it resets a car.
+type Mesh struct{ Positions, Surfaces, Resets []byte }

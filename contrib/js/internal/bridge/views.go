@@ -1,11 +1,14 @@
 package bridge
 
 import (
+	"encoding/binary"
+	"math"
 	"time"
 
 	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/replica"
 	"github.com/racekit-go/racekit/netplay/wire"
+	"github.com/racekit-go/racekit/sim"
 )
 
 // views keeps the replica's latest view, and what JavaScript already has of it.
@@ -65,6 +68,33 @@ func (v *views) point(s Spot) *Point {
 		return nil
 	}
 	spot := road.SpotAt(s.Distance, s.Offset)
+	if road.IsRoute() {
+		pos := road.Pose(spot).Pos
+		return &Point{pos.Plan(), road.Direction(spot), pos.Z}
+	}
 	height, _, _ := road.Terrain(spot)
 	return &Point{road.Point(spot), road.Direction(spot), height}
+}
+
+// mesh returns nil outside a race, and until a route's mesh has been fetched.
+func (v *views) mesh() *Mesh {
+	road := v.latest.Track
+	if road == nil || road.Mesh() == nil {
+		return nil
+	}
+	m := new(Mesh)
+	for triangle := range road.Mesh().Triangles() {
+		for _, corner := range triangle.Corners {
+			pos := road.Axes().Out(sim.Pose{Pos: corner}).Pos
+			for _, part := range [...]float64{pos.X, pos.Y, pos.Z} {
+				m.Positions = binary.LittleEndian.AppendUint32(m.Positions, math.Float32bits(float32(part)))
+			}
+		}
+		var resets byte
+		if triangle.Material.Reset {
+			resets = 1
+		}
+		m.Surfaces, m.Resets = append(m.Surfaces, triangle.Material.Surface), append(m.Resets, resets)
+	}
+	return m
 }

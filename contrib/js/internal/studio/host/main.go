@@ -103,12 +103,21 @@ func newModes() ([]lobby.Mode, error) {
 	circuit := raceset.CircuitConfig(physics.RacerCar())
 	circuit.Tracks, circuit.Race.Countdown = raceset.Supplied(asphalt), time.Second
 
+	loops, err := track.Stunts{}.Generate(1)
+	if err != nil {
+		return nil, err
+	}
+	stunts := raceset.RigidConfig(physics.SportsCar(), loops)
+	stunts.Hosted, stunts.Race.Countdown = true, time.Second
+
 	match := drag.DefaultConfig()
 	match.Runs = 1
 
 	watched := raceset.Mode("rally", rally)
 	watched.Spectators = 4
-	return []lobby.Mode{watched, raceset.Mode("cruise", cruise), raceset.Mode("circuit", circuit), dragmatch.Mode("drag", match)}, nil
+	return []lobby.Mode{
+		watched, raceset.Mode("cruise", cruise), raceset.Mode("circuit", circuit), raceset.Mode("stunts", stunts), dragmatch.Mode("drag", match),
+	}, nil
 }
 
 // door knows each player's latest connection.

@@ -35,14 +35,20 @@ var measuredRaces = flag.Int("races", 1, "how many races each row of TestAccurac
 type truth struct {
 	rules.Base[int, int]
 	mu   sync.Mutex
-	cars map[sim.Tick][]sim.Vec2
+	cars map[sim.Tick][]sim.Pose
+}
+
+func newTruth() *truth {
+	r := &truth{cars: map[sim.Tick][]sim.Pose{}}
+	r.Kind, r.Secret = "truth", true
+	return r
 }
 
 func (r *truth) After(t *race.Tower) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, car := range t.Cars() {
-		r.cars[t.Tick()] = append(r.cars[t.Tick()], car.Body().Pos)
+		r.cars[t.Tick()] = append(r.cars[t.Tick()], car.Pose())
 	}
 }
 
@@ -68,6 +74,9 @@ func (h *hands) drive(v *client.View, careful bool) physics.Input {
 			limit = min(limit, math.Sqrt(8/(math.Abs(v.Track.Section(car.Spot.Distance+ahead).Curvature)+1e-6)+16*ahead))
 		}
 		in.Throttle, in.Brake = physics.Axis(sim.Clamp((limit-speed)/4, 0, 1-2*math.Abs(aim.Y))), physics.Axis(max(speed-limit, 0)/2)
+	}
+	if car.Solid {
+		in, speed = driveSolid(v, float64(v.Car%3-1)), math.Abs(car.Gauges.Speed)
 	}
 	if speed < 1 && v.Race.Tick%180 > 140 {
 		in.Steer, in.Throttle = -in.Steer, -physics.Full
@@ -114,13 +123,15 @@ func percentile(all []float64, share float64) float64 {
 }
 
 // measure races four clients, two by keys and two by a wheel, among AI cars, and compares what they draw with the truth.
-func (a *accuracy) measure(t *testing.T, cars bool, field int, weather netsim.Weather, seed uint64, length time.Duration) {
+func (a *accuracy) measure(t *testing.T, vehicle string, field int, weather netsim.Weather, seed uint64, length time.Duration) {
 	config, generator := raceset.DefaultConfig(), track.Generator(track.DefaultTiles())
-	if cars {
+	switch vehicle {
+	case "cars":
 		config, generator = raceset.CircuitConfig(physics.RacerCar()), track.DefaultCircuits()
+	case "rigid":
+		config, generator = raceset.RigidConfig(physics.SportsCar()), track.Stunts{}
 	}
-	server := &truth{cars: map[sim.Tick][]sim.Vec2{}}
-	server.Kind, server.Secret = "truth", true
+	server := newTruth()
 	config.Race.Laps, config.Tracks = 20, raceset.Supplied(must(generator.Generate(seed)))
 	config.NewRules = func(*track.Track, uint64) ([]race.Rule, error) { return []race.Rule{server}, nil }
 	mode := raceset.Mode("measured", config)
@@ -132,13 +143,15 @@ func (a *accuracy) measure(t *testing.T, cars bool, field int, weather netsim.We
 	booking := must(w.host.Reserve(t.Context(), lobby.Reservation{Mode: "measured", Kind: lobby.Booked, Players: make([]lobby.Player, 4), Bots: field - 4}))
 	var clients []*client.Client
 	for i, token := range booking.Tokens {
-		c := must(client.New(client.DefaultConfig(func(ctx context.Context, url string) (netplay.Conn, error) {
+		settings := client.DefaultConfig(func(ctx context.Context, url string) (netplay.Conn, error) {
 			conn := counted{must(dial(ctx, url)), &received}
 			if datagrams, ok := conn.Conn.(netplay.DatagramConn); ok {
 				return countedDatagrams{conn, datagrams}, nil
 			}
 			return conn, nil
-		}, "there")))
+		}, "there")
+		settings.Fetch = w.fetch
+		c := must(client.New(settings))
 		defer c.Close()
 		if i < 2 {
 			c.Assist(physics.DefaultAssists())
@@ -148,9 +161,9 @@ func (a *accuracy) measure(t *testing.T, cars bool, field int, weather netsim.We
 	}
 
 	type picture struct {
-		tick   sim.Tick
-		car    int
-		bodies []physics.Body
+		tick  sim.Tick
+		car   int
+		poses []sim.Pose
 	}
 	var pictures []picture
 	var v client.View
@@ -166,13 +179,13 @@ func (a *accuracy) measure(t *testing.T, cars bool, field int, weather netsim.We
 				continue
 			}
 			require.True(t, v.Predicted)
-			require.NoError(t, c.Drive(drivers[i].drive(&v, cars)))
+			require.NoError(t, c.Drive(drivers[i].drive(&v, vehicle == "cars")))
 			p := picture{tick: v.Race.Tick, car: v.Car}
 			for car := range v.Race.Cars {
-				p.bodies = append(p.bodies, v.Race.Cars[car].Body)
+				p.poses = append(p.poses, v.Race.Cars[car].Pose)
 			}
-			for car, was := range last[i].bodies { // how far it is from where its own motion would have taken it
-				jump := p.bodies[car].Pos.Sub(was.Pos.AddScaled(was.Vel, float64(p.tick-last[i].tick)*sim.Dt)).Len()
+			for car, was := range last[i].poses { // how far it is from where its own motion would have taken it
+				jump := p.poses[car].Pos.Sub(was.Pos.AddScaled(was.Vel, float64(p.tick-last[i].tick)*sim.Dt)).Len()
 				a.jumps = append(a.jumps, jump)
 			}
 			pictures, last[i] = append(pictures, p), p
@@ -186,10 +199,10 @@ func (a *accuracy) measure(t *testing.T, cars bool, field int, weather netsim.We
 	defer server.mu.Unlock()
 	for _, p := range pictures {
 		for car, real := range server.cars[p.tick] {
-			miss := p.bodies[car].Pos.Sub(real).Len()
+			miss := p.poses[car].Pos.Sub(real.Pos).Len()
 			if car == p.car {
 				a.own = append(a.own, miss)
-			} else if real.Sub(server.cars[p.tick][p.car]).Len() < 30 {
+			} else if real.Pos.Sub(server.cars[p.tick][p.car].Pos).Len() < 30 {
 				a.rivals = append(a.rivals, miss)
 			}
 		}
@@ -201,12 +214,17 @@ func TestAccuracy(t *testing.T) {
 	if testing.Short() {
 		t.Skip("it only computes, which the race detector makes ten times slower")
 	}
-	for _, vehicle := range []string{"trucks", "cars"} {
+	for _, vehicle := range []string{"trucks", "cars", "rigid"} {
 		for _, lossy := range []bool{false, true} {
 			for _, row := range []struct {
 				trip        time.Duration
 				rivals, own float64 // m, at the 95th and the 99th percentile
 			}{{20 * ms, 0.25, 0.3}, {100 * ms, 0.6, 0.5}, {200 * ms, 1.5, 1}} {
+				if vehicle == "rigid" && row.trip == 100*ms {
+					row.rivals = 0.4
+				} else if vehicle == "rigid" && *measuredRaces == 1 { // which are slow to run
+					continue
+				}
 				weather, allowed := netsim.Weather{Delay: row.trip / 2}, 1.0
 				if lossy {
 					weather.Datagrams, weather.Loss, weather.Repeats, weather.Jitter, allowed = true, 0.03, 0.03, 20*ms, 1.5
@@ -214,7 +232,7 @@ func TestAccuracy(t *testing.T) {
 				t.Run(fmt.Sprintf("%s,%v,lossy=%t", vehicle, row.trip, lossy), func(t *testing.T) {
 					var a accuracy
 					for seed := range uint64(*measuredRaces) {
-						synctest.Test(t, func(t *testing.T) { a.measure(t, vehicle == "cars", 8, weather, seed, 30*time.Second) })
+						synctest.Test(t, func(t *testing.T) { a.measure(t, vehicle, 8, weather, seed, 30*time.Second) })
 					}
 					rivals, own := percentile(a.rivals, 0.95), percentile(a.own, 0.99)
 					t.Logf("rivals %.2f m, own car %.2f m, jump in a picture %.2f m, %.0f bytes a second", rivals, own, percentile(a.jumps, 0.999), a.bytes/a.seconds)
@@ -234,7 +252,7 @@ func TestAccuracyAndTrafficWith64Cars(t *testing.T) {
 	}
 	var a accuracy
 	synctest.Test(t, func(t *testing.T) {
-		a.measure(t, true, 64, netsim.Weather{Delay: 50 * ms}, 1, time.Duration(*measuredRaces)*5*time.Second)
+		a.measure(t, "cars", 64, netsim.Weather{Delay: 50 * ms}, 1, time.Duration(*measuredRaces)*5*time.Second)
 	})
 	t.Logf("rivals %.2f m, %.0f bytes a second", percentile(a.rivals, 0.95), a.bytes/a.seconds)
 	assert.Less(t, a.bytes/a.seconds, 8*2500.0)

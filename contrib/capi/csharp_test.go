@@ -20,7 +20,7 @@ import (
 // The C# binding plays in real time over its own WebSocket. It needs Mono, and fails without it.
 func TestCSharp(t *testing.T) {
 	t.Parallel()
-	for mode, main := range map[string]string{"kart": "./example", "hover": "./testdata/studio"} {
+	for mode, main := range map[string]string{"kart": "./example", "stunts": "./example", "hover": "./testdata/studio"} {
 		t.Run(mode, func(t *testing.T) {
 			t.Parallel()
 			program := filepath.Join(filepath.Dir(buildLibrary(t, main)), "Race.exe")

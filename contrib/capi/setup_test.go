@@ -90,8 +90,10 @@ func startHost(t *testing.T, laps int) *host.Host {
 	hovering.NewRules = func(*track.Track, uint64) ([]race.Rule, error) {
 		return []race.Rule{rules.NewCheckpoints(20*time.Second, rules.Gate{Distance: 200, Bonus: 7 * time.Second})}, nil
 	}
+	stunts := raceset.RigidConfig(physics.SportsCar())
+	stunts.Hosted = true
 	h, err := host.New(host.DefaultConfig(
-		game.Mode(raceset.Supplied(circle), laps), raceset.Mode("hover", hovering),
+		game.Mode(raceset.Supplied(circle), laps), raceset.Mode("hover", hovering), raceset.Mode("stunts", stunts),
 		raceset.Mode("stage", stage), raceset.Mode("circuit", circuit), dragmatch.Mode("drag", drag.DefaultConfig()),
 	))
 	require.NoError(t, err)

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/racekit-go/racekit/ai"
@@ -46,6 +47,7 @@ func run(app *cli.App) error {
 	seed := app.Uint64("seed", 0, "the `number` that decides the generated track and the drivers' skills")
 	app.StringVar(&source.Trace, "trace", "", "write the cars' poses to this CSV `file`, as judge reads them")
 	svg := app.String("svg", "", "draw the race, and the winner's line and speed, in this `file`")
+	record := app.String("record", "", "write the race's replay, with its track, to this `file`")
 	asJSON := app.Bool("json", false, "print JSON")
 	if err := app.Parse(about); err != nil {
 		return err
@@ -61,6 +63,8 @@ func run(app *cli.App) error {
 		return cli.Usagef("-laps is %d; it must be from 1 to %d", *laps, maxLaps)
 	case *svg != "" && filepath.Clean(*svg) == filepath.Clean(source.Trace):
 		return cli.Usagef("-svg and -trace name the same file")
+	case *record != "" && slices.Contains([]string{filepath.Clean(*svg), filepath.Clean(source.Trace)}, filepath.Clean(*record)):
+		return cli.Usagef("-record names the same file as -svg or -trace")
 	}
 
 	imported, err := source.Load(*svg, track.Stunts{}, *seed)
@@ -100,6 +104,11 @@ func run(app *cli.App) error {
 	unverified := verify(r)
 	m.verified = unverified == nil
 
+	if *record != "" {
+		if err := export(r, *record); err != nil {
+			return err
+		}
+	}
 	if *svg != "" {
 		if err := os.WriteFile(*svg, m.picture(), 0o666); err != nil {
 			return err
@@ -159,4 +168,21 @@ func verify(r *race.Race) error {
 		return err
 	}
 	return received.VerifyAs(r.Setup(), nil)
+}
+
+// export writes the replay and the track's mesh as one file, which the replay example verifies.
+func export(r *race.Race, path string) error {
+	recorded, err := r.Replay()
+	if err != nil {
+		return err
+	}
+	stored, err := recorded.AppendBinary(nil)
+	if err != nil {
+		return err
+	}
+	file, err := race.Export(stored, r.Track())
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, file, 0o666)
 }

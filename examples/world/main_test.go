@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/racekit-go/racekit/examples/internal/clitest"
+	"github.com/racekit-go/racekit/race"
 )
 
 var binary = clitest.Binary(run)
@@ -81,4 +82,14 @@ func TestMistakesGiveOneLine(t *testing.T) {
 		"-svg would overwrite":   {"-track", world, "-svg", world},
 		"poses.csv":              {"-track", world, "-trace", filepath.Join(world, "poses.csv")},
 	})
+}
+
+func TestARecordingHoldsItsTrack(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "race.replay")
+	binary.Output(t, "-track", writeWorld(t, withMesh), "-cars", "1", "-laps", "1", "-record", path)
+	data, err := os.ReadFile(path)
+	require.NoError(t, err)
+	var replay race.Replay
+	require.NoError(t, replay.UnmarshalBinary(data))
+	assert.NoError(t, replay.Verify(nil))
 }

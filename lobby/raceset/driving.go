@@ -28,8 +28,7 @@ func (h *Heat) Driven(seat int) (own, covered float64) {
 	}
 	d := h.state.Drivers[seat]
 	if h.onTrack() {
-		h.race.View(&h.view)
-		h.count(&d)
+		h.count(&d, h.look())
 	}
 	return float64(float64(max(d.Own, 0)) / partsPerLap), float64(float64(max(d.Covered, 0)) / partsPerLap)
 }
@@ -42,11 +41,11 @@ func (h *Heat) Earned(seat int) bool {
 }
 
 // count adds what a driver's car has done since it was last counted. The heat's view must be fresh.
-func (h *Heat) count(d *driver) {
+func (h *Heat) count(d *driver, view *race.View) {
 	if !d.hasCar() || d.Done || h.state.Counting == racesOnly && h.race.Config().ByBestLap {
 		return
 	}
-	reached := h.reached(d.Car)
+	reached := h.reached(view, d.Car)
 	if d.connected() {
 		d.Own += reached - d.Counted
 	} else {
@@ -58,9 +57,16 @@ func (h *Heat) count(d *driver) {
 // hasCar reports whether the driver is a person with a car in the race.
 func (d *driver) hasCar() bool { return d.Occupant == lobby.Human && d.Car != race.NoCar }
 
-// reached returns how far round the race a car is in the heat's view.
-func (h *Heat) reached(car int) lapParts {
-	return lapParts(h.view.Cars[car].Distance / h.race.Track().Length() * partsPerLap)
+// look returns a new view of the race. A heat seldom needs one, so it keeps none for this: that would be a twentieth of a room's memory.
+func (h *Heat) look() *race.View {
+	view := new(race.View)
+	h.race.View(view)
+	return view
+}
+
+// reached returns how far round the race a car is in a view.
+func (h *Heat) reached(view *race.View, car int) lapParts {
+	return lapParts(view.Cars[car].Distance / h.race.Track().Length() * partsPerLap)
 }
 
 // countDriving counts for every driver. Call it before a car changes hands, and as its race ends.
@@ -68,9 +74,9 @@ func (h *Heat) countDriving() {
 	if h.race == nil {
 		return
 	}
-	h.race.View(&h.view)
+	view := h.look()
 	for i := range h.state.Drivers {
-		h.count(&h.state.Drivers[i])
+		h.count(&h.state.Drivers[i], view)
 	}
 }
 
@@ -88,10 +94,10 @@ func (h *Heat) beginCounting() {
 
 // countFromHere has each driver's count go on from where their car is now.
 func (h *Heat) countFromHere() {
-	h.race.View(&h.view)
+	view := h.look()
 	for i := range h.state.Drivers {
 		if d := &h.state.Drivers[i]; d.hasCar() {
-			d.Counted = h.reached(d.Car)
+			d.Counted = h.reached(view, d.Car)
 		}
 	}
 }

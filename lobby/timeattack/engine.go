@@ -16,16 +16,17 @@ import (
 
 // This file is for runs that a studio's own engine has simulated, which can be judged but not simulated again.
 
-// tryCar returns who simulates the config's car. If that is an engine, it builds a course ahead of any room,
-// so that a rule that cannot work is refused with the config. Any other failure is left for a room to report.
+// tryCar returns who simulates the config's car. If that is an engine, or the car is in three dimensions, it builds a course ahead
+// of any room, so that a rule or a track that cannot work is refused with the config. Any other failure is left for a room to report.
 func (c Config) tryCar() (_ raceset.Authority, unfit error) {
-	isProxy := true
+	isProxy, isSolid := true, false
 	failed := check.Try(func() {
 		vehicle, err := c.NewVehicle()
 		isProxy = err == nil && vehicle.Spec().Kind == physics.ProxyKind
+		_, isSolid = vehicle.(physics.Solid)
 		unfit = err
 	})
-	if failed == nil && isProxy {
+	if failed == nil && (isProxy || isSolid) {
 		_, unfit = c.Course(0)
 	}
 	if !errors.Is(unfit, sim.ErrInvalid) {

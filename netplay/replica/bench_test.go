@@ -16,12 +16,14 @@ import (
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/race/rules"
 	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/sim/mesh"
 )
 
 // recording is what one replica was given in each picture, so that it can be played again with no server.
 type recording struct {
 	messages [][][]byte
 	inputs   []physics.Input
+	ground   *mesh.Mesh // that it fetched, if any
 }
 
 // record races one player, with a round trip of 200 ms, against seven AI cars.
@@ -40,6 +42,9 @@ func record(tb testing.TB, config raceset.Config, length time.Duration) (r recor
 	g.start()
 	g.play(length)
 	require.True(tb, ann.view.Predicted && len(ann.view.Race.Cars) == 8 && ann.view.RoundTrip >= 200*ms)
+	if road := g.race().Track(); road.IsRoute() {
+		r.ground = road.Mesh()
+	}
 	return r
 }
 
@@ -76,8 +81,11 @@ func (r *rerun) draw() {
 	_ = r.Drive(r.inputs[r.at])
 	r.Advance(r.now())
 	for task := r.Next(); task.Kind != replica.Idle; task = r.Next() {
-		if task.Kind == replica.Dial {
+		switch task.Kind {
+		case replica.Dial:
 			r.Opened(r.now(), "", false)
+		case replica.Fetch:
+			r.Fetched(r.now(), r.ground, nil)
 		}
 	}
 	r.View(&r.view)
@@ -88,7 +96,9 @@ func (r *rerun) draw() {
 func fields() map[string]raceset.Config {
 	trucks, cars := raceset.DefaultConfig(), raceset.CircuitConfig(physics.RacerCar())
 	trucks.Race.Countdown, cars.Race.Countdown = time.Second, time.Second
-	return map[string]raceset.Config{"trucks": trucks, "cars": cars, "rules": ring(200, 9)}
+	rigid := raceset.RigidConfig(physics.SportsCar())
+	rigid.Race.Countdown = time.Second
+	return map[string]raceset.Config{"trucks": trucks, "rigid": rigid, "cars": cars, "rules": ring(200, 9)}
 }
 
 // Only the messages allocate: those that are decoded, and those that are sent.
@@ -117,7 +127,7 @@ func hasSteps(data []byte) bool {
 
 // BenchmarkPicture is all that a replica does for one picture, at 200 ms with eight cars. One in three has a rollback.
 func BenchmarkPicture(b *testing.B) {
-	for _, name := range []string{"trucks", "cars"} {
+	for _, name := range []string{"trucks", "cars", "rigid"} {
 		recorded := record(b, fields()[name], 20*time.Second)
 		b.Run(name, func(b *testing.B) {
 			b.ReportAllocs()

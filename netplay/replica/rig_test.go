@@ -267,6 +267,8 @@ func (p *player) picture() {
 		case replica.Dial:
 			p.dials++
 			p.Opened(now, "", p.fate != nil)
+		case replica.Fetch:
+			p.Fetched(now, p.rig.race().Track().Mesh(), nil)
 		case replica.HangUp:
 			p.up, p.down = nil, nil
 			p.rig.session.Detach(p.client)

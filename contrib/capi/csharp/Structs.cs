@@ -90,7 +90,7 @@ namespace Racekit
     {
         public double Ax, Ay, Az, Bx, By, Bz, Cx, Cy, Cz;
         public Surface Surface;
-        [MarshalAs(UnmanagedType.Bool)] public bool Resets;
+        public Flag Resets;
     }
 
     [StructLayout(LayoutKind.Sequential)]

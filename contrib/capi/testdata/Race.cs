@@ -24,10 +24,19 @@ static class Race
             for (int slot = 1; slot < 8; slot++) client.Send(new Command("slot") { Slot = slot, On = true });
             Check(client.Send(new Command("start")), "the start is sent");
             if (args[1] == "kart") Kart(client);
+            else if (args[1] == "stunts") Stunts(client);
             else Panic(client);
         }
         try { client.Update(); }
         catch (ObjectDisposedException) { Console.WriteLine("passed"); }
+    }
+
+    static void Stunts(Client client)
+    {
+        while (client.View.Car < 0 || Own(client).Distance < 20) Frame(client);
+        Check(client.View.Predicted && client.View.Mismatches == 0 && client.Cars.Count == 8, "rigid cars are predicted on the mesh that was fetched");
+        var triangles = client.ReadTriangles();
+        Check(triangles.Count > 1000 && triangles.Any(t => t.Resets) && triangles.Any(t => !t.Resets && t.Az > 1), "the mesh can be drawn");
     }
 
     static void Kart(Client client)

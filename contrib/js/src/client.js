@@ -159,6 +159,7 @@ export class Client {
 
   /**
    * Returns the track's ground and walls, to draw. It is null outside a race, and until a route's mesh has been fetched.
+   * It refuses a mesh of over 800,000 triangles.
    * @returns {Mesh | null}
    */
   mesh() {

@@ -22,6 +22,8 @@ import (
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/scoring"
+	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/track"
 )
 
 func eventually(t *testing.T, what string, done func() bool) {
@@ -112,7 +114,9 @@ func TestAHostLosesNothingWhenTheDatabaseRestarts(t *testing.T) {
 	s, ctx := open(t), t.Context()
 	rules := raceset.DefaultConfig()
 	rules.Races, rules.Banner, rules.KeepReplay, rules.PieceTime = 1, 0, true, 500*time.Millisecond
-	rules.Race.Countdown, rules.Race.TimeLimit = 0, 8*time.Second
+	rules.Race.Countdown, rules.Race.Laps = 0, 1
+	ends := []track.Waypoint{{Left: 15, Right: 15}, {Pos: sim.Vec2{X: 250}, Left: 15, Right: 15}}
+	rules.Tracks = raceset.Supplied(must(track.New(track.Layout{Open: true, Waypoints: ends}))) // which a car finishes without steering
 	daily := must(scoring.NewBoard(must(s.boards().Daily("rally"))))
 	config := host.DefaultConfig(raceset.Mode("rally", rules))
 	config.Logger, config.ReconnectTime = slog.New(slog.DiscardHandler), time.Minute

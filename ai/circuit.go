@@ -78,7 +78,7 @@ func (d *Circuit) Drive(c race.Cockpit) physics.Input {
 	v.wheelspin = gauges.Wheelspin
 	in := d.drive(&v, afresh)
 	if gauges.WheelsDown == 0 && v.body.Speed() > slowest {
-		return fly(&v.body)
+		return v.fly(s.Side)
 	}
 	return in
 }
@@ -96,8 +96,11 @@ func (d *Circuit) drive(c *view, afresh bool) physics.Input {
 	} else {
 		bend, demand = d.keepToPath(c)
 	}
-	reversing := s.Recovery.reversing(c.Cockpit, math.Abs(speed) < pinnedCar && !s.Intent.Waiting)
-	if reversing {
+	if c.place != nil {
+		if in, backing := s.Recovery.backOut(c, bend, s.Intent.Waiting); backing {
+			return in
+		}
+	} else if s.Recovery.reversing(c.Cockpit, math.Abs(speed) < pinnedCar && !s.Intent.Waiting) {
 		return physics.Input{Steer: physics.Axis(float64(bend * c.Spec().TurnRadius * reverseLock)), Throttle: -physics.Full / 2}
 	}
 	in := physics.Input{Steer: s.Hands.steer(c, bend)}
@@ -128,7 +131,7 @@ func (d *Circuit) keepToPath(c *view) (bend, demand float64) {
 	demand = d.demand(c, speed, here.Speed, soon.speed, math.Abs(astray)+float64(asideCost*math.Abs(s.Aside)))
 	demand = max(demand, c.floorDemand())
 	if math.Abs(course) > 1 {
-		demand = min(demand, float64((crawl-speed)*speedGain))
+		demand = min(demand, float64((c.turningSpeed()-speed)*speedGain))
 	}
 	return bend, demand
 }

@@ -19,7 +19,8 @@ const (
 	reviewTicks = 32
 	// evenChoice is the share of a lap's time within which one way is as good as another.
 	evenChoice = 0.015
-	airGain    = 3 // of full lock, for each radian that a flying car points away from its flight
+	airGain    = 3   // of full lock, for each radian that a flying car points away from its flight
+	airTurn    = 0.7 // and for each rad/s that it should turn at
 	// Cars fall into single file narrowsTime s and narrowsGap m before they must be.
 	narrowsTime, narrowsGap = 2.5, 12
 )
@@ -148,9 +149,18 @@ func (d *Circuit) reviewWay(c race.Cockpit, pos sim.Vec3) bool {
 	return b.Way != was
 }
 
-// fly keeps a car that is in the air pointing the way that it is going.
-func fly(body *physics.Body) physics.Input {
-	return physics.Input{Steer: physics.Axis(float64(-airGain * body.Facing.Cross(body.Vel.Unit())))}
+// fly keeps a car that is in the air pointing the way that it is going. One that only skips in a bend goes on turning.
+func (v *view) fly(side float64) physics.Input {
+	turning := float64(v.line.glimpse(side, v.spot.Distance).curvature * v.body.Speed() * airTurn)
+	return physics.Input{Steer: physics.Axis(-turning - float64(airGain*v.body.Facing.Cross(v.body.Vel.Unit())))}
+}
+
+// turningSpeed returns the m/s at which a car that points the wrong way turns round.
+func (v *view) turningSpeed() float64 {
+	if v.place == nil {
+		return crawl
+	}
+	return crawl / 2
 }
 
 // floorDemand returns the acceleration that keeps the car at the speed which the road ahead needs.

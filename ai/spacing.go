@@ -30,6 +30,8 @@ const (
 	// These are the shares of its braking that it counts on, for a car at racing speed and for one at rest.
 	followBraking, hazardBraking = 0.95, 0.5
 	creep                        = 1.5 // m/s
+	// On a run-up, a car ahead that has runUpShare of the speed that is needed does not slow the driver below it.
+	runUpShare = 0.9
 )
 
 // Going by.
@@ -114,7 +116,11 @@ func (v *scene) follow(car *neighbour, way bool) {
 			safe = slowest
 		}
 	}
-	intent.MaxAcceleration = min(intent.MaxAcceleration, float64((safe-v.speed)*followGain)-feed)
+	limit := float64((safe-v.speed)*followGain) - feed
+	if v.place != nil && car.Speed > float64(v.place.floor*runUpShare) { // a nudge is better than a leap that falls short
+		limit = max(limit, v.floorDemand()-followGain)
+	}
+	intent.MaxAcceleration = min(intent.MaxAcceleration, limit)
 	intent.Waiting = intent.Waiting || safe < creep && (!car.stopped || !way || !v.clearBehind())
 }
 

@@ -69,12 +69,12 @@ func planRoute(t *track.Track, spec *physics.Spec, style Style) (*Line, error) {
 func planWay(t *track.Track, course scout.Course, spec *physics.Spec, style Style) *Line {
 	p := meshPlanner{planner: planner{track: t, spec: spec, style: style.onMesh()}}
 	p.lay(scout.Survey(course, spec))
-	p.lay(scout.Survey(p.ground.Course(p.smooth(wholeRoad).offsets), spec))
+	p.lay(scout.Survey(p.ground.Course(p.smooth(p.gates()).offsets), spec))
 
 	n := len(p.ground.Stations)
 	l := &Line{track: t, style: p.style, perMetre: 1 / p.ground.Step, way: &way{places: make([]place, n)}}
-	for path := range l.paths {
-		p.plan(p.smooth(path))
+	for path, strip := range p.paths() {
+		p.plan(strip)
 		l.paths[path], l.glimpses[path] = p.points, make([]glimpse, n)
 		for i := range p.points {
 			point := &p.points[i]
@@ -98,7 +98,7 @@ func (l *Line) findNarrows(spec *physics.Spec) {
 	for k := 2*len(places) - 1; k >= 0; k-- { // twice round, to see across the start line
 		i := k % len(places)
 		next += 1 / l.perMetre
-		if l.paths[leftHalf][i].Offset-l.paths[rightHalf][i].Offset < spec.Width+elbowRoom {
+		if l.paths[leftHalf][i].Offset-l.paths[rightHalf][i].Offset < spec.Width+leastBerth {
 			next = 0
 		}
 		places[i].toNarrows = next
@@ -193,7 +193,11 @@ func (l *Line) point(distance, offset float64) sim.Vec3 {
 // fromAbove is [Line.At] for a route.
 func (l *Line) fromAbove(distance float64) LinePoint {
 	spot := l.track.SpotAt(distance, 0)
-	f := l.locate(l.track.Pose(spot).Pos, l.near(distance))
+	near, beside := l.near(distance), l.track.Pose(spot).Pos
+	if place := &l.way.places[near]; place.branch != 0 {
+		beside = place.Pos
+	}
+	f := l.locate(beside, near)
 	point := l.at(wholeRoad, f.spot.Distance)
 	pos := l.point(f.spot.Distance, point.Offset)
 	point.Pos, point.Offset = pos.Plan(), l.track.Follow(pos, spot).Offset

@@ -2,6 +2,7 @@ package ai
 
 import (
 	"math"
+	"slices"
 
 	"github.com/racekit-go/racekit/ai/internal/scout"
 	"github.com/racekit-go/racekit/sim"
@@ -9,17 +10,19 @@ import (
 
 // These are in metres.
 const (
-	roomMarginOnMesh = 0.9  // from the side of the car to a wall or a drop
-	leastSlack       = 0.05 // to each side, where there is no room for a margin
-	centrePlay       = 1.0  // to each side, for a style that keeps to the middle
-	// A path is straight from so far before a leap to so far after it.
-	straightBefore, straightAfter = 8, 16
+	// From the side of the car to a wall or a drop there is leastMargin, and safeMargin more where the road allows.
+	leastMargin, safeMargin = 0.15, 0.75
+	leastSlack              = 0.1 // to each side, where there is no room at all
+	pairMargin              = 0.5 // from the side of each car of a pair to the middle
+	centrePlay              = 1.0 // to each side, for a style that keeps to the middle
 )
 
 const (
-	straightPrice = 300  // of a bend there, against 1 elsewhere
-	metrePrice    = 4e-4 // which keeps a path from wandering over open ground
-	smoothSteps   = 30
+	// A path is straight from so many stations before a leap to so many after it.
+	straightBefore, straightAfter = 4, 8
+	straightPrice                 = 300  // of a bend there, against 1 elsewhere
+	metrePrice                    = 4e-4 // which keeps a path from wandering over open ground
+	smoothSteps                   = 30
 )
 
 // meshPlanner plans paths along a road that was found on a mesh.
@@ -60,20 +63,72 @@ func (p *meshPlanner) lay(road *scout.Road) {
 	p.flat = p.flat[:n]
 }
 
-// smooth returns the path of least curvature along the road, or along a half of it.
-func (p *meshPlanner) smooth(path int) *strip {
-	road := p.ground
-	gates := make([]gate, len(p.flat))
+// paths returns a line's three: that of least curvature, and the two sides of such a path for a pair of cars abreast.
+func (p *meshPlanner) paths() (paths [pathCount]*strip) {
+	gates := p.gates()
+	paths[wholeRoad] = p.smooth(gates)
+	spread := p.spread(gates)
+	gates = slices.Clone(gates)
 	for i := range gates {
-		gates[i] = p.flat[i]
-		gates[i].lo, gates[i].hi = p.bounds(i, path)
+		gates[i].lo += spread[i]
+		gates[i].hi -= spread[i]
+	}
+	pair := p.smooth(gates)
+	for path, side := range [...]float64{leftHalf: 1, rightHalf: -1} {
+		if path == wholeRoad {
+			continue
+		}
+		half := *pair
+		half.offsets = slices.Clone(pair.offsets)
+		for i := range half.offsets {
+			half.offsets[i] += float64(side * spread[i])
+		}
+		paths[path] = &half
+	}
+	return paths
+}
+
+// spread returns how far each of two cars abreast is from the middle of the pair. It shrinks smoothly, to nothing if it must, where the road narrows.
+func (p *meshPlanner) spread(gates []gate) []float64 {
+	const reach, passes = 3, 3 // stations to each side in one pass of a blur
+	spread, next := make([]float64, len(gates)), make([]float64, len(gates))
+	widest := float64(p.spec.Width/2) + pairMargin
+	for i := range spread {
+		spread[i] = widest
+		for k := -reach * passes; k <= reach*passes; k++ {
+			g := &gates[p.ground.After(i, k)]
+			spread[i] = sim.Clamp(float64((g.hi-g.lo)/2)-leastPlay, 0, spread[i])
+		}
+	}
+	for range passes {
+		for i := range next {
+			sum := 0.0
+			for k := -reach; k <= reach; k++ {
+				sum += spread[p.ground.After(i, k)]
+			}
+			next[i] = float64(sum / (2*reach + 1))
+		}
+		spread, next = next, spread
+	}
+	return spread
+}
+
+// smooth returns the path of least curvature through gates, using as much of them as the style does.
+func (p *meshPlanner) smooth(gates []gate) *strip {
+	road := p.ground
+	gates = slices.Clone(gates)
+	for i := range gates {
+		g := &gates[i]
+		play := min(centrePlay, float64((g.hi-g.lo)/2))
+		aim := sim.Clamp(road.Stations[i].Way, g.lo+play, g.hi-play)
+		g.lo, g.hi = sim.Lerp(aim-play, g.lo, p.style.Road), sim.Lerp(aim+play, g.hi, p.style.Road)
 	}
 	s := newStrip(gates, p.track.Open())
 	s.ends = p.ends
 	for i := range road.Stations {
 		s.prices[i].length = metrePrice
 		if station := &road.Stations[i]; station.Leap || station.Footing == scout.Air {
-			for k := -straightBefore / int(scout.Step); k <= straightAfter/int(scout.Step); k++ {
+			for k := -straightBefore; k <= straightAfter; k++ {
 				s.prices[road.After(i, k)].bend = straightPrice
 			}
 		}
@@ -84,42 +139,51 @@ func (p *meshPlanner) smooth(path int) *strip {
 	return s
 }
 
-// bounds returns the offsets between which the middle of a car may pass a station.
-func (p *meshPlanner) bounds(i, path int) (lo, hi float64) {
-	road, half := p.ground, float64(p.spec.Width/2)
-	way := road.Stations[i].Way
-	lo, hi = -unlimited, unlimited
-	reach := int(math.Ceil(float64(p.spec.Length/2) / road.Step))
-	for k := -reach - 1; k <= reach; k++ { // a station speaks for the road as far as the next
-		s := &road.Stations[road.After(i, k)]
-		slant := 0.0
-		if path == wholeRoad && road.Rough() { // whose stations may be far from square to the road
-			slant = s.Way - way
-		}
-		lo = max(lo, max(s.Road.Lo, s.Room.Lo+roomMarginOnMesh)+half-slant)
-		hi = min(hi, min(s.Road.Hi, s.Room.Hi-roomMarginOnMesh)-half-slant)
+// gates returns the room that the middle of a car has at each station.
+func (p *meshPlanner) gates() []gate {
+	gates := slices.Clone(p.flat)
+	for i := range gates {
+		road, room := p.spans(i)
+		// Where the road is narrow, the margins go first and then the choice of ground.
+		room = atLeast(scout.Span{Lo: room.Lo + leastMargin, Hi: room.Hi - leastMargin}, leastSlack)
+		safe := atLeast(scout.Span{Lo: room.Lo + safeMargin, Hi: room.Hi - safeMargin}, leastPlay)
+		road = atLeast(road, leastPlay)
+		span := within(within(road, safe), room)
+		gates[i].lo, gates[i].hi = span.Lo, span.Hi
 	}
-	if turn := p.turns[i]; turn > 0 {
-		hi = min(hi, max(insideShare/turn, way))
-	} else if turn < 0 {
-		lo = max(lo, min(insideShare/turn, way))
-	}
-	middle := float64((lo + hi) / 2)
-	lo, hi = min(lo, middle-leastSlack), max(hi, middle+leastSlack)
-	if path != wholeRoad {
-		lo, hi = p.halve(lo, hi, path)
-	}
-	play := min(centrePlay, float64((hi-lo)/2))
-	aim := sim.Clamp(way, lo+play, hi-play)
-	return sim.Lerp(aim-play, lo, p.style.Road), sim.Lerp(aim+play, hi, p.style.Road)
+	return gates
 }
 
-// halve returns the part of some bounds that is on one side of the middle, with room for a car on the other.
-func (p *meshPlanner) halve(lo, hi float64, path int) (float64, float64) {
-	middle, apart := float64((lo+hi)/2), float64(p.spec.Width/2)+laneMargin
-	play := min(leastPlay+leastPlay, hi-lo)
-	if path == leftHalf {
-		return min(middle+apart, hi-play), hi
+// spans returns where the middle of a car can be at a station, with the whole of it on the road, and in the room.
+func (p *meshPlanner) spans(i int) (road, room scout.Span) {
+	ground, half := p.ground, float64(p.spec.Width/2)
+	way := ground.Stations[i].Way
+	road, room = scout.Span{Lo: -unlimited, Hi: unlimited}, scout.Span{Lo: -unlimited, Hi: unlimited}
+	reach := int(math.Ceil(float64(p.spec.Length/2) / ground.Step))
+	for k := -reach - 1; k <= reach; k++ { // a station speaks for the road as far as the next
+		s, slant := &ground.Stations[ground.After(i, k)], 0.0
+		if ground.Rough() { // its stations may be far from square to the road
+			slant = s.Way - way
+		}
+		road = scout.Span{Lo: max(road.Lo, s.Road.Lo+half-slant), Hi: min(road.Hi, s.Road.Hi-half-slant)}
+		room = scout.Span{Lo: max(room.Lo, s.Room.Lo+half-slant), Hi: min(room.Hi, s.Room.Hi-half-slant)}
 	}
-	return lo, max(middle-apart, lo+play)
+	if turn := p.turns[i]; turn > 0 {
+		road.Hi = min(road.Hi, max(insideShare/turn, way))
+	} else if turn < 0 {
+		road.Lo = max(road.Lo, min(insideShare/turn, way))
+	}
+	return road, room
+}
+
+// atLeast widens a span, which may be inside out, to some metres each side of its middle.
+func atLeast(s scout.Span, metres float64) scout.Span {
+	middle := float64((s.Lo + s.Hi) / 2)
+	return scout.Span{Lo: min(s.Lo, middle-metres), Hi: max(s.Hi, middle+metres)}
+}
+
+// within returns the part of a span that is inside another or, if that leaves it no play, the nearest part of the other that has some.
+func within(s, bounds scout.Span) scout.Span {
+	play := min(leastPlay+leastPlay, bounds.Hi-bounds.Lo)
+	return scout.Span{Lo: sim.Clamp(s.Lo, bounds.Lo, bounds.Hi-play), Hi: sim.Clamp(s.Hi, bounds.Lo+play, bounds.Hi)}
 }

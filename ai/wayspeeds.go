@@ -18,9 +18,11 @@ const (
 	loopLoad = 0.45
 	// A crease may throw the wheels up at hardestJolt m/s, or leave them behind at hardestDrop.
 	hardestJolt, hardestDrop = 5.0, 2.5
-	doubtfulSpeed            = 8.0  // m/s
-	runUpEffort              = 0.8  // of the car's acceleration, which a run-up counts on
-	runUpDaring              = 1.15 // times the square of speed that a bend allows, which a run-up may take it at
+	// Each radian of the mean bump, up to worstBump at one point, costs bumpCost of the grip, down to leastContact.
+	bumpCost, worstBump, leastContact = 9.0, 0.1, 0.65
+	doubtfulSpeed                     = 8.0  // m/s
+	runUpEffort                       = 0.8  // of the car's acceleration, which a run-up counts on
+	runUpDaring                       = 1.15 // times the square of speed that a bend allows, which a run-up may take it at
 	// A way is taken to lose these seconds for each station that is doubtful or tighter than the car can turn, each leap, and each place that it cannot pass.
 	doubtRisk, leapRisk, failureRisk = 2, 0.5, 60
 )
@@ -34,6 +36,8 @@ func (s Style) onMesh() Style {
 type contour struct {
 	pos    sim.Vec3
 	pitch  float64 // rad that the path turns upwards from the road here
+	dip    float64 // 1/m that it curves upwards, over about as far as a car's springs even out
+	bump   float64 // rad of its pitch that the dip does not account for
 	grip   float64 // the most square of speed at which the tyres hold
 	flying bool
 }
@@ -79,9 +83,14 @@ func (p *meshPlanner) feel() {
 			c.pitch = p.course[after].pos.Sub(c.pos).Unit().Sub(c.pos.Sub(p.course[before].pos).Unit()).Dot(stations[i].Up)
 		}
 	}
+	for i := range p.course {
+		c := &p.course[i]
+		c.dip = p.dip(i)
+		c.bump = min(math.Abs(c.pitch-float64(c.dip*p.road[i].length)), worstBump)
+	}
 }
 
-// dip returns the path's curvature upwards round a point, in 1/m, over about as far as a car's springs even out.
+// dip returns the path's mean curvature upwards round a point.
 func (p *meshPlanner) dip(i int) float64 {
 	var pitch, length float64
 	for k, weight := range [...]float64{1, 2, 3, 4, 3, 2, 1} {
@@ -90,6 +99,16 @@ func (p *meshPlanner) dip(i int) float64 {
 		length += float64(weight * p.road[near].length)
 	}
 	return pitch / length
+}
+
+// contact returns the share of their grip that the tyres keep round a point, where creases make the car skip.
+func (p *meshPlanner) contact(i int) float64 {
+	const reach = 5 // points
+	roughness := 0.0
+	for k := -reach; k <= reach; k++ {
+		roughness += p.course[p.ground.After(i, k)].bump
+	}
+	return max(1-float64(roughness*(bumpCost/(2*reach+1))), leastContact)
 }
 
 // heading returns the way that the path runs along the ground at a point.
@@ -111,7 +130,7 @@ func (p *meshPlanner) heading(i int) sim.Vec3 {
 func (p *meshPlanner) limit(i int) {
 	s, r, c := &p.ground.Stations[i], &p.road[i], &p.course[i]
 	top := float64(flatOut * p.spec.TopSpeed)
-	r.limit, r.friction = float64(top*top), max(s.Friction, 0.05)
+	r.limit, r.friction = float64(top*top), max(float64(s.Friction*p.contact(i)), 0.05)
 	r.bend, c.grip = 1e-9, r.limit
 	if c.flying {
 		return
@@ -120,7 +139,7 @@ func (p *meshPlanner) limit(i int) {
 	ahead := p.heading(i)
 	normal := ahead.Cross(s.Ground(offset + half).Sub(s.Ground(offset - half))).Unit()
 	left := normal.Cross(ahead)
-	curve := s.Left.Scale(p.points[i].Curvature).AddScaled(s.Up, p.dip(i))
+	curve := s.Left.Scale(p.points[i].Curvature).AddScaled(s.Up, c.dip)
 	turn, dip := curve.Dot(left), curve.Dot(normal)
 	r.bend, r.bank = math.Abs(turn)+1e-9, float64(-left.Z*math.Copysign(1, turn))
 	r.climb, r.tilt = ahead.Z+s.Drag, 1-normal.Z

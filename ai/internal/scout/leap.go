@@ -18,8 +18,6 @@ const (
 type leap struct {
 	from, to int32
 	cost     float64
-	vel      sim.Vec3
-	seconds  float64
 }
 
 // takeOff notes the leaps from each patch of a station at which the ground ends, to no more than some stations on.
@@ -58,20 +56,17 @@ func (s *search) fly(from int32, way sim.Vec3, cost float64, steps int) {
 				continue
 			}
 			to := s.pos(q).Sub(start)
-			metres := to.Plan().Len() / level.Len() // along the way, to above the patch
-			fall := float64(metres*way.Z) - to.Z
-			seconds := math.Sqrt(max(2*fall/sim.Gravity, 0))
-			if metres >= float64(fastest*seconds) {
+			vel, seconds := launch(way, to)
+			speed := vel.Len()
+			if seconds == 0 || speed > fastest {
 				continue
 			}
 			if math.Abs(q.height-lastHeight) > tallStep {
 				row = 0
 			}
 			row, lastHeight = row+1, q.height
-			if speed := metres / seconds; row <= landings {
-				vel := to.Scale(1 / seconds)
-				vel.Z = float64(way.Z * speed)
-				s.leaps[station] = append(s.leaps[station], leap{from, i, cost + float64(leapMetre*to.Len()) + float64(leapSpeed*speed*speed), vel, seconds})
+			if row <= landings {
+				s.leaps[station] = append(s.leaps[station], leap{from, i, cost + float64(leapMetre*to.Len()) + float64(leapSpeed*speed*speed)})
 			}
 		}
 	}
@@ -80,24 +75,66 @@ func (s *search) fly(from int32, way sim.Vec3, cost float64, steps int) {
 // land takes those of the leaps to a station that are the cheapest way there, and hit nothing.
 func (s *search) land(station int) {
 	for _, l := range s.leaps[station] {
-		if q := &s.patches[l.to]; l.cost < q.cost && s.isClear(&l) {
+		if q := &s.patches[l.to]; l.cost < q.cost && s.hasRoom(&l) {
 			q.offer(l.cost, l.from, true)
 		}
 	}
 }
 
-func (s *search) isClear(l *leap) bool {
-	const pieces, belly = 4, 0.5 // m above the arc of the wheels
-	start := s.pos(&s.patches[l.from]).Add(sim.Vec3{Z: belly})
+// launch returns the velocity and the seconds of a flight to a point, from a take-off with the slope of a direction. They are zero if no speed will do.
+func launch(way, to sim.Vec3) (vel sim.Vec3, seconds float64) {
+	rise := way.Z * to.Plan().Len() / max(way.Plan().Len(), 1e-9)
+	if rise <= to.Z {
+		return vel, 0
+	}
+	seconds = math.Sqrt(float64((rise - to.Z) * (2 / sim.Gravity)))
+	return sim.Vec3{X: to.X, Y: to.Y, Z: rise}.Scale(1 / seconds), seconds
+}
+
+// hasRoom reports whether the whole width of the car would make a leap.
+func (s *search) hasRoom(l *leap) bool {
+	from, to, half := &s.patches[l.from], &s.patches[l.to], float64(s.spec.Width/2)
+	return s.isClear(from, to, 0) && s.isClear(from, to, half) && s.isClear(from, to, -half)
+}
+
+// isClear reports whether nothing is in the way of a flight between two patches, at some metres to the left of it.
+func (s *search) isClear(lip, landing *patch, aside float64) bool {
+	const pieces, belly = 4, 0.6 // m above the arc of the wheels
+	here, to := &s.stations[lip.station], s.pos(landing).Sub(s.pos(lip))
+	way := sim.Vec3{X: to.X, Y: to.Y}
+	way.Z = -way.Dot(lip.normal) / max(lip.normal.Z, steepest)
+	vel, seconds := launch(way, to)
+	start := s.pos(lip).Add(sim.Vec3{Z: belly}).AddScaled(flatten(here.Left, lip.normal), aside)
 	from := start
 	for piece := range pieces {
-		to := Flight(start, l.vel, float64(l.seconds*float64(piece+1)/pieces))
-		if _, hit := s.mesh.Ray(from, to); hit {
+		next := Flight(start, vel, float64(seconds*float64(piece+1)/pieces))
+		if _, hit := s.mesh.Ray(from, next); hit {
 			return false
 		}
-		from = to
+		from = next
 	}
 	return true
+}
+
+// narrow trims the road at each end of a leap to the part from which the air between is clear.
+func (s *search) narrow(lip, landing *patch) {
+	var free [2]float64
+	for side, way := range [...]float64{-1, 1} {
+		for lane := range lip.room[side] + 1 {
+			aside := float64(float64(lane) * laneWidth)
+			if !s.isClear(lip, landing, float64(way*aside)) {
+				break
+			}
+			free[side] = aside
+		}
+		free[side] = max(free[side], float64(s.spec.Width/2)) + laneEdge
+	}
+	for _, p := range [...]*patch{lip, landing} {
+		here := &s.stations[p.station]
+		for _, span := range [...]*Span{&here.Road, &here.Room} {
+			span.Lo, span.Hi = max(span.Lo, here.Way-free[0]), min(span.Hi, here.Way+free[1])
+		}
+	}
 }
 
 // Flight returns where a car is, some seconds after it takes off.

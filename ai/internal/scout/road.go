@@ -19,11 +19,15 @@ func Survey(c Course, spec *physics.Spec) *Road {
 	s := search{mesh: c.track.Mesh(), spec: spec, course: c, stations: r.Stations}
 	s.slice()
 	last := s.way()
+	var landings []*patch
 	for at := last; ; {
 		p := &s.patches[at]
 		s.describe(p)
 		if p.from == none {
 			break
+		}
+		if p.leap {
+			landings = append(landings, p)
 		}
 		lip := &s.patches[p.from]
 		r.Stations[lip.station].Leap = p.leap || p.void && !lip.void
@@ -34,6 +38,9 @@ func Survey(c Course, spec *physics.Spec) *Road {
 		if at == last {
 			break
 		}
+	}
+	for _, p := range landings {
+		s.narrow(&s.patches[p.from], p)
 	}
 	r.bridge()
 	return r
@@ -63,6 +70,7 @@ func (s *search) describe(p *patch) {
 	for p.beside[0] != none {
 		p = &s.patches[p.beside[0]]
 	}
+	here.rightmost = offsetOf(int(p.lane))
 	here.heights = append(make([]float32, 0, p.room[1]+1), float32(p.height))
 	for p.beside[1] != none {
 		p = &s.patches[p.beside[1]]

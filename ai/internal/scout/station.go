@@ -48,8 +48,9 @@ type Station struct {
 	Friction, Drag float64
 
 	guide
-	normal  sim.Vec3  // of the ground on the way
-	heights []float32 // of the ground in each lane of Room
+	normal    sim.Vec3  // of the ground on the way
+	heights   []float32 // of the ground in each lane, from the rightmost
+	rightmost float64   // m to the left
 }
 
 // Spot returns the place on the route that the station is nearest to.
@@ -58,7 +59,7 @@ func (s *Station) Spot() track.Spot { return s.spot }
 // Ground returns the point of the ground at an offset. Beyond the Room it is level with the edge.
 func (s *Station) Ground(offset float64) sim.Vec3 {
 	last := len(s.heights) - 1
-	place := sim.Clamp(float64((offset-s.Room.Lo-laneEdge)/laneWidth), 0, float64(last))
+	place := sim.Clamp(float64((offset-s.rightmost)/laneWidth), 0, float64(last))
 	lane := int(place)
 	return s.at(offset, sim.Lerp(float64(s.heights[lane]), float64(s.heights[min(lane+1, last)]), place-float64(lane)))
 }

@@ -78,7 +78,7 @@ func (d *Circuit) Drive(c race.Cockpit) physics.Input {
 	v.wheelspin = gauges.Wheelspin
 	in := d.drive(&v, afresh)
 	if gauges.WheelsDown == 0 && v.body.Speed() > slowest {
-		return v.fly(s.Side)
+		return v.fly()
 	}
 	return in
 }
@@ -149,7 +149,7 @@ func (d *Circuit) moveOver(c *view) {
 // demand returns the acceleration that keeps to the path's speed, which is given here and a moment on.
 func (d *Circuit) demand(c *view, speed, here, soon, astray float64) float64 {
 	s := &d.state
-	share := float64(s.Intent.Pace * d.retry())
+	share := float64(s.Intent.Pace * min(c.retry, 1))
 	if footing := c.Footing(); footing < 1 { // a slower car has less downforce too
 		wings := float64(c.Spec().Downforce * min(here, c.Spec().TopSpeed) * min(here, c.Spec().TopSpeed))
 		share = float64(share * math.Sqrt(footing/(1+float64((1-footing)*wings))))

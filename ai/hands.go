@@ -79,6 +79,9 @@ func (h *hands) pedals(c *view, bend, pace, demand float64) (throttle, brake int
 	usage := bend * square / (spec.Grip * grip)
 	taken := float64(usage * usage)
 	slide := math.Abs(rearSlide(spec, body))
+	if c.place != nil {
+		demand += float64(c.place.climb * body.Facing.X)
+	}
 	demand += float64(spec.Drag*square) + float64(scrub*min(taken, 1)*grip*spec.Grip)
 	if demand < 0 {
 		h.Throttle = 0

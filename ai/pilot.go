@@ -26,7 +26,8 @@ const (
 )
 
 // retries are the shares of its usual speed at which a driver tries a place again, each time that it has failed there.
-var retries = [...]float64{1, 0.85, 1.15, 0.65, 1.3}
+// It goes faster only on a run-up.
+var retries = [...]float64{1, 1.1, 0.85, 1.25, 0.65}
 
 // bearings is where a driver is on a route, and where it has been in trouble.
 type bearings struct {
@@ -66,7 +67,7 @@ func (d *Circuit) findSelf(c race.Cockpit, justTookOver bool) (v view, afresh bo
 		Pos: sim.Vec2{Y: f.spot.Offset}, Facing: facing, Spin: c.Body().Spin,
 		Vel: sim.Vec2{X: pose.Vel.Dot(nose), Y: pose.Vel.Dot(left)}.Rotate(facing),
 	}
-	return view{Cockpit: c, line: line, body: body, spot: f.spot, ground: here.ground, place: here}, afresh
+	return view{Cockpit: c, line: line, body: body, spot: f.spot, ground: here.ground, place: here, side: d.state.Side, retry: d.retry()}, afresh
 }
 
 // favourite picks one of the ways that are about as quick as the quickest.
@@ -150,8 +151,8 @@ func (d *Circuit) reviewWay(c race.Cockpit, pos sim.Vec3) bool {
 }
 
 // fly keeps a car that is in the air pointing the way that it is going. One that only skips in a bend goes on turning.
-func (v *view) fly(side float64) physics.Input {
-	turning := float64(v.line.glimpse(side, v.spot.Distance).curvature * v.body.Speed() * airTurn)
+func (v *view) fly() physics.Input {
+	turning := float64(v.line.glimpse(v.side, v.spot.Distance).curvature * v.body.Speed() * airTurn)
 	return physics.Input{Steer: physics.Axis(-turning - float64(airGain*v.body.Facing.Cross(v.body.Vel.Unit())))}
 }
 
@@ -163,13 +164,21 @@ func (v *view) turningSpeed() float64 {
 	return crawl / 2
 }
 
+// floor returns the m/s that the road ahead needs of a car at a distance, on the driver's path.
+func (v *view) floor(distance float64) float64 {
+	i, _, _ := v.line.place(distance)
+	floors := &v.line.way.places[i].floors
+	return float64(sim.Lerp(floors[wholeRoad], floors[halfOf(v.side)], math.Abs(v.side)) * v.retry)
+}
+
 // floorDemand returns the acceleration that keeps the car at the speed which the road ahead needs.
 func (v *view) floorDemand() float64 {
-	if v.place == nil || v.place.floor == 0 {
+	if v.place == nil || v.place.floors == [pathCount]float64{} {
 		return -unlimited
 	}
-	i, _, _ := v.line.place(v.spot.Distance + float64(max(v.body.Speed(), 0)*anticipation))
-	return float64((max(v.place.floor, v.line.way.places[i].floor) - v.body.Speed()) * speedGain)
+	speed := v.body.Speed()
+	floor := max(v.floor(v.spot.Distance), v.floor(v.spot.Distance+float64(max(speed, 0)*anticipation)))
+	return float64((floor - speed) * speedGain)
 }
 
 // narrowing reports whether cars must soon be in single file.

@@ -31,7 +31,7 @@ const (
 	followBraking, hazardBraking = 0.95, 0.5
 	creep                        = 1.5 // m/s
 	// On a run-up, a car ahead that has runUpShare of the speed that is needed does not slow the driver below it.
-	runUpShare = 0.9
+	runUpShare = 0.8
 )
 
 // Going by.
@@ -117,8 +117,8 @@ func (v *scene) follow(car *neighbour, way bool) {
 		}
 	}
 	limit := float64((safe-v.speed)*followGain) - feed
-	if v.place != nil && car.Speed > float64(v.place.floor*runUpShare) { // a nudge is better than a leap that falls short
-		limit = max(limit, v.floorDemand()-followGain)
+	if v.place != nil && !car.stopped && car.Speed > float64(v.floor(v.distanceAt(car.Gap))*runUpShare) { // a nudge is better than a leap that falls short
+		limit = max(limit, v.floorDemand())
 	}
 	intent.MaxAcceleration = min(intent.MaxAcceleration, limit)
 	intent.Waiting = intent.Waiting || safe < creep && (!car.stopped || !way || !v.clearBehind())

@@ -16,12 +16,14 @@ type view struct {
 	spot   track.Spot
 	ground float64 // the grip here, as a share of that which the driver expects of a flat road
 	place  *place  // nil on a flat track
+	side   float64 // how far the driver has moved to a half of the road
+	retry  float64 // the share of its usual speed at which it is trying a place again
 	// wheelspin is read from the gauges where they are needed anyway, and is otherwise negative.
 	wheelspin float64
 }
 
 func flatView(c race.Cockpit, line *Line) view {
-	return view{Cockpit: c, line: line, body: c.Body(), spot: c.Spot(), ground: 1, wheelspin: -1}
+	return view{Cockpit: c, line: line, body: c.Body(), spot: c.Spot(), ground: 1, retry: 1, wheelspin: -1}
 }
 
 func (v *view) slip() float64 {

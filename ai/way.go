@@ -31,9 +31,10 @@ type way struct {
 type place struct {
 	scout.Frame
 	road, room scout.Span
-	ground     float64 // the grip at the line's speed, as a share of that on level tarmac
-	floor      float64 // m/s without which a leap, a loop or a climb ahead cannot be made
-	toNarrows  float64 // m until cars must be in single file
+	ground     float64            // the grip at the line's speed, as a share of that on level tarmac
+	climb      float64            // m/s² that the slope takes away
+	floors     [pathCount]float64 // m/s without which a leap, a loop or a climb ahead cannot be made
+	toNarrows  float64            // m until cars must be in single file
 	branch     int
 }
 
@@ -67,29 +68,43 @@ func planRoute(t *track.Track, spec *physics.Spec, style Style) (*Line, error) {
 
 // planWay surveys a course, and then surveys again along a smooth path through what it found.
 func planWay(t *track.Track, course scout.Course, spec *physics.Spec, style Style) *Line {
-	p := meshPlanner{planner: planner{track: t, spec: spec, style: style.onMesh()}}
+	p := meshPlanner{planner: planner{track: t, spec: spec, style: style.onMesh()}, probe: t.Mesh().Probe()}
 	p.lay(scout.Survey(course, spec))
 	p.lay(scout.Survey(p.ground.Course(p.smooth(p.gates()).offsets), spec))
 
 	n := len(p.ground.Stations)
 	l := &Line{track: t, style: p.style, perMetre: 1 / p.ground.Step, way: &way{places: make([]place, n)}}
-	for path, strip := range p.paths() {
-		p.plan(strip)
-		l.paths[path], l.glimpses[path] = p.points, make([]glimpse, n)
-		for i := range p.points {
-			point := &p.points[i]
-			point.Pos, point.Direction = sim.Vec2{Y: point.Offset}, point.Direction.Unrotate(p.flat[i].left.Left().Scale(-1))
-			l.glimpses[path][i] = glimpse{point.Offset, point.Curvature, point.Speed, point.Direction.Y, p.turns[i]}
-			l.way.places[i].floor = max(l.way.places[i].floor, math.Sqrt(p.floors[i]))
-		}
-		if path == wholeRoad {
-			l.corners = p.corners()
-			p.describe(l.way)
-		}
+	lone := p.smooth(p.gates())
+	p.planPath(l, wholeRoad, lone)
+	l.corners = p.corners()
+	p.describe(l.way)
+	if missed := p.planHalves(l, lone, nil); len(missed) > 0 {
+		p.planHalves(l, lone, missed)
 	}
 	l.findNarrows(spec)
 	l.way.index = indexOf(t, p.ground)
 	return l
+}
+
+// planHalves gives a line its halves, which close up at some stations. It returns the lips of the leaps that they miss.
+func (p *meshPlanner) planHalves(l *Line, lone *strip, singleFile []int) (missed []int) {
+	left, right := p.halves(lone, singleFile)
+	p.planPath(l, leftHalf, left)
+	missed = p.missed
+	p.planPath(l, rightHalf, right)
+	return slices.Concat(missed, p.missed)
+}
+
+// planPath gives a line one of its paths.
+func (p *meshPlanner) planPath(l *Line, path int, s *strip) {
+	p.plan(s)
+	l.paths[path], l.glimpses[path] = p.points, make([]glimpse, len(p.points))
+	for i := range p.points {
+		point, ahead := &p.points[i], p.flat[i].left.Left().Scale(-1)
+		point.Pos, point.Direction = sim.Vec2{Y: point.Offset}, point.Direction.Unrotate(ahead)
+		l.glimpses[path][i] = glimpse{point.Offset, point.Curvature, point.Speed, point.Direction.Y, p.turns[i]}
+		l.way.places[i].floors[path] = math.Sqrt(p.floors[i])
+	}
 }
 
 // findNarrows notes how far each place is from the next at which the two halves are too close for two cars.

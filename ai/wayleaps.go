@@ -5,11 +5,12 @@ import (
 
 	"github.com/racekit-go/racekit/ai/internal/scout"
 	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/sim/mesh"
 )
 
 const (
 	// A car leaps at no less than slowestLeap m/s, so that its nose does not drop, and at leapSpare times the least that would clear.
-	slowestLeap, leapSpare = 9.0, 1.12
+	slowestLeap, leapSpare = 9.0, 1.15
 	softLanding            = 7.0 // m/s into the ground
 	settleTime             = 0.4 // s from landing until the car can brake
 )
@@ -21,11 +22,15 @@ type landing struct {
 	impact float64 // m/s into the ground
 }
 
-// planLeap finds the speeds at which a car that takes off at a point comes down on the road, and can slow for what follows.
-func (p *meshPlanner) planLeap(lip int) {
-	var safe, run []landing
+// safeLeaps returns how a leap ends at each of the longest run of speeds that land on the road. Unless it is careful, any solid ground will do.
+func (p *meshPlanner) safeLeaps(lip int, careful bool) (safe []landing) {
+	const plenty = 8 // speeds
+	var run []landing
 	for speed := slowest; speed <= p.spec.TopSpeed; speed++ {
-		l, ok := p.fly(lip, speed)
+		l, ok := p.fly(lip, speed, careful)
+		if !ok && len(safe) >= plenty {
+			break
+		}
 		if !ok {
 			run = nil
 			continue
@@ -35,7 +40,21 @@ func (p *meshPlanner) planLeap(lip int) {
 			safe = run
 		}
 	}
+	return safe
+}
+
+// planLeap finds the speeds at which a car that takes off at a point comes down on the road, and can slow for what follows.
+func (p *meshPlanner) planLeap(lip int) {
+	const fewest = 3 // speeds that a driver can be trusted to keep within
 	p.risk += leapRisk
+	safe := p.safeLeaps(lip, true)
+	if len(safe) < fewest {
+		p.risk += failureRisk
+		p.missed = append(p.missed, lip)
+	}
+	if len(safe) == 0 {
+		safe = p.safeLeaps(lip, false)
+	}
 	if len(safe) == 0 { // the survey may be wrong, so the driver goes on at whatever speed the road allows
 		p.risk += failureRisk
 		return
@@ -69,40 +88,53 @@ func (p *meshPlanner) slowestUpTo(from, to int) float64 {
 }
 
 // fly follows a car through the air from a point of the path, and reports whether it comes down on the road.
-func (p *meshPlanner) fly(lip int, speed float64) (landing, bool) {
+func (p *meshPlanner) fly(lip int, speed float64, careful bool) (landing, bool) {
 	const (
-		tick, longest = 0.08, 8 // s
-		lift          = 0.25    // m, which takes the arc over the last of the ramp
-		square        = 0.6     // the cosine of the most that ground may lean from the road
-		level         = 1.0     // m that ground may be above or below the road
+		tick, longest = 0.1, 8 // s
+		lift          = 0.25   // m, which takes the arc over the last of the ramp
+		height        = 0.7    // of its width, that a car stands above that arc
 	)
-	ground, stations := p.track.Mesh(), p.ground.Stations
+	stations := p.ground.Stations
 	start, vel := p.course[lip].pos.Add(sim.Vec3{Z: lift}), p.heading(lip).Scale(speed)
-	roof := sim.Vec3{Z: float64(p.spec.Width / 2)}
+	roof, side := sim.Vec3{Z: height}.Scale(p.spec.Width), stations[lip].Left.Scale(float64(p.spec.Width/2))
 	from, place := start, lip
 	for seconds := tick; seconds < longest; seconds += tick {
 		to := scout.Flight(start, vel, seconds)
-		hit, down := ground.Ray(from, to)
+		hit, down := p.probe.Ray(from, to)
 		if down {
 			to = from.Lerp(to, hit.Share)
-		} else if to.Z > from.Z {
-			if _, struck := ground.Ray(from.Add(roof), to.Add(roof)); struck {
-				break
-			}
+		}
+		if careful && (p.strikes(from, to, roof.Add(side)) || p.strikes(from, to, roof.Sub(side))) {
+			break
 		}
 		for next := p.ground.After(place, 1); next != place && next != lip && stations[next].Past(to) > 0; next = p.ground.After(place, 1) {
 			place = next
 		}
-		from = to
-		if !down {
-			continue
+		if down {
+			vel.Z -= float64(sim.Gravity * seconds)
+			return landing{speed, place, -vel.Dot(hit.Normal)}, place != lip && p.holds(place, to, &hit, careful)
 		}
-		s, before := &stations[place], p.ground.After(place, -1)
-		offset, half := to.Sub(s.Pos).Dot(s.Left), float64(p.spec.Width/2)
-		onRoad := offset > s.Room.Lo+half && offset < s.Room.Hi-half && math.Abs(to.Sub(s.Ground(offset)).Dot(hit.Normal)) < level
-		across := place != lip && !p.course[place].flying && !p.course[before].flying && !s.Leap
-		vel.Z -= float64(sim.Gravity * seconds)
-		return landing{speed, place, -vel.Dot(hit.Normal)}, onRoad && across && !hit.Material.Reset && hit.Normal.Dot(s.Up) > square
+		from = to
 	}
 	return landing{}, false
+}
+
+// strikes reports whether a corner of a flying car meets the mesh.
+func (p *meshPlanner) strikes(from, to, corner sim.Vec3) bool {
+	_, struck := p.probe.Ray(from.Add(corner), to.Add(corner))
+	return struck
+}
+
+// holds reports whether a car that comes down at a point, just past a station, can drive on.
+func (p *meshPlanner) holds(station int, at sim.Vec3, hit *mesh.Hit, careful bool) bool {
+	const (
+		square = 0.6 // the cosine of the most that ground may lean from the road
+		level  = 1.0 // m that it may be above or below the road
+	)
+	s := &p.ground.Stations[station]
+	if s.Footing == scout.Air || hit.Material.Reset || hit.Normal.Dot(s.Up) < square {
+		return false
+	}
+	offset, half := at.Sub(s.Pos).Dot(s.Left), float64(p.spec.Width/2)
+	return !careful || offset > s.Room.Lo+half && offset < s.Room.Hi-half && math.Abs(at.Sub(s.Ground(offset)).Dot(hit.Normal)) < level
 }

@@ -6,32 +6,39 @@ import (
 
 	"github.com/racekit-go/racekit/ai/internal/scout"
 	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/sim/mesh"
 )
 
 // These are in metres.
 const (
 	// From the side of the car to a wall or a drop there is leastMargin, and safeMargin more where the road allows.
 	leastMargin, safeMargin = 0.15, 0.75
+	stuntMargin             = 1.0 // more still, at a leap or in a loop
 	leastSlack              = 0.1 // to each side, where there is no room at all
 	pairMargin              = 0.5 // from the side of each car of a pair to the middle
 	centrePlay              = 1.0 // to each side, for a style that keeps to the middle
 )
 
 const (
-	// A path is straight from so many stations before a leap to so many after it.
-	straightBefore, straightAfter = 4, 8
-	straightPrice                 = 300  // of a bend there, against 1 elsewhere
-	metrePrice                    = 4e-4 // which keeps a path from wandering over open ground
-	smoothSteps                   = 30
+	// A path is straight from so many stations before a leap to so many after it, and less and less so for straightFade more.
+	straightBefore, straightAfter, straightFade = 3, 6, 16
+	straightPrice                               = 100  // of a bend there, against 1 elsewhere
+	metrePrice                                  = 4e-4 // which keeps a path from wandering over open ground
+	smoothSteps                                 = 36
+	firmBarrier                                 = 1e-8
 )
 
 // meshPlanner plans paths along a road that was found on a mesh.
 type meshPlanner struct {
 	planner
+	probe  *mesh.Probe
 	ground *scout.Road
 	flat   []gate    // the road, unrolled onto a plane
 	ends   [2]gate   // its last gate as if it came before the first, and its first as if it came after the last
 	turns  []float64 // 1/m to the left at each station
+
+	nearLeap []float64 // from 0 to 1, for each station
+	missed   []int     // the lips from which the path that was last planned has no safe leap
 
 	course []contour
 	floors []float64 // m²/s² that are needed at each point
@@ -61,31 +68,44 @@ func (p *meshPlanner) lay(road *scout.Road) {
 		{centre: pos, left: heading.Left()},
 	}
 	p.flat = p.flat[:n]
+	p.findLeaps()
 }
 
-// paths returns a line's three: that of least curvature, and the two sides of such a path for a pair of cars abreast.
-func (p *meshPlanner) paths() (paths [pathCount]*strip) {
+func (p *meshPlanner) findLeaps() {
+	road := p.ground
+	p.nearLeap = make([]float64, len(road.Stations))
+	for i := range road.Stations {
+		if station := &road.Stations[i]; !station.Leap && station.Footing != scout.Air {
+			continue
+		}
+		for k := -straightBefore - straightFade; k <= straightAfter+straightFade; k++ {
+			near, beyond := &p.nearLeap[road.After(i, k)], max(-k-straightBefore, k-straightAfter, 0)
+			*near = max(*near, 1-float64(float64(beyond)/straightFade))
+		}
+	}
+}
+
+// halves returns the two sides of the path of least curvature for a pair of cars abreast. At some stations it keeps to a lone car's path.
+func (p *meshPlanner) halves(lone *strip, singleFile []int) (left, right *strip) {
 	gates := p.gates()
-	paths[wholeRoad] = p.smooth(gates)
+	for _, station := range singleFile {
+		for k := -straightBefore; k <= straightAfter; k++ {
+			i := p.ground.After(station, k)
+			gates[i].lo, gates[i].hi = lone.offsets[i]-leastSlack, lone.offsets[i]+leastSlack
+		}
+	}
 	spread := p.spread(gates)
-	gates = slices.Clone(gates)
 	for i := range gates {
 		gates[i].lo += spread[i]
 		gates[i].hi -= spread[i]
 	}
-	pair := p.smooth(gates)
-	for path, side := range [...]float64{leftHalf: 1, rightHalf: -1} {
-		if path == wholeRoad {
-			continue
-		}
-		half := *pair
-		half.offsets = slices.Clone(pair.offsets)
-		for i := range half.offsets {
-			half.offsets[i] += float64(side * spread[i])
-		}
-		paths[path] = &half
+	left = p.smooth(gates)
+	right = &strip{gates: left.gates, ends: left.ends, open: left.open, offsets: slices.Clone(left.offsets)}
+	for i := range spread {
+		left.offsets[i] += spread[i]
+		right.offsets[i] -= spread[i]
 	}
-	return paths
+	return left, right
 }
 
 // spread returns how far each of two cars abreast is from the middle of the pair. It shrinks smoothly, to nothing if it must, where the road narrows.
@@ -125,16 +145,14 @@ func (p *meshPlanner) smooth(gates []gate) *strip {
 	}
 	s := newStrip(gates, p.track.Open())
 	s.ends = p.ends
-	for i := range road.Stations {
-		s.prices[i].length = metrePrice
-		if station := &road.Stations[i]; station.Leap || station.Footing == scout.Air {
-			for k := -straightBefore; k <= straightAfter; k++ {
-				s.prices[road.After(i, k)].bend = straightPrice
-			}
+	// A strip that was stiff from the start would jam against its bounds.
+	for step := range smoothSteps {
+		stiffening := sim.Clamp(float64(step-smoothSteps/3)/(smoothSteps/2), 0, 1)
+		for i, nearness := range p.nearLeap {
+			stiffness := float64(stiffening * nearness)
+			s.prices[i] = price{bend: 1 + float64(straightPrice*stiffness*stiffness*stiffness), length: metrePrice}
 		}
-	}
-	for range smoothSteps {
-		s.settle(lastBarrier)
+		s.settle(firmBarrier)
 	}
 	return s
 }
@@ -146,7 +164,8 @@ func (p *meshPlanner) gates() []gate {
 		road, room := p.spans(i)
 		// Where the road is narrow, the margins go first and then the choice of ground.
 		room = atLeast(scout.Span{Lo: room.Lo + leastMargin, Hi: room.Hi - leastMargin}, leastSlack)
-		safe := atLeast(scout.Span{Lo: room.Lo + safeMargin, Hi: room.Hi - safeMargin}, leastPlay)
+		margin := safeMargin + float64(stuntMargin*max(p.nearLeap[i], min(1-p.ground.Stations[i].Up.Z, 1)))
+		safe := atLeast(scout.Span{Lo: room.Lo + margin, Hi: room.Hi - margin}, leastPlay)
 		road = atLeast(road, leastPlay)
 		span := within(within(road, safe), room)
 		gates[i].lo, gates[i].hi = span.Lo, span.Hi

@@ -47,7 +47,7 @@ func (p *meshPlanner) plan(s *strip) {
 	n := len(s.gates)
 	p.points, p.road = make([]LinePoint, n), make([]stretch, n)
 	p.course, p.floors = make([]contour, n), make([]float64, n)
-	p.risk = 0
+	p.risk, p.missed = 0, nil
 	p.trace(s)
 	p.feel()
 	for i := range p.road {
@@ -231,6 +231,7 @@ func (p *meshPlanner) describe(w *way) {
 		s, r, place := &p.ground.Stations[i], &p.road[i], &w.places[i]
 		w.seconds += r.length / math.Sqrt(square)
 		place.Frame, place.branch = s.Frame, p.track.Branch(s.Spot())
+		place.climb = float64(sim.Gravity * r.climb)
 		place.road, place.room = s.Road, s.Room
 		place.ground = float64(r.friction * sim.Clamp(1-r.tilt-float64(square*r.crest/sim.Gravity), lightest, mostLoad))
 	}

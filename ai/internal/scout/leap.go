@@ -84,10 +84,11 @@ func (s *search) land(station int) {
 // launch returns the velocity and the seconds of a flight to a point, from a take-off with the slope of a direction. They are zero if no speed will do.
 func launch(way, to sim.Vec3) (vel sim.Vec3, seconds float64) {
 	rise := way.Z * to.Plan().Len() / max(way.Plan().Len(), 1e-9)
-	if rise <= to.Z {
+	fall := rise - to.Z + kerbHeight/2 // as wheels climb a low edge
+	if fall <= 0 {
 		return vel, 0
 	}
-	seconds = math.Sqrt(float64((rise - to.Z) * (2 / sim.Gravity)))
+	seconds = math.Sqrt(float64(fall * (2 / sim.Gravity)))
 	return sim.Vec3{X: to.X, Y: to.Y, Z: rise}.Scale(1 / seconds), seconds
 }
 

@@ -14,7 +14,7 @@ const (
 	laneWidth  = 0.5 // m
 	middleLane = 30
 	lanes      = 2*middleLane + 1
-	laneEdge   = 0.15 // m that ground is taken to reach past the middle of its last lane
+	laneEdge   = 0.1 // m that ground is taken to reach past the middle of its last lane
 )
 
 // These are in metres.
@@ -28,6 +28,7 @@ const (
 const (
 	steepest = 0.4  // of ground, from a station's up
 	creased  = 0.75 // between two faces that a car can roll from one to the other of
+	flat     = 0.9  // of a face that is surely no wall
 	smooth   = 0.96 // between two that are the same road
 )
 
@@ -106,15 +107,25 @@ func (s *slicer) slice(patches []patch, index int, here, next *Station) []patch 
 	return append(patches, patch{normal: here.Up, friction: 1, station: int32(index), lane: middleLane, void: true, beside: [2]int32{none, none}})
 }
 
-// cross notes where a face passes through the lanes.
+// cross notes where a face passes through the lanes. Level ground is stretched over the cracks between planks.
 func (s *slicer) cross(face int) {
-	const crack = 0.02 // m across which ground is whole
-	corners := &s.faces[face].Corners
+	const along, across = 0.35, 0.12 // m
+	switch f := &s.faces[face]; {
+	case f.Normal.Z < flat || f.Material.Reset:
+		s.crossAt(face, 0, 0)
+	case !s.crossAt(face, 0, across):
+		s.crossAt(face, along, across)
+	}
+}
+
+// crossAt is cross for the face's cut at some metres past the station, made longer at each end. It reports whether there is such a cut.
+func (s *slicer) crossAt(face int, past, stretch float64) bool {
+	f := &s.faces[face]
 	var ends [3]sim.Vec3
 	count := 0
-	for i, a := range corners {
-		if b := corners[(i+1)%3]; (a.X > 0) != (b.X > 0) {
-			ends[count] = a.Lerp(b, a.X/(a.X-b.X))
+	for i, a := range f.Corners {
+		if b := f.Corners[(i+1)%3]; (a.X > past) != (b.X > past) {
+			ends[count] = a.Lerp(b, (a.X-past)/(a.X-b.X))
 			count++
 		}
 	}
@@ -123,12 +134,14 @@ func (s *slicer) cross(face int) {
 		right, left = left, right
 	}
 	if count < 2 || left.Y-right.Y < 1e-4 {
-		return
+		return false
 	}
-	for lane := max(int(math.Ceil(laneAt(right.Y-crack))), 0); lane < lanes && offsetOf(lane) <= left.Y+crack; lane++ {
+	back := past * f.Normal.X / max(f.Normal.Z, flat) // m that the face's plane rises on the way to the station
+	for lane := max(int(math.Ceil(laneAt(right.Y-stretch))), 0); lane < lanes && offsetOf(lane) <= left.Y+stretch; lane++ {
 		share := sim.Clamp((offsetOf(lane)-right.Y)/(left.Y-right.Y), 0, 1)
-		s.crossings = append(s.crossings, crossing{lane, sim.Lerp(right.Z, left.Z, share), face})
+		s.crossings = append(s.crossings, crossing{lane, sim.Lerp(right.Z, left.Z, share) + back, face})
 	}
+	return true
 }
 
 // appendGround appends a patch for each crossing that a car could stand on and is allowed to.
@@ -158,7 +171,6 @@ func (s *slicer) appendGround(patches []patch, index int, here, next *Station) [
 
 // obstruct marks the patches that a face stands on or hangs over, as far as the plane of the next station.
 func (s *slicer) obstruct(patches []patch, face *mesh.Face, end plane) {
-	const flat = 0.9 // the cosine of a face that the crossings say enough of
 	if face.Normal.Z > flat && !face.Material.Reset {
 		return
 	}

@@ -122,7 +122,7 @@ func (r *Race) respawnProxy(c *car, events []Event) []Event {
 	pose, moved := r.poses.Respawn(c.Number, r.now())
 	p.Fixes = p.Fixes[:0]
 	r.show(c, p.Shown.Next(p.Run.At.Time, pose, p.Shown.Payload))
-	events = r.appendProgress(events, r.sheet.Reach(&c.Car, p.Run.Gates.Spot, moved, r.clock(), r.clock()))
+	events = r.appendProgress(events, r.sheet.Reach(&c.Car, p.Run.Gates.Spot, moved, r.clock(), r.clock(), 0))
 	r.handOver(c)
 	c.Respawning = false
 	return r.noteRespawn(c, r.clock(), events)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/race/internal/inputlog"
+	"github.com/racekit-go/racekit/race/internal/progress"
 	"github.com/racekit-go/racekit/race/internal/referee"
 	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/sim"
@@ -186,17 +187,21 @@ func (r *Race) judgeFixes(c *car, now time.Duration, events []Event) []Event {
 func (r *Race) judgeFix(c *car, fix referee.Fix, now time.Duration, events []Event) []Event {
 	run := &c.proxy.Run
 	from, to := r.raceTime(run.At.Time), r.raceTime(fix.Time)
-	hadMissed := run.Gates.Missed
+	before, pos := run.Gates.Progress, run.At.Pos
 	verdict := r.poses.Judge(c.Number, fix, now)
 	r.flagAt(c, verdict.Violation, to)
 	c.Void = c.Void || verdict.Void
 	if verdict.Respawned {
 		events = r.noteRespawn(c, to, events)
 	}
-	if run.Gates.Missed && !hadMissed {
+	if run.Gates.Missed && !before.Missed {
 		events = append(events, Event{Kind: MissedGate, Car: c.Number, Time: to, Gate: int(run.Gates.Gate), Private: true})
 	}
-	return r.appendProgress(events, r.sheet.Reach(&c.Car, run.Gates.Spot, verdict.Moved, from, to))
+	var line time.Duration
+	if share := progress.LineCrossing(r.track, &before, verdict.Moved, pos, fix.Pos); share > 0 && !verdict.Respawned {
+		line = from + time.Duration(share*float64(to-from))
+	}
+	return r.appendProgress(events, r.sheet.Reach(&c.Car, run.Gates.Spot, verdict.Moved, from, to, line))
 }
 
 // heardUntil returns the race time before which no more crossings of the line are expected.

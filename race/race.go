@@ -257,6 +257,9 @@ func (r *Race) afterMoving(events []Event, first int) []Event {
 		r.sheet.Move(r.spots, clock, s.Phase == Racing)
 	}
 	for _, c := range r.solids {
+		if share := c.solid.crossing; share > 0 {
+			r.sheet.CrossedAt(&c.Car, clock, share)
+		}
 		events = r.watchSolid(c, events)
 	}
 	switch {

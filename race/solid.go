@@ -26,7 +26,10 @@ type solid struct {
 	solidState
 	chassis *physics.Chassis
 	hull    physics.Hull
-	from    sim.Vec3 // its position before this step
+
+	// These are of the step that is being taken.
+	from     sim.Vec3 // its position before
+	crossing float64  // the share of it at which the car reached the line, or zero
 }
 
 // solidState is saved whole.
@@ -95,7 +98,9 @@ func (r *Race) stepWorld() {
 	r.hits = r.world.Step(r.orders, r.spots, r.hits[:0])
 	for i, c := range r.cars {
 		s := c.solid
-		s.Gates.Follow(r.track, s.from, s.pos())
+		before, pos := s.Gates.Progress, s.pos()
+		moved := s.Gates.Follow(r.track, s.from, pos)
+		s.crossing = progress.LineCrossing(r.track, &before, moved, s.from, pos)
 		if s.Gates.Safe.Past > progress.SafeStep && r.world.Trouble(i) == physics.NoTrouble {
 			r.secure(c)
 		}

@@ -532,3 +532,28 @@ func TestPinnedRaceOverJumpsAndLoops(t *testing.T) {
 	assert.True(t, r.Results()[1].Finished)
 	assert.Equal(t, "e23dee7d0f30ccc5", r.Hash().String())
 }
+
+func TestALapIsTimedAlikeAtAnyRateThoughTheRouteTurnsOnTheLine(t *testing.T) {
+	road := parkPlan{}.build()
+	for _, left := range []float64{-6, 6} {
+		var poses []sim.Pose
+		o := fly(laps(1), road, []race.Rule{watcher(func(t *race.Tower) { poses = append(poses, t.Cars()[0].Pose()) })}, arc(0, parkLap+20, left))
+		poses = append(poses, o.car(0).Pose)
+		o.drones[0].speed = 8 // so that it spends whole ticks in the corner
+		want := o.until(t, race.Finished, 2*time.Minute).Time
+		for range 10 { // it goes straight on
+			last := poses[len(poses)-1]
+			poses = append(poses, sim.Pose{Pos: last.Pos.AddScaled(last.Vel, sim.Dt), Rot: last.Rot, Vel: last.Vel})
+		}
+		for _, every := range []int{2, 3, 5, 7} {
+			r := must(race.New(laps(1), road, proxyEntries(t, physics.ProxyConfig{Length: 4, Width: 2, TopSpeed: 50}, 1)))
+			for tick, pose := range poses {
+				if tick%every == 0 {
+					require.NoError(t, r.Report(0, race.Report{Handover: 1, Tick: sim.Tick(tick), Pose: pose}))
+				}
+				r.Step(nil)
+			}
+			assert.InDelta(t, want.Seconds(), r.Results()[0].Time.Seconds(), 0.001, "%v m to the left, every %d ticks", left, every)
+		}
+	}
+}

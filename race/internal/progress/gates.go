@@ -96,6 +96,31 @@ func (g *Gates) RespawnFor(t *track.Track, reached Mark) (pose sim.Pose, moved f
 	return pose, moved
 }
 
+// LineCrossing returns the share of a straight move at which a car reached the line, or zero. The move took it
+// some metres along the road from its progress before. Its distances would not tell, for they stand still round
+// the outside of a corner of the route, and leap on the inside.
+func LineCrossing(t *track.Track, before *track.Progress, moved float64, from, to sim.Vec3) float64 {
+	const rounding = 1e-9 // m
+	if toLine := t.Length() - before.Spot.Distance; toLine <= 0 || moved < toLine-rounding {
+		return 0
+	}
+	const halvings = 24
+	short, past := 0.0, 1.0
+	for range halvings {
+		middle := float64((short + past) / 2)
+		reached := t.Advance(*before, from, from.Lerp(to, middle)).Spot.Distance
+		if t.Open() && reached >= t.Length() || !t.Open() && reached < before.Spot.Distance && t.Gap(before.Spot.Distance, reached) > 0 {
+			past = middle
+		} else {
+			short = middle
+		}
+	}
+	if past == 1 { // the car did not get there by this path
+		return 0
+	}
+	return past
+}
+
 // To returns how far along the road a spot near the mark is from the car.
 func (m Mark) To(t *track.Track, spot track.Spot) float64 {
 	return t.Gap(m.Spot.Distance, spot.Distance) - m.Past

@@ -64,6 +64,15 @@ func (s *Sheet) CrossAt(clock time.Duration) bool {
 	return len(s.crossings) > 0
 }
 
+// CrossedAt says at what share of the step a car crossed the line, where that is known better than from its spots.
+func (s *Sheet) CrossedAt(c *Car, clock time.Duration, share float64) {
+	for i := range s.crossings {
+		if s.crossings[i].car == c {
+			s.crossings[i].time = before(clock, 1-share)
+		}
+	}
+}
+
 // Crossed reports whether a car has crossed the line in this step, to complete a lap or perhaps its race.
 func (s *Sheet) Crossed(c *Car) bool {
 	return slices.ContainsFunc(s.crossings, func(crossed crossing) bool { return crossed.car == c })

@@ -24,9 +24,9 @@ type Held struct {
 // Home reports whether the car has done all the laps that the race has, although it may be waiting for the flag.
 func (s *Sheet) Home(c *Car) bool { return s.Config.Laps > 0 && c.Counted >= s.Config.Laps }
 
-// Reach moves a running car some metres along the road to a spot, between two race times. It
-// times the splits and the lap that this completes. The events are valid until the next call to the sheet.
-func (s *Sheet) Reach(c *Car, spot track.Spot, moved float64, from, to time.Duration) []Event {
+// Reach moves a running car some metres along the road to a spot, between two race times. It times the splits and the
+// lap that this completes, which ends at the time line unless that is zero. The events are valid until the next call to the sheet.
+func (s *Sheet) Reach(c *Car, spot track.Spot, moved float64, from, to, line time.Duration) []Event {
 	open := s.Config.Track.Open()
 	s.Put(c, spot, moved)
 	reached := float64(float64(c.Lap)*c.length) + spot.Distance
@@ -52,7 +52,7 @@ func (s *Sheet) Reach(c *Car, spot track.Spot, moved float64, from, to time.Dura
 		if c.Lap <= c.Counted {
 			break
 		}
-		events = append(events, c.timeLap(timeAt(c.length)))
+		events = append(events, c.timeLap(cmp.Or(line, timeAt(c.length))))
 		s.hold(c)
 	}
 	s.events = events

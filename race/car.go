@@ -92,9 +92,7 @@ func (r *Race) enter(entry Entry) error {
 	r.referee.Add(referee.Car{Number: c.Number, Vehicle: entry.Vehicle, Spec: &c.spec, Body: c.body, Spot: &c.Spot})
 	r.setup.enter(entry.Name, entry.Class, c.model(), entry.Human)
 	r.cars = append(r.cars, c)
-	if c.solid != nil {
-		r.solids = append(r.solids, c)
-	}
+	r.hasSolids = r.hasSolids || c.solid != nil
 	r.inputs = append(r.inputs, physics.Input{})
 	r.logged = append(r.logged, physics.Input{})
 	r.orders = append(r.orders, world.Orders{})

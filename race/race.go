@@ -39,6 +39,8 @@ type Race struct {
 	config    *Config // the setup's
 	pinned    bool    // it was built with a Version
 	commanded bool    // it has been given a command, or restored
+	hasSolids bool    // it simulates some car in three dimensions
+	onMesh    bool    // it does so with all, on the track's mesh, and their spots go by the gates
 	switches  version.Switches
 	ticks     intervals
 	track     *track.Track
@@ -51,8 +53,6 @@ type Race struct {
 	err    error
 
 	world   world.World
-	onMesh  bool   // the world is in three dimensions, and the cars' spots go by the gates
-	solids  []*car // those that it simulates in three dimensions
 	sheet   progress.Sheet
 	referee *referee.Referee
 	poses   *referee.Poses // nil unless the cars are proxies
@@ -256,11 +256,8 @@ func (r *Race) afterMoving(events []Event, first int) []Event {
 	if r.poses == nil {
 		r.sheet.Move(r.spots, clock, s.Phase == Racing)
 	}
-	for _, c := range r.solids {
-		if share := c.solid.crossing; share > 0 {
-			r.sheet.CrossedAt(&c.Car, clock, share)
-		}
-		events = r.watchSolid(c, events)
+	if r.hasSolids {
+		events = r.watchSolids(events)
 	}
 	switch {
 	case s.Phase != Racing && s.Ending:

@@ -34,14 +34,8 @@ func (t *trouble) validate() error {
 
 // respawnCars puts back on the road those that are due.
 func (r *Race) respawnCars(events []Event) []Event {
-	for _, c := range r.solids {
-		switch {
-		case !c.solid.Helpless:
-		case c.canRespawn(r.state.Phase):
-			c.Respawning = true
-		default: // outside its race, that counts for nothing
-			r.putBack(c)
-		}
+	if r.hasSolids {
+		r.fetchHelpless()
 	}
 	for _, c := range r.cars {
 		if !c.Respawning || c.proxy != nil { // which is put back once its reports have been judged
@@ -61,6 +55,19 @@ func (r *Race) respawnCars(events []Event) []Event {
 		r.handOver(c)
 	}
 	return events
+}
+
+// fetchHelpless has each solid that cannot go on put back. Outside its race, that counts for nothing.
+func (r *Race) fetchHelpless() {
+	for _, c := range r.cars {
+		switch {
+		case c.solid == nil || !c.solid.Helpless:
+		case c.canRespawn(r.state.Phase):
+			c.Respawning = true
+		default:
+			r.putBack(c)
+		}
+	}
 }
 
 // noteRespawn counts a respawn, the race's or an engine's, and makes the car a ghost.

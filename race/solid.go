@@ -124,6 +124,20 @@ func (s *solid) nearGround(ground *mesh.Mesh) bool {
 	return found && !hit.Material.Reset
 }
 
+// watchSolids sees where the step has left each solid, once the sheet has its spot.
+func (r *Race) watchSolids(events []Event) []Event {
+	for _, c := range r.cars {
+		if c.solid == nil {
+			continue
+		}
+		if share := c.solid.crossing; share > 0 {
+			r.sheet.CrossedAt(&c.Car, r.clock(), share)
+		}
+		events = r.watchSolid(c, events)
+	}
+	return events
+}
+
 // watchSolid tells of a missed gate, and calls for a car that cannot go on to be put back.
 func (r *Race) watchSolid(c *car, events []Event) []Event {
 	s := c.solid

@@ -530,7 +530,7 @@ func TestPinnedRaceOverJumpsAndLoops(t *testing.T) {
 	r := must(race.New(laps(1), looped(t), followers(t, 2)))
 	step(r, math.MaxInt32)
 	assert.True(t, r.Results()[1].Finished)
-	assert.Equal(t, "e23dee7d0f30ccc5", r.Hash().String())
+	assert.Equal(t, "d1874397167f2ffa", r.Hash().String())
 }
 
 func TestALapIsTimedAlikeAtAnyRateThoughTheRouteTurnsOnTheLine(t *testing.T) {

@@ -1,4 +1,4 @@
-// Measures a rollback of eight rigid cars in the WebAssembly, in Node, at a round trip of 200 ms.
+// Measures the CPU time of a rollback of eight rigid cars in the WebAssembly, in Node, at a round trip of 200 ms.
 
 import { connect } from 'racekit';
 import { Engine } from '../src/engine.js';
@@ -13,7 +13,8 @@ const times = { rollback: [], frame: [], mesh: [] };
 const { call } = Engine.prototype;
 let stale = false;
 Engine.prototype.call = function (request) {
-  const began = performance.now(), reply = call.call(this, request), took = performance.now() - began;
+  const began = process.cpuUsage(), reply = call.call(this, request), { user, system } = process.cpuUsage(began);
+  const took = (user + system) / 1000;
   const advances = request.view || request.advance;
   if (request.fetched) times.mesh.push(took);
   if (request.receive) times.frame.push(took);

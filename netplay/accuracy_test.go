@@ -199,7 +199,11 @@ func (a *accuracy) measure(t *testing.T, vehicle string, field int, weather nets
 	defer server.mu.Unlock()
 	for _, p := range pictures {
 		for car, real := range server.cars[p.tick] {
-			miss := p.poses[car].Pos.Sub(real.Pos).Len()
+			off := p.poses[car].Pos.Sub(real.Pos)
+			miss := off.Plan().Len()
+			if vehicle == "rigid" {
+				miss = off.Len()
+			}
 			if car == p.car {
 				a.own = append(a.own, miss)
 			} else if real.Pos.Sub(server.cars[p.tick][p.car].Pos).Len() < 30 {

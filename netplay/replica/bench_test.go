@@ -145,3 +145,23 @@ func BenchmarkPicture(b *testing.B) {
 		})
 	}
 }
+
+func TestTheTimeTakenToBuildAMeshIsNotTakenForADeadLink(t *testing.T) {
+	recorded := record(t, fields()["rigid"], 0)
+	r := must(replica.New(replica.DefaultConfig("here")))
+	require.NoError(t, r.Join(wire.Join{Way: wire.JoinHost}))
+	r.Advance(0)
+	r.Opened(0, "", false)
+	for _, data := range slices.Concat(recorded.messages...) {
+		r.Receive(0, data)
+	}
+	r.Advance(0)
+	r.Fetched(0, recorded.ground, nil)
+	r.Advance(3 * time.Second)
+	var kinds []replica.TaskKind
+	for task := r.Next(); task.Kind != replica.Idle; task = r.Next() {
+		kinds = append(kinds, task.Kind)
+	}
+	assert.Contains(t, kinds, replica.Fetch)
+	assert.NotContains(t, kinds, replica.HangUp)
+}

@@ -60,6 +60,7 @@ type link struct {
 	heard, sent, pinged time.Duration
 	welcomed, worked    bool
 	asking              bool          // for a seat
+	stalled             bool          // by building a mesh, for which the server's silence is not to be blamed
 	redirected          bool          // to this URL
 	report              wireform.Ping // what the next ping is to tell the server
 }
@@ -167,6 +168,9 @@ var errDialTimeout = errors.New("the server did not answer in time")
 // watchLink dials when that is due, and gives up on a server that is silent.
 func (r *Replica) watchLink() {
 	l, d := &r.link, &r.dialer
+	if l.stalled {
+		l.heard, l.stalled = r.now, false
+	}
 	switch silence := r.now - l.heard; {
 	case l.phase == down:
 		if r.err == nil && r.now >= d.due && len(r.tasks) < maxTasks {

@@ -83,6 +83,7 @@ func (r *Replica) Fetched(now time.Duration, ground *mesh.Mesh, failure error) {
 		return
 	}
 	m.kept = appendRecent(m.kept, ground, keptMeshes)
+	r.link.stalled = true
 	if wanted {
 		r.race.takeMesh()
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/matching"
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -61,6 +62,7 @@ func (c Config) Validate() error {
 			check.Range("Seats", m.Seats, 1, maxSeats),
 			check.Range("MinSeats", m.MinSeats, 0, m.Seats),
 			check.That(!m.NoBots || !m.Fill && m.MinSeats == 0, "Fill and MinSeats need bots, and it has NoBots"),
+			check.Range("SkillRange", m.SkillRange, 0, matching.AnySkill),
 			check.Range("Empty", m.Empty, time.Millisecond, longestTimer),
 			check.Range("Spectators", m.Spectators, 0, 1000),
 			check.Range("SpectatorDelay", m.SpectatorDelay, 0, 5*time.Minute),
@@ -100,6 +102,9 @@ type Mode struct {
 	Rookies bool
 	// Ranked makes its quick rooms give [Room.Entries] for a leaderboard.
 	Ranked bool
+	// SkillRange, if it is not zero, matches quick rooms by their players' Skill. A room accepts a player who is within this
+	// of its people's mean. The range grows by as much again every 2 s, and takes in everybody for the last 3 s before the start.
+	SkillRange int
 	// Empty closes a room that has had nobody connected for this long.
 	Empty time.Duration
 

@@ -54,7 +54,7 @@ func (l *Lobby) roomWith(m *Mode, s state) (*Room, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Room{lobby: l, mode: m, game: game, bareType: bareType(game), state: s, due: s.Now}, nil
+	return &Room{lobby: l, mode: m, game: game, bareType: bareType(game), state: s, due: s.Now, startsAt: never}, nil
 }
 
 func (l *Lobby) add(r *Room) {
@@ -75,15 +75,7 @@ func (l *Lobby) reindex(r *Room) {
 		return
 	}
 	l.setListed(r, s.Listed && s.Phase == Waiting)
-	key := pool{s.Mode, s.Bracket}
-	open := slices.DeleteFunc(l.gathering[key], func(other *Room) bool { return other == r })
-	if s.Kind == Quick && s.Phase == Waiting {
-		open = append(open, r)
-	}
-	l.gathering[key] = open
-	if len(open) == 0 {
-		delete(l.gathering, key)
-	}
+	l.requeue(r)
 	if s.Phase == Closed {
 		delete(l.byCode, s.Code)
 	}

@@ -25,7 +25,7 @@ type Game interface {
 	SetPresence(seat int, p Presence)
 	// Advance lets time pass during play, and appends what happened. An error closes the room.
 	Advance(elapsed time.Duration, events []Event) ([]Event, error)
-	// Scores is nil until play is over. It has one for each seat that played.
+	// Scores is nil until play is over. It has one for each seat that played. Of those with equal points, give the better first.
 	Scores() []Score
 }
 
@@ -47,6 +47,8 @@ type Field struct {
 	// Match is the game's id, which no other has. See [Result].
 	Match   string
 	Players []Player // by seat; zero where there is no person
+	// Skills is nil unless the room is matched by skill. It has each person's by seat, and for each bot the skill to drive at.
+	Skills []int
 }
 
 // Score is how one seat did.
@@ -60,4 +62,6 @@ type Score struct {
 	Estimated bool `since:"3"`
 	// Unranked keeps a score off the leaderboard even if it is Earned, as for a car that completed no lap.
 	Unranked bool `since:"3"`
+	// Skill is the one at which a bot has driven, if the game knows. People are rated only against bots that have one.
+	Skill int `since:"3"`
 }

@@ -24,6 +24,7 @@ func (r *Room) Hold(limit time.Duration) {
 	if game, ok := ability[holdable](r); ok && s.Phase == Playing {
 		game.SetHeld(true)
 	}
+	r.lobby.requeue(r)
 	r.announce(Changed, NoSeat)
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/matching"
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -24,9 +25,9 @@ type Lobby struct {
 	rooms         []*Room
 	byReservation map[string]*Room
 	byID, byCode  map[string]*Room
-	listed        []*Room          // in order of id
-	gathering     map[pool][]*Room // the waiting quick rooms
-	scratch       []byte           // for saving a game
+	listed        []*Room                         // in order of id
+	gathering     map[pool]*matching.Queue[*Room] // the waiting quick rooms
+	scratch       []byte                          // for saving a game
 }
 
 // New returns an empty lobby. Its codes, tokens and seeds come from source, which
@@ -38,7 +39,8 @@ func New(config Config, source io.Reader, now time.Time) (*Lobby, error) {
 	config.Modes = slices.Clone(config.Modes)
 	return &Lobby{
 		config: config, source: source, now: now,
-		byID: map[string]*Room{}, byCode: map[string]*Room{}, byReservation: map[string]*Room{}, gathering: map[pool][]*Room{},
+		byID: map[string]*Room{}, byCode: map[string]*Room{}, byReservation: map[string]*Room{},
+		gathering: map[pool]*matching.Queue[*Room]{},
 	}, nil
 }
 
@@ -80,6 +82,7 @@ func (l *Lobby) Listed() []*Room { return slices.Clone(l.listed) }
 func (l *Lobby) Invited(code string) *Room { return l.byCode[CleanCode(code)] }
 
 // Quick seats a player in a mode's open quick room of their bracket, or else in a new one. A rookie gets a rookie room.
+// If the mode has a SkillRange, the room is the nearest in skill that accepts the player: see [Lobby.Regroup].
 // A player whose seat is being held in a waiting room gets it back. One who is connected to it is matched elsewhere.
 func (l *Lobby) Quick(mode string, p Player) (Ticket, error) {
 	m, err := l.mode(mode)
@@ -94,28 +97,13 @@ func (l *Lobby) Quick(mode string, p Player) (Ticket, error) {
 	case m.Rookies && p.Rookie:
 		return l.open(m, Rookie, p)
 	}
-	for _, r := range l.gathering[pool{mode, p.Bracket}] {
-		if held := r.seatWhere(p.ID, (*seat).held); held != NoSeat {
-			return r.reconnect(held), nil
-		}
+	if r, held := l.heldSeat(m, p); held != NoSeat {
+		return r.reconnect(held), nil
 	}
 	if r := l.gather(m, p); r != nil {
 		return r.join(p)
 	}
 	return l.open(m, Quick, p)
-}
-
-// pool is the quick rooms that a player may be matched into.
-type pool struct{ mode, bracket string }
-
-// gather returns an open quick room with seats for all of some players, or nil.
-func (l *Lobby) gather(m *Mode, players ...Player) *Room {
-	for _, r := range l.gathering[pool{m.Name, players[0].Bracket}] {
-		if !l.draining && r.refusal(players...) == nil {
-			return r
-		}
-	}
-	return nil
 }
 
 // Host opens a private room, with the player as its host. The room's view has the invite code.

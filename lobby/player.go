@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/matching"
 	"github.com/racekit-go/racekit/internal/names"
 	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/sim"
@@ -25,6 +26,8 @@ type Player struct {
 	Loadout Loadout `since:"2"`
 	// Bracket keeps quick rooms apart: a player meets only those in the same one.
 	Bracket string `since:"2"`
+	// Skill is the player's rating, within a million of zero, for a mode that has a SkillRange.
+	Skill int `since:"3"`
 }
 
 // Loadout is what a player races with. Everybody in the room sees it.
@@ -125,6 +128,7 @@ func (m *Mode) admit(p Player) (_ Player, err error) {
 	if err := check.First("lobby",
 		check.Range("the length of the player's ID", len(p.ID), 0, scoring.MaxPlayerBytes),
 		checkText("Role", p.Role, MaxLabel), checkText("Bracket", p.Bracket, MaxLabel),
+		check.Range("Skill", p.Skill, -matching.MaxSkill, matching.MaxSkill),
 	); err != nil {
 		return p, err
 	}

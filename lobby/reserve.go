@@ -17,7 +17,7 @@ const longestWait, longestQuickWait = 24 * time.Hour, time.Minute
 // Reservation asks for seats for players who are to race together.
 type Reservation struct {
 	// Room is the id of a waiting room to seat them in. If it is empty, they get a room of Mode and Kind:
-	//   - Quick: a party, among strangers of the first player's bracket.
+	//   - Quick: a party, among strangers of the first player's bracket and of the party's mean skill.
 	//   - Private: a new room, which the first player hosts and to which they can invite others.
 	//   - Booked: a new room for these players alone, as a matchmaker or a tournament needs.
 	Room, Mode string
@@ -30,14 +30,14 @@ type Reservation struct {
 	// The next three are for a new private or booked room.
 	Options Command // given to its game first, if it is set
 	Bots    int     // beyond any that the mode needs or puts in a private room
-	Ranked  bool    // a booked room's results go on the mode's leaderboard
+	Ranked  bool    // a booked room's results go on the mode's leaderboard, and are rated
 
 	// Key, of up to 64 bytes, is your own name for the reservation. You need one only to book
 	// two rooms for the same players at once, or to repeat a reservation whose players have no ids.
 	Key string
 }
 
-// ID returns what a reservation shares with its repeats: its Key, or else a hash of all but its Wait.
+// ID returns what a reservation shares with its repeats: its Key, or else a hash of all but its Wait and its players' Skill.
 // It is empty if there is no Key and no player has an id, as a repeat cannot then be told from other people.
 func (asked Reservation) ID() string {
 	if asked.Key != "" || !slices.ContainsFunc(asked.Players, func(p Player) bool { return p.ID != "" }) {
@@ -45,6 +45,10 @@ func (asked Reservation) ID() string {
 	}
 	const hashBytes = 12
 	asked.Wait = 0
+	asked.Players = slices.Clone(asked.Players)
+	for i := range asked.Players {
+		asked.Players[i].Skill = 0
+	}
 	sum := sha256.Sum256(fmt.Appendf(nil, "%#v %#v", asked.Options, asked.withoutOptions()))
 	return base64.RawURLEncoding.EncodeToString(sum[:hashBytes])
 }
@@ -218,7 +222,7 @@ func (l *Lobby) vet(asked *Reservation) (*Mode, []Player, error) {
 		check.That(asked.Bots == 0 || !m.NoBots, "it has Bots, and this mode has none"),
 		check.Range("Bots", asked.Bots, 0, m.Seats-len(asked.Players)),
 		check.That(isNew || asked.Options == nil && asked.Bots == 0, "Options and Bots are for a new private or booked room"),
-		check.That(!asked.Ranked || isNew && asked.Kind == Booked && m.Ranked, "Ranked is for a new booked room of a ranked mode"),
+		check.That(!asked.Ranked || isNew && asked.Kind == Booked && (m.Ranked || m.SkillRange > 0), "Ranked is for a new booked room of a ranked mode"),
 	); err != nil {
 		return nil, nil, err
 	}

@@ -44,6 +44,8 @@ type Room struct {
 	bareType reflect.Type
 	// due is the room's time at which a timer next runs out, or earlier.
 	due time.Duration
+	// startsAt is the room's time at which it is to start if nothing changes, or never.
+	startsAt time.Duration
 }
 
 type state struct {
@@ -198,7 +200,7 @@ func (r *Room) start() {
 	}
 	r.nameAndEquipBots()
 	r.shortenReservations()
-	field := Field{Kind: s.Kind, Day: s.Day, Seed: s.nextSeed(), Seats: r.appendSeats(nil), Match: s.Match, Players: r.Players()}
+	field := Field{Kind: s.Kind, Day: s.Day, Seed: s.nextSeed(), Seats: r.appendSeats(nil), Match: s.Match, Players: r.Players(), Skills: r.skills()}
 	if err := r.game.Start(field); err != nil {
 		r.fail(err)
 		return

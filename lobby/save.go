@@ -7,6 +7,7 @@ import (
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/codec"
+	"github.com/racekit-go/racekit/internal/matching"
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -79,6 +80,9 @@ func (s *state) validate() error {
 		times = append(times, seat.Since)
 		if seat.Occupant > Human || seat.Presence > Left {
 			return check.Invalid("a seat's occupant or presence is unknown")
+		}
+		if err := check.Range("a player's skill", seat.Player.Skill, -matching.MaxSkill, matching.MaxSkill); err != nil {
+			return err
 		}
 		if seat.Reserved < 0 || seat.Reserved > longestTimer || seat.reserved() && seat.Presence != Reconnecting {
 			return check.Invalid("a seat's reservation is out of range, or is for a player who is not awaited")

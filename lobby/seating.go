@@ -176,10 +176,15 @@ func (r *Room) connect(i int) Ticket {
 	seat := &s.Seats[i]
 	seat.Epoch = s.LastEpoch
 	seat.stopWaiting()
-	t := Ticket{Room: r, Seat: i, Token: r.token(i), epoch: s.LastEpoch}
+	t := r.ticket(i)
 	r.releaseIfAllBack()
 	r.settle()
 	return t
+}
+
+// ticket returns that of a seat's present connection.
+func (r *Room) ticket(seat int) Ticket {
+	return Ticket{Room: r, Seat: seat, Token: r.token(seat), epoch: r.state.Seats[seat].Epoch}
 }
 
 func (r *Room) token(seat int) string { return r.state.ID + r.state.Seats[seat].Secret }

@@ -10,14 +10,17 @@ import (
 func (r *Room) settle() {
 	defer r.contain()
 	s := &r.state
-	r.due = never
+	r.due, r.startsAt = never, never
 	if s.Phase == Closed {
 		return
 	}
 	r.endGraces()
 	r.chooseHost()
 	if s.Phase == Waiting && s.HoldLeft == 0 && r.count((*seat).belongs) > 0 {
-		if left, due := r.startsIn(); due && r.passedOrWake(s.Now+left) {
+		if left, due := r.startsIn(); due {
+			r.startsAt = s.Now + left
+		}
+		if r.passedOrWake(r.startsAt) {
 			r.start()
 			r.endGraces() // as a private room's longer grace is over
 		}
@@ -28,6 +31,9 @@ func (r *Room) settle() {
 		if s.Phase != Finished || s.Abandoned || r.passedOrWake(spectatorsSeeEnd) {
 			r.Close()
 		}
+	}
+	if s.Phase == Waiting {
+		r.lobby.requeue(r)
 	}
 }
 

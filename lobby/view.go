@@ -24,6 +24,8 @@ type View struct {
 	Bracket  string
 	// NewHostIn is how long a host who is away has left before another player takes over, or else zero.
 	NewHostIn time.Duration
+	// A waiting room that is matched by skill accepts players within SkillRange of Skill. In any other room both are zero.
+	Skill, SkillRange int
 }
 
 // View fills v, reusing its slice. The game has a view of its own.
@@ -41,6 +43,10 @@ func (r *Room) View(v *View) {
 		v.Joinable = (s.Kind == Quick || s.Kind == Private) && !r.lobby.draining && r.vacancy() != NoSeat
 		if left, due := r.startsIn(); due {
 			v.StartsIn = left
+		}
+		v.SkillRange = r.skillRange()
+		if v.SkillRange > 0 {
+			v.Skill = r.skill()
 		}
 	}
 }

@@ -305,7 +305,7 @@ func (c trappedCluster) Book(_ context.Context, _, _, room string, _ time.Durati
 	return room, c.meet("Book")
 }
 
-func (c trappedCluster) Gathering(string, string) []string {
+func (c trappedCluster) Gathering(string, string) []host.Summary {
 	_ = c.meet("Gathering")
 	return nil
 }

@@ -199,7 +199,7 @@ func (soleHost) List(context.Context) ([]host.Summary, error)             { retu
 func (soleHost) Book(_ context.Context, _, _, room string, _ time.Duration) (string, error) {
 	return room, nil
 }
-func (soleHost) Gathering(string, string) []string                   { return nil }
+func (soleHost) Gathering(string, string) []host.Summary             { return nil }
 func (soleHost) Ask(context.Context, string, []byte) ([]byte, error) { return nil, wire.ErrNoRoom }
 
 // refusingStore fails to save for as long as it has a reason.

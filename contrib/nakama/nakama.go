@@ -59,6 +59,9 @@ func (c Config) Validate() error {
 	case c.BoardDays < 0 || c.BoardDays > 36500:
 		return fmt.Errorf("nakama: Config: %w: BoardDays is %d; it must be from 0 to 36500", sim.ErrInvalid, c.BoardDays)
 	}
+	if i := slices.IndexFunc(c.Lobby.Modes, func(m lobby.Mode) bool { return m.SkillRange != 0 }); i >= 0 {
+		return fmt.Errorf("nakama: Config: %w: mode %q has a SkillRange, and matches are not found by skill: use Nakama's matchmaker", sim.ErrInvalid, c.Lobby.Modes[i].Name)
+	}
 	return c.Lobby.Validate()
 }
 

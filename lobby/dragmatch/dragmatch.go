@@ -69,6 +69,21 @@ type lane struct {
 
 	Presses  int `since:"3"` // that the player has made in this run
 	Undriven int `since:"3"` // runs in which the player made no press, or fewer than the bot did
+	Skill    int `since:"3"` // of a bot that was picked by skill
+}
+
+// A middling bot stands for a newcomer's skill, and the weak and the strong for one skillStep below and above that.
+const middlingSkill, skillStep = 1500, 300
+
+// strengthFor returns the strength that is nearest to a skill, and the skill that it stands for.
+func strengthFor(skill int) (drag.Strength, int) {
+	switch {
+	case skill < middlingSkill-skillStep/2:
+		return drag.Weak, middlingSkill - skillStep
+	case skill > middlingSkill+skillStep/2:
+		return drag.Strong, middlingSkill + skillStep
+	}
+	return drag.Middling, middlingSkill
 }
 
 // Config returns the rules of the next match. One that was restored keeps its own: see [drag.Match.Config].
@@ -98,7 +113,18 @@ func (g *Game) Start(field lobby.Field) error {
 			lanes = append(lanes, lane{Seat: i, Name: seat.Name, Human: seat.Occupant == lobby.Human})
 		}
 	}
-	match, err := drag.New(*g.config, field.Seed, entriesOf(lanes))
+	entries := entriesOf(lanes)
+	for i, l := range lanes {
+		if l.Seat >= len(field.Skills) {
+			continue
+		}
+		strength, skill := strengthFor(field.Skills[l.Seat])
+		entries[i].Driver, _ = drag.NewBot(strength, field.Seed, i) // the strength is one of drag's
+		if !l.Human {
+			lanes[i].Skill = skill
+		}
+	}
+	match, err := drag.New(*g.config, field.Seed, entries)
 	if err != nil {
 		return err
 	}
@@ -211,7 +237,7 @@ func (g *Game) Scores() (scores []lobby.Score) {
 	for _, line := range log.Standings {
 		l := g.state.Lanes[line.Lane]
 		earned := log.Outcome != drag.Abandoned && !line.Out && 2*l.Undriven <= len(log.Runs)
-		scores = append(scores, lobby.Score{Seat: l.Seat, Points: line.Points, Earned: earned})
+		scores = append(scores, lobby.Score{Seat: l.Seat, Points: line.Points, Earned: earned, Skill: l.Skill})
 	}
 	return scores
 }

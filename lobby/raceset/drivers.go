@@ -15,7 +15,7 @@ type Assignment struct {
 	Track *track.Track
 	Spec  physics.Spec
 	Level ai.Level
-	Pace  float64 // as the host chose, or 1
+	Pace  float64 // as the host chose, or as suits the players' skill, or 1
 	Seed  uint64  // of this race
 	Seat  int
 }
@@ -27,6 +27,26 @@ func botFor(kind lobby.Kind, n int) ai.Character {
 		bot.Level = ai.Easy
 	}
 	return bot
+}
+
+// The skills of a hard AI at its least pace and at its full pace. People are rated against these, so their
+// ratings settle where the AI is as quick as they are. A newcomer's 1500 is between easy and medium in a truck.
+const slowestSkill, quickestSkill = 900, 2100
+
+// matchSkill has the AI drive the car at a skill, or as near to it as it can. A person's cover keeps its level, so that dropping gains nothing.
+func (d *driver) matchSkill(skill int) {
+	d.Skill = min(max(skill, slowestSkill), quickestSkill)
+	if d.Occupant == lobby.Bot {
+		d.Level = ai.Hard
+	}
+}
+
+// pace returns that of the driver's AI, given the one that was chosen for the set.
+func (d *driver) pace(chosen float64) float64 {
+	if d.Skill == 0 {
+		return chosen
+	}
+	return sim.Lerp(minPace, 1, sim.Clamp(float64(d.Skill-slowestSkill)/(quickestSkill-slowestSkill), 0, 1))
 }
 
 func rallyDriver(a Assignment) (race.Driver, error) {

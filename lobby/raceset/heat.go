@@ -69,6 +69,7 @@ type driver struct {
 	Heard    sim.Tick `since:"3"`
 	Reporter int      `since:"3"`
 	Cheated  bool     `since:"3"` // it has been disqualified for a serious violation
+	Skill    int      `since:"3"` // at which a set's AI drives the car, or zero if the room is not matched by skill
 
 	quiet sim.Tick `codec:"-"` // by which its rule commands so far are paid for
 }

@@ -58,7 +58,8 @@ func (s *Set) parts(grid []int) (race.Parts, error) {
 	rulesSeed := uint64(sim.NewRand(t.Seed, "rules", t.Number))
 	return s.config.Parts(s.tracks[t.Number-1], cars, rulesSeed, func(car int) Assignment {
 		seat := grid[car]
-		return Assignment{Level: s.drivers()[seat].Level, Pace: t.Options.Pace, Seed: driversSeed, Seat: seat}
+		d := &s.drivers()[seat]
+		return Assignment{Level: d.Level, Pace: d.pace(t.Options.Pace), Seed: driversSeed, Seat: seat}
 	})
 }
 

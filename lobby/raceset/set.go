@@ -103,6 +103,9 @@ func (s *Set) Start(field lobby.Field) error {
 			d.Level = botFor(field.Kind, bots).Level
 			bots++
 		}
+		if seat < len(field.Skills) && next.state.Options.Pace == 1 && s.config.Authority != Engine {
+			d.matchSkill(field.Skills[seat])
+		}
 		if d.enters() {
 			grid = append(grid, seat)
 		}
@@ -223,6 +226,9 @@ func (s *Set) score() []lobby.Score {
 		_, covered := s.Driven(score.Seat)
 		helped := covered > 0 && s.Authority() == Owner // an owner can drop for the hard parts, and take the car back
 		score.Unranked = (laps == 0 || helped) && !s.Heat.state.Converted || s.drivers()[score.Seat].Cheated
+		if d := &s.drivers()[score.Seat]; d.Occupant == lobby.Bot {
+			score.Skill = d.Skill
+		}
 		scores[i] = score
 	}
 	return scores

@@ -24,6 +24,7 @@ const (
 	kickCall
 	barCall
 	closeCall
+	receiveCall // see regroup.go
 )
 
 // call is something that a backend asks of one room. It goes between hosts as msgpack, and so does its answer.
@@ -45,6 +46,7 @@ type answer struct {
 	Error   *wire.Error
 	Details Details
 	Booking Booking
+	Seats   []int `since:"3"` // that a receiveCall has kept, one for each of the Booking's tokens
 }
 
 // call carries out a call here, or else on the host that has its room.
@@ -173,6 +175,8 @@ func (r *room) carryOut(c call, a *answer) error {
 		return room.Bar(c.Player)
 	case closeCall:
 		room.Close()
+	case receiveCall:
+		return r.receive(c.Players, a)
 	default:
 		return wire.ErrVersion
 	}

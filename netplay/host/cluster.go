@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/racekit-go/racekit/internal/matching"
 	"github.com/racekit-go/racekit/internal/units"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/raceset"
@@ -24,8 +25,9 @@ type Cluster interface {
 	Claim(ctx context.Context, room Summary) error
 	// Listed returns every host's listed rooms. Any player can cause a call, so it should be cheap.
 	Listed(ctx context.Context) ([]wire.Listing, error)
-	// Gathering returns the ids of a few open quick rooms for a party to try, the best first.
-	Gathering(mode, bracket string) (rooms []string)
+	// Gathering returns the open quick rooms that players may be sent to, the best for a party first. While
+	// rooms wait to be matched by skill it is called a few times a second, so it should be cheap.
+	Gathering(mode, bracket string) []Summary
 	// Book has a reservation's id lead to a room, for at least keep, unless it leads to another room than was.
 	// It does that in one step, and returns the room that the id then leads to. With was and room empty, it only looks.
 	Book(ctx context.Context, reservation, was, room string, keep time.Duration) (holder string, err error)
@@ -44,6 +46,8 @@ type Summary struct {
 	Bracket        string
 	Kind           lobby.Kind
 	Phase          lobby.Phase
+	// Offer is what other hosts need in order to match a waiting room by skill. A cluster passes it on as it is.
+	Offer matching.Offer
 }
 
 // Rooms returns a summary of each room that the host owns, in order of id.

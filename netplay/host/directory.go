@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/matching"
 	"github.com/racekit-go/racekit/lobby"
 )
 
@@ -27,6 +28,8 @@ type directory struct {
 	// pools has the shards where each pool's rooms are gathering, or one is about to open.
 	// Players go to the first, so that they meet. The next room opens on the emptiest shard.
 	pools map[pool][]*shard
+	// queues has the waiting rooms of each pool that is matched by skill. Those gather on every shard at once.
+	queues map[pool]*matching.Queue[*room]
 }
 
 func (d *directory) open(shards []*shard, maxRooms int) {
@@ -35,6 +38,7 @@ func (d *directory) open(shards []*shard, maxRooms int) {
 	d.byID, d.byCode = map[string]*room{}, map[string]*room{}
 	d.load = map[*shard]int{}
 	d.pools = map[pool][]*shard{}
+	d.queues = map[pool]*matching.Queue[*room]{}
 }
 
 func (d *directory) len() int {
@@ -68,6 +72,7 @@ func (d *directory) remove(r *room) {
 		delete(d.byCode, r.code)
 		d.load[r.shard]--
 	}
+	d.dequeue(r)
 }
 
 // room returns the one with an id, or nil. Take its shard's lock to use it.
@@ -102,6 +107,7 @@ func (d *directory) setGathering(key pool, s *shard, waiting bool) {
 type destination struct {
 	id, code string
 	pool     *pool
+	party    *party // in place of a pool that is matched by skill
 }
 
 // shardFor returns a destination's shard. For a room that does not exist, any shard's lobby gives the right refusal.
@@ -109,6 +115,9 @@ func (d *directory) shardFor(to destination) *shard {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if r := cmp.Or(d.byID[to.id], d.byCode[lobby.CleanCode(to.code)]); r != nil {
+		return r.shard
+	}
+	if r := d.nearest(to.party); r != nil {
 		return r.shard
 	}
 	if to.pool == nil {
@@ -158,6 +167,10 @@ func (h *Host) visit(ctx context.Context, to destination, do func(*shard) error)
 
 // refile tells the directory if a room has begun or ceased to gather players.
 func (s *shard) refile(r *room) {
+	if r.bySkill {
+		s.requeue(r)
+		return
+	}
 	gathering := r.quick && r.Room().Phase() == lobby.Waiting
 	if gathering == r.gathering {
 		return

@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -122,6 +123,9 @@ func (h *Host) Run(ctx context.Context) error {
 	background.Go(func() { h.keepRestoring(running, hung) })
 	for _, m := range h.preparedModes() {
 		background.Go(func() { h.keepPreparing(running, m) })
+	}
+	if slices.ContainsFunc(h.config.Lobby.Modes, func(m lobby.Mode) bool { return m.SkillRange > 0 }) {
+		background.Go(func() { h.keepRegrouping(running) })
 	}
 	h.watch(running)
 	h.refuseNewcomers()

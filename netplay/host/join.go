@@ -26,7 +26,7 @@ func (p *peer) join(ctx context.Context, j *wire.Join) error {
 		if err != nil {
 			return false, err
 		}
-		to := destinationOf(target, player.Bracket)
+		to := p.host.destinationOf(target, player)
 		if j.Way == wire.JoinWatch {
 			return false, p.host.visit(ctx, to, func(s *shard) error { return p.watch(s, j) })
 		}
@@ -38,10 +38,10 @@ func (p *peer) join(ctx context.Context, j *wire.Join) error {
 	})
 }
 
-func destinationOf(target wire.Join, bracket string) (to destination) {
+func (h *Host) destinationOf(target wire.Join, player lobby.Player) (to destination) {
 	switch target.Way {
 	case wire.JoinQuick:
-		to.pool = &pool{target.Mode, bracket}
+		to = h.quickDestination(target.Mode, player)
 	case wire.JoinCode:
 		to.code = target.Code
 	case wire.JoinToken:
@@ -87,7 +87,7 @@ func (p *peer) prepare(ctx context.Context, j *wire.Join, target wire.Join) (pla
 		return asked.Player, err
 	}
 	if j.Way != wire.JoinHost {
-		err = p.host.visit(ctx, destinationOf(target, ""), func(s *shard) error {
+		err = p.host.visit(ctx, p.host.destinationOf(target, asked.Player), func(s *shard) error {
 			r, err := s.find(j)
 			if err == nil {
 				asked.Mode = r.Mode().Name

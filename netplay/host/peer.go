@@ -28,6 +28,8 @@ type peer struct {
 	address string
 	out     outbox
 
+	// turn is a lock, held while a request is handled, and while the host moves the client to another room. Take it before a shard's.
+	turn  chan struct{}
 	stay  atomic.Pointer[stay]
 	heard atomic.Int64 // the host's age
 
@@ -54,7 +56,7 @@ func (h *Host) Serve(ctx context.Context, conn netplay.Conn, address string) {
 		h.serveMesh(ctx, request, address)
 		return
 	}
-	p := &peer{host: h, address: address}
+	p := &peer{host: h, address: address, turn: make(chan struct{}, 1)}
 	p.out = outbox{conn: conn, datagrams: datagrams, limit: h.config.MaxQueue, encoding: wire.JSON}
 	p.out.wake, p.out.done = make(chan struct{}, 1), make(chan struct{})
 	p.greeted = session.Client{Outlet: p, Encoding: wire.JSON, Datagrams: datagrams != nil}
@@ -90,6 +92,7 @@ func (h *Host) admit(p *peer) bool {
 
 func (h *Host) dismiss(p *peer, reason error) {
 	why := p.out.close(reason)
+	p.turn <- struct{}{} // for good, so that the client is moved no more
 	p.stay.Load().eventually(func(st *stay) {
 		if s := st.client.Session(); s != nil {
 			s.Detach(&st.client)

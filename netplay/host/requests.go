@@ -34,6 +34,8 @@ func (p *peer) handle(ctx context.Context, r *wire.Request, size int) error {
 		tally.hear(r.Ping)
 	}
 	p.heard.Store(p.host.age())
+	p.turn <- struct{}{}
+	defer func() { <-p.turn }()
 	var now, later question
 	err := p.locked(func(st *stay) (err error) {
 		now, later, err = p.take(&st.client, r)

@@ -62,7 +62,7 @@ func (h *Host) findOrPlace(ctx context.Context, r lobby.Reservation) (Booking, e
 		}
 	}
 	for _, room := range h.gathering(ctx, r) {
-		if b, err := h.reserveIn(ctx, room, o); err == nil {
+		if b, err := h.reserveIn(ctx, room.ID, o); err == nil {
 			return b, nil
 		}
 	}
@@ -75,17 +75,27 @@ func (h *Host) reserveIn(ctx context.Context, room string, o order) (Booking, er
 	return a.Booking, err
 }
 
-// gathering returns the rooms of a cluster that a party may try.
-func (h *Host) gathering(ctx context.Context, r lobby.Reservation) []string {
-	cluster := h.config.Cluster
-	if cluster == nil || r.Kind != lobby.Quick || len(r.Players) == 0 || !suitsOpenRoom(r) {
+// gathering returns the rooms of a cluster that a party may try. One that is matched by skill starts on this host, and is moved if need be.
+func (h *Host) gathering(ctx context.Context, r lobby.Reservation) []Summary {
+	const most = 4 // each may cost the party a call
+	if r.Kind != lobby.Quick || len(r.Players) == 0 || !suitsOpenRoom(r) || h.matchesBySkill(r.Mode) && !h.Draining() {
 		return nil
 	}
-	rooms, err := guard(ctx, h, "the cluster", requestTime, func(context.Context) ([]string, error) {
-		return cluster.Gathering(r.Mode, r.Players[0].Bracket), nil
+	rooms := h.clusterGathering(ctx, pool{r.Mode, r.Players[0].Bracket})
+	return rooms[:min(len(rooms), most)]
+}
+
+// clusterGathering returns none if there is no cluster, or it does not answer.
+func (h *Host) clusterGathering(ctx context.Context, key pool) []Summary {
+	cluster := h.config.Cluster
+	if cluster == nil {
+		return nil
+	}
+	rooms, err := guard(ctx, h, "the cluster", requestTime, func(context.Context) ([]Summary, error) {
+		return cluster.Gathering(key.mode, key.bracket), nil
 	})
-	if err != nil { // the party gets a room on this host
-		h.config.Logger.Error("finding a party a room", "error", err)
+	if err != nil && ctx.Err() == nil {
+		h.config.Logger.Error("finding the cluster's open rooms", "error", err)
 	}
 	return rooms
 }
@@ -123,7 +133,7 @@ func (h *Host) reserve(ctx context.Context, o order) (Booking, error) {
 func (h *Host) book(ctx context.Context, asked lobby.Reservation) (e effect, err error) {
 	to := destination{id: asked.Room}
 	if asked.Room == "" && asked.Kind == lobby.Quick && len(asked.Players) > 0 {
-		to.pool = &pool{asked.Mode, asked.Players[0].Bracket}
+		to = h.quickDestination(asked.Mode, asked.Players...)
 	}
 	var unsaved error
 	_, err = h.own(ctx, to, func(l *lobby.Lobby) (r *lobby.Room, err error) {

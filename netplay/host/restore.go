@@ -114,10 +114,7 @@ func (h *Host) place(ctx context.Context, id string, data []byte) error {
 		return wire.ErrUnavailable
 	}
 	err := h.guard(ctx, "a game that is being restored", storeTime, func(ctx context.Context) error {
-		if err := s.lockWithin(ctx.Done()); err != nil {
-			return err
-		}
-		return s.finish(func() error { return s.restore(ctx, data) })
+		return s.within(ctx, func() error { return s.restore(ctx, data) })
 	})
 	if errors.Is(err, hang.ErrHung) {
 		s.reportStall()

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/matching"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/netplay/session"
 	"github.com/racekit-go/racekit/netplay/wire"
@@ -23,11 +24,15 @@ type room struct {
 	id, code string
 	pool     pool
 	quick    bool
+	bySkill  bool  // it is a quick room of a mode that is matched by skill
+	opened   int64 // Unix nanoseconds
 	// summary is the latest that was made while the room was owned.
 	summary atomic.Pointer[Summary]
 	// tracks are the session's, for whoever looks for a mesh.
 	tracks   atomic.Pointer[[]*track.Track]
 	outgoing outgoing
+
+	offer matching.Offer // changed under both its shard's lock and the directory's
 
 	gathering, overran bool
 	// claimed is closed once the room is known to be this host's, or known not to be.
@@ -56,6 +61,8 @@ func (s *shard) admit(found *lobby.Room) (_ *room, opened bool, err error) {
 		return nil, false, err
 	}
 	r := &room{Session: session.New(s.lobby, found), shard: s, id: v.ID, code: v.Code, pool: pool{v.Mode, v.Bracket}, quick: v.Kind == lobby.Quick}
+	r.bySkill = r.quick && found.Mode().SkillRange > 0
+	r.opened = time.Now().UnixNano()
 	r.outgoing.evicted = make(chan struct{})
 	r.Observe = s.host.journal.observer()
 	s.rooms[found] = r
@@ -79,6 +86,7 @@ func (r *room) own() {
 func (r *room) summarise() {
 	r.Guard(func() {
 		summary := summarise(r.Room())
+		summary.Offer = r.offer
 		r.summary.Store(&summary)
 	})
 }
@@ -192,10 +200,7 @@ func (h *Host) Offer(ctx context.Context, id string, take func(checkpoint []byte
 }
 
 func (s *shard) offer(ctx context.Context, r *room, take func(checkpoint []byte) bool) error {
-	if err := s.lockWithin(ctx.Done()); err != nil {
-		return err
-	}
-	return s.finish(func() error {
+	return s.within(ctx, func() error {
 		if s.rooms[r.Room()] != r || !r.owned || r.unsaved == 0 || r.Err() != nil {
 			return nil
 		}

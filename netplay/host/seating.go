@@ -53,6 +53,7 @@ func (h *Host) own(ctx context.Context, to destination, find func(*lobby.Lobby) 
 		}
 		if r.claimed == nil {
 			summary := summarise(found)
+			summary.Offer = r.offer
 			claim = &summary
 			r.claimed = make(chan struct{})
 		}
@@ -115,7 +116,7 @@ func (p *peer) playAgain(ctx context.Context) error {
 		return err
 	}
 	old := p.stay.Load()
-	_, err = p.seat(ctx, destination{pool: &pool{room.Mode, player.Bracket}}, func(l *lobby.Lobby) (lobby.Ticket, error) { return l.Quick(room.Mode, player) })
+	_, err = p.seat(ctx, p.host.quickDestination(room.Mode, player), func(l *lobby.Lobby) (lobby.Ticket, error) { return l.Quick(room.Mode, player) })
 	if err != nil {
 		return err
 	}

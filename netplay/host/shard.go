@@ -36,6 +36,7 @@ type shard struct {
 	gathering         map[pool]int          // how many quick rooms are waiting
 	draining, stopped bool
 	events            []lobby.Event
+	view              lobby.View
 	scratch           []byte
 }
 
@@ -97,6 +98,14 @@ func (s *shard) catchUp() {
 // locked calls do with the lock held.
 func (s *shard) locked(do func() error) error {
 	s.lock()
+	return s.finish(do)
+}
+
+// within is locked, unless ctx is done while it has to wait.
+func (s *shard) within(ctx context.Context, do func() error) error {
+	if err := s.lockWithin(ctx.Done()); err != nil {
+		return err
+	}
 	return s.finish(do)
 }
 

@@ -88,6 +88,9 @@ func New(l *lobby.Lobby, room *lobby.Room) *Session {
 // Room returns the room.
 func (s *Session) Room() *lobby.Room { return s.room }
 
+// Clients yields each client that is attached, spectators too.
+func (s *Session) Clients(yield func(*Client) bool) { slices.Values(s.clients)(yield) }
+
 // Err returns the failure that closed the room, if one did.
 func (s *Session) Err() error { return cmp.Or(s.room.Err(), s.err) }
 

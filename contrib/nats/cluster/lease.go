@@ -10,6 +10,7 @@ import (
 
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/racekit-go/racekit/internal/matching"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/netplay/host"
 	"github.com/racekit-go/racekit/netplay/wire"
@@ -45,6 +46,8 @@ type lease struct {
 	Bracket string      `json:"bracket,omitempty"`
 	// Gathering is set for a quick room that can be joined.
 	Gathering bool `json:"gathering,omitempty"`
+	// Offer is set while the room is matched by skill.
+	Offer matching.Offer `json:"offer,omitzero"`
 	// A room that is listed has these.
 	HostName string `json:"host_name,omitempty"`
 	People   int    `json:"people,omitempty"`
@@ -57,8 +60,8 @@ func (l lease) exists() bool { return l.Epoch > 0 && !l.Ended }
 func (l lease) describing(s host.Summary) lease {
 	return lease{
 		Host: l.Host, Epoch: l.Epoch, Mode: s.Mode, Code: s.Code, Kind: s.Kind, Phase: s.Phase, Bracket: s.Bracket,
-		Gathering: s.Gathering,
-		HostName:  s.Listing.Host, People: s.Listing.People, Laps: s.Listing.Laps, Pace: s.Listing.Pace,
+		Gathering: s.Gathering, Offer: s.Offer,
+		HostName: s.Listing.Host, People: s.Listing.People, Laps: s.Listing.Laps, Pace: s.Listing.Pace,
 	}
 }
 
@@ -69,7 +72,7 @@ func (l lease) shut() lease {
 }
 
 func (l lease) summary(id string) host.Summary {
-	s := host.Summary{ID: id, Mode: l.Mode, Code: l.Code, Gathering: l.Gathering, Bracket: l.Bracket, Kind: l.Kind, Phase: l.Phase}
+	s := host.Summary{ID: id, Mode: l.Mode, Code: l.Code, Gathering: l.Gathering, Bracket: l.Bracket, Kind: l.Kind, Phase: l.Phase, Offer: l.Offer}
 	if l.People > 0 {
 		s.Listing = wire.Listing{Code: l.Code, Mode: l.Mode, Host: l.HostName, People: l.People, Laps: l.Laps, Pace: l.Pace}
 	}

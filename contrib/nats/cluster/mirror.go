@@ -193,7 +193,8 @@ func (m *mirror) orphans(held map[string]*holding) map[string]mirrored {
 
 // gathering returns the ids of the open quick rooms that a player may be sent to, this host's first. It passes over
 // a host that is much the busier, which would otherwise draw every player, unless this one is retiring.
-func (m *mirror) gathering(mode, bracket string, retiring bool) []string {
+// With offers set it keeps that host's rooms that are matched by skill, as they take only players who have found nobody nearer.
+func (m *mirror) gathering(mode, bracket string, retiring, offers bool) []string {
 	own := m.member(m.self).rooms
 	var here, elsewhere []string
 	for id, r := range m.open {
@@ -203,7 +204,7 @@ func (m *mirror) gathering(mode, bracket string, retiring bool) []string {
 			if !retiring {
 				here = append(here, id)
 			}
-		case m.takesRooms(r.Host) && (retiring || m.hosts[r.Host].rooms <= own+own/4+8):
+		case m.takesRooms(r.Host) && (retiring || offers && r.Offer.Range > 0 || m.hosts[r.Host].rooms <= own+own/4+8):
 			elsewhere = append(elsewhere, id)
 		}
 	}

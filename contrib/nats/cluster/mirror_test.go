@@ -36,17 +36,17 @@ func TestAQuickPlayerGoesToAnOpenRoomUnlessItsHostIsFarBusierOrFailing(t *testin
 	m := newMirror("a", longLease)
 	m.pass(1, "b")
 	m.takeLease("open", lease{Host: "b", Epoch: 1, Mode: "rally", Gathering: true}, 1)
-	assert.Equal(t, []string{"open"}, m.gathering("rally", "", false))
-	assert.Empty(t, m.gathering("drag", "", false))
-	assert.Empty(t, m.gathering("rally", "gold", false))
+	assert.Equal(t, []string{"open"}, m.gathering("rally", "", false, false))
+	assert.Empty(t, m.gathering("drag", "", false, false))
+	assert.Empty(t, m.gathering("rally", "gold", false, false))
 	m.pass(beatsOverdue)
-	assert.Empty(t, m.gathering("rally", "", false))
+	assert.Empty(t, m.gathering("rally", "", false, false))
 	m.pass(1, "b")
 	for i := range 20 {
 		m.takeLease(fmt.Sprint(i), lease{Host: "b", Epoch: 1}, 1)
 	}
-	assert.Empty(t, m.gathering("rally", "", false))
-	assert.Equal(t, []string{"open"}, m.gathering("rally", "", true), "a host that is retiring has no better")
+	assert.Empty(t, m.gathering("rally", "", false, false))
+	assert.Equal(t, []string{"open"}, m.gathering("rally", "", true, false), "a host that is retiring has no better")
 }
 
 func TestARetiringHostHasNoShareOfOrphansAndIsRelievedByTheIdlest(t *testing.T) {

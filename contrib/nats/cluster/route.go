@@ -59,7 +59,7 @@ func (r router) place(j wire.Join, bracket string) (url string) {
 		return ""
 	}
 	if j.Way == wire.JoinQuick && !j.Rookie {
-		if rooms := r.mirror.gathering(j.Mode, bracket, retiring); len(rooms) > 0 {
+		if rooms := r.mirror.gathering(j.Mode, bracket, retiring, false); len(rooms) > 0 {
 			if owner := r.mirror.open[rooms[0]].Host; owner != r.id {
 				return r.mirror.url(owner)
 			}
@@ -71,16 +71,17 @@ func (r router) place(j wire.Join, bracket string) (url string) {
 	return ""
 }
 
-func (r router) Gathering(mode, bracket string) []string {
-	const most = 4 // each may cost the party a call
+func (r router) Gathering(mode, bracket string) (rooms []host.Summary) {
 	retiring := r.retiring()
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if !r.informed() {
 		return nil
 	}
-	rooms := r.mirror.gathering(mode, bracket, retiring)
-	return rooms[:min(len(rooms), most)]
+	for _, id := range r.mirror.gathering(mode, bracket, retiring, true) {
+		rooms = append(rooms, r.mirror.open[id].summary(id))
+	}
+	return rooms
 }
 
 // otherHost is a host that is fit to be sent a room's clients and calls.

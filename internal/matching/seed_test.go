@@ -1,0 +1,3 @@
+package matching_test
+
+import _ "github.com/racekit-go/racekit/internal/seedtest"

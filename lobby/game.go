@@ -9,7 +9,8 @@ import (
 // Game is what a room plays. The room calls it, and never from two goroutines. A panic
 // in one of those calls closes that room alone; see [Room.Err].
 //
-// A game that also has a method SetHeld(bool) is told of [Room.Hold]. It can also be an [Usher],
+// A game that also has a method SetHeld(bool) is told of [Room.Hold], and one with Deserted(seat int) bool
+// is asked who has [Score.Quit], as a raceset.Heat is. It can also be an [Usher],
 // a [Doorkeeper], a [Listener], a [Concluder], a [Reporter] and a [Recorder], and embed a [Post]. Package session says how netplay plays it.
 // A game that embeds another Game keeps every ability of the inner game: see [As].
 type Game interface {
@@ -64,4 +65,7 @@ type Score struct {
 	Unranked bool `since:"3"`
 	// Skill is the one at which a bot has driven, if the game knows. People are rated only against bots that have one.
 	Skill int `since:"3"`
+	// Quit is set by the room, in a Rated [Result], for a person who is rated as the last: one who
+	// left before the flag, abandoned the game, or is to blame for a score that is not Earned or is Unranked.
+	Quit bool `since:"3"`
 }

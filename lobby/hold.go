@@ -18,7 +18,7 @@ func (r *Room) Hold(limit time.Duration) {
 	for i := range s.Seats {
 		if seat := &s.Seats[i]; seat.connected() {
 			seat.Presence = r.disconnect(i)
-			seat.Awaited = true
+			seat.Awaited, seat.Excused = true, true
 		}
 	}
 	if game, ok := ability[holdable](r); ok && s.Phase == Playing {

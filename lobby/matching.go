@@ -1,7 +1,6 @@
 package lobby
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -17,15 +16,19 @@ const (
 )
 
 // pool is the quick rooms that a player may be matched into.
-type pool struct{ mode, bracket string }
+type pool string
+
+// poolOf puts a byte between the two that no bracket has, as those are UTF-8.
+func poolOf(mode, bracket string) pool { return pool(mode + "\xff" + bracket) }
 
 // requeue brings a quick room's place in its pool up to date.
 func (l *Lobby) requeue(r *Room) {
 	s := &r.state
-	key := pool{s.Mode, s.Bracket}
-	queue := l.gathering[key]
-	switch {
-	case s.Kind != Quick || l.byID[s.ID] != r:
+	if s.Kind != Quick || l.byID[s.ID] != r {
+		return
+	}
+	key := poolOf(s.Mode, s.Bracket)
+	switch queue := l.gathering[key]; {
 	case s.Phase == Waiting:
 		if queue == nil {
 			queue = new(matching.Queue[*Room])
@@ -51,7 +54,7 @@ func (r *Room) heldIDs() (ids []string) {
 
 // heldSeat returns the seat that a waiting quick room keeps for a player, or NoSeat.
 func (l *Lobby) heldSeat(m *Mode, p Player) (*Room, int) {
-	if queue := l.gathering[pool{m.Name, p.Bracket}]; queue != nil {
+	if queue := l.gathering[poolOf(m.Name, p.Bracket)]; queue != nil {
 		if r := queue.Holding(p.ID); r != nil {
 			return r, r.seatWhere(p.ID, (*seat).held)
 		}
@@ -61,7 +64,7 @@ func (l *Lobby) heldSeat(m *Mode, p Player) (*Room, int) {
 
 // gather returns the open quick room of the nearest skill that accepts some players and has seats for them all, or nil.
 func (l *Lobby) gather(m *Mode, players ...Player) *Room {
-	queue := l.gathering[pool{m.Name, players[0].Bracket}]
+	queue := l.gathering[poolOf(m.Name, players[0].Bracket)]
 	if queue == nil || l.draining {
 		return nil
 	}
@@ -145,12 +148,11 @@ func (l *Lobby) Regroup(moved func(old, next Ticket)) {
 	if l.draining {
 		return
 	}
-	comparePools := func(a, b pool) int { return cmp.Or(cmp.Compare(a.mode, b.mode), cmp.Compare(a.bracket, b.bracket)) }
 	canMove := func(m matching.Move) bool {
 		return l.byID[m.To].refusal(l.byID[m.From].people()...) == nil
 	}
 	var moves []matching.Move
-	for _, key := range slices.SortedFunc(maps.Keys(l.gathering), comparePools) {
+	for _, key := range slices.Sorted(maps.Keys(l.gathering)) {
 		moves = append(moves, matching.Plan(l.offers(key), canMove)...)
 	}
 	var tickets [][2]Ticket

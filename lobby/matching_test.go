@@ -51,7 +51,7 @@ func (q *queue) wait(d time.Duration) {
 	for ; d > 0; d -= step {
 		q.now += step
 		for r := range q.Rooms() {
-			if _, started := q.started[r]; !started {
+			if q.started[r] == 0 {
 				r.Advance(step, nil)
 				if r.Phase() == lobby.Playing {
 					q.started[r] = q.now

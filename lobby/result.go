@@ -32,6 +32,8 @@ type Result struct {
 	Abandoned bool `since:"3"`
 	// Violations are in the order that they happened. See [Room.Violations].
 	Violations []Violation `since:"3"`
+	// Rated is set for a quick room, or one that was booked as Ranked, of a mode with a SkillRange. See [Result.Rating].
+	Rated bool `since:"3"`
 }
 
 // Reporter is a [Game] with more to say of its end than its scores.
@@ -48,11 +50,12 @@ func (r *Room) keepResult(scored bool) {
 	s := &r.state
 	s.Results = append(s.Results, Result{ // first, so that a panic in the game loses no more than its own part
 		Match: s.Match, Room: s.ID, Mode: s.Mode, Kind: s.Kind, Day: s.Day, EndedAt: s.EndedAt,
-		Seats: r.appendSeats(nil), Players: r.Players(), Scores: r.blankScores(), Abandoned: true,
+		Seats: r.appendSeats(nil), Players: r.Players(), Scores: r.blankScores(), Abandoned: true, Rated: r.bySkill(),
 	})
 	result := &s.Results[len(s.Results)-1]
 	result.Violations = r.Violations(0)
 	if !scored {
+		r.markQuitters(result)
 		return
 	}
 	result.Scores = slices.Clone(r.game.Scores())
@@ -62,6 +65,7 @@ func (r *Room) keepResult(scored bool) {
 		reporter.Report(result)
 		s.Abandoned = s.Abandoned || result.Abandoned
 	}
+	r.markQuitters(result)
 }
 
 // blankScores returns a score of nothing for each seat that played.

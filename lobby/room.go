@@ -81,8 +81,9 @@ type state struct {
 	Recordings int     `since:"2"` // of the latest game
 	Pieces     []Piece `since:"2"` // not yet delivered
 
-	Abandoned bool      `since:"3"` // the latest game was
-	Bookings  []booking `since:"3"`
+	Abandoned bool          `since:"3"` // the latest game was
+	Bookings  []booking     `since:"3"`
+	Ratings   []shownRating `since:"3"` // by seat, once the game has been rated
 }
 
 const never = time.Duration(math.MaxInt64)
@@ -200,6 +201,9 @@ func (r *Room) start() {
 	}
 	r.nameAndEquipBots()
 	r.shortenReservations()
+	for i := range s.Seats {
+		s.Seats[i].Excused = s.Seats[i].held()
+	}
 	field := Field{Kind: s.Kind, Day: s.Day, Seed: s.nextSeed(), Seats: r.appendSeats(nil), Match: s.Match, Players: r.Players(), Skills: r.skills()}
 	if err := r.game.Start(field); err != nil {
 		r.fail(err)
@@ -241,6 +245,7 @@ func (r *Room) reopen() {
 		}
 	}
 	r.fitSeats()
+	s.Ratings = nil
 	s.OpenedAt = s.Now
 	s.LastArrival = s.Now
 	s.LastActivity = s.Now

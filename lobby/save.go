@@ -104,6 +104,7 @@ func (s *state) validate() error {
 	return check.First("lobby",
 		check.Range("the length of the id", len(s.ID), 2*idBytes, 2*idBytes),
 		check.Range("the number of seats", len(s.Seats), 1, maxSeats),
+		check.That(len(s.Ratings) == 0 || len(s.Ratings) == len(s.Seats), "the ratings are not those of the seats"),
 		check.Range("the kind", uint8(s.Kind), 0, uint8(Booked)),
 		check.Range("the phase", uint8(s.Phase), 0, uint8(Closed)),
 		check.Range("the host", s.Host, NoSeat, len(s.Seats)-1),

@@ -175,6 +175,7 @@ func (r *Room) connect(i int) Ticket {
 	s.LastActivity = s.Now
 	seat := &s.Seats[i]
 	seat.Epoch = s.LastEpoch
+	seat.Excused = false
 	seat.stopWaiting()
 	t := r.ticket(i)
 	r.releaseIfAllBack()

@@ -26,6 +26,8 @@ type View struct {
 	NewHostIn time.Duration
 	// A waiting room that is matched by skill accepts players within SkillRange of Skill. In any other room both are zero.
 	Skill, SkillRange int
+	// After [Room.ShowRatings], these have each seat's rating in points and what the game added to that, or zeros if it has none.
+	Ratings, RatingChanges []int
 }
 
 // View fills v, reusing its slice. The game has a view of its own.
@@ -34,6 +36,9 @@ func (r *Room) View(v *View) {
 	*v = View{
 		ID: s.ID, Mode: s.Mode, Kind: s.Kind, Phase: s.Phase, Code: s.Code, Listed: s.Listed, Ranked: r.ranked(),
 		Held: s.HoldLeft > 0, Host: s.Host, Day: s.Day, Seats: r.appendSeats(v.Seats[:0]), Match: s.Match, Bracket: s.Bracket,
+	}
+	for _, shown := range s.Ratings {
+		v.Ratings, v.RatingChanges = append(v.Ratings, shown.Points), append(v.RatingChanges, shown.Change)
 	}
 	if s.Host != NoSeat && s.Seats[s.Host].held() {
 		v.NewHostIn = max(s.Seats[s.Host].Since+r.lobby.config.HostAway-s.Now, 0)

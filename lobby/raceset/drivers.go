@@ -35,7 +35,7 @@ const slowestSkill, quickestSkill = 900, 2100
 
 // matchSkill has the AI drive the car at a skill, or as near to it as it can. A person's cover keeps its level, so that dropping gains nothing.
 func (d *driver) matchSkill(skill int) {
-	d.Skill = min(max(skill, slowestSkill), quickestSkill)
+	d.Skill = int16(min(max(skill, slowestSkill), quickestSkill))
 	if d.Occupant == lobby.Bot {
 		d.Level = ai.Hard
 	}
@@ -46,7 +46,8 @@ func (d *driver) pace(chosen float64) float64 {
 	if d.Skill == 0 {
 		return chosen
 	}
-	return sim.Lerp(minPace, 1, sim.Clamp(float64(d.Skill-slowestSkill)/(quickestSkill-slowestSkill), 0, 1))
+	share := float64(float64(d.Skill-slowestSkill) / (quickestSkill - slowestSkill))
+	return sim.Lerp(minPace, 1, sim.Clamp(share, 0, 1))
 }
 
 func rallyDriver(a Assignment) (race.Driver, error) {

@@ -40,6 +40,19 @@ func (h *Heat) Earned(seat int) bool {
 	return seat >= 0 && seat < len(h.state.Drivers) && own >= covered && !h.state.Drivers[seat].Cheated
 }
 
+// Deserted reports whether a seat's player was away when their car last raced. One who took the flag and then left was not.
+func (h *Heat) Deserted(seat int) bool {
+	return seat >= 0 && seat < len(h.state.Drivers) && h.state.Drivers[seat].Deserted
+}
+
+// noteDesertion is for a person who has just been given a car, or has come or gone.
+func (h *Heat) noteDesertion(d *driver) {
+	h.race.View(&h.view)
+	if car := &h.view.Cars[d.Car]; !car.Finished && !car.Retired {
+		d.Deserted = !d.connected()
+	}
+}
+
 // count adds what a driver's car has done since it was last counted. The heat's view must be fresh.
 func (h *Heat) count(d *driver, view *race.View) {
 	if !d.hasCar() || d.Done || h.state.Counting == racesOnly && h.race.Config().ByBestLap {

@@ -69,7 +69,8 @@ type driver struct {
 	Heard    sim.Tick `since:"3"`
 	Reporter int      `since:"3"`
 	Cheated  bool     `since:"3"` // it has been disqualified for a serious violation
-	Skill    int      `since:"3"` // at which a set's AI drives the car, or zero if the room is not matched by skill
+	Deserted bool     `since:"3"` // its player was away when its car was last racing
+	Skill    int16    `since:"3"` // at which a set's AI drives the car, or zero if the room is not matched by skill
 
 	quiet sim.Tick `codec:"-"` // by which its rule commands so far are paid for
 }
@@ -276,6 +277,7 @@ func (h *Heat) giveCar(d *driver) {
 	if d.Occupant != lobby.Human || d.Car == race.NoCar {
 		return
 	}
+	h.noteDesertion(d)
 	control := race.Computer
 	switch {
 	case d.Presence == lobby.Reconnecting || d.Release > h.state.Tick || h.state.Halted:

@@ -227,7 +227,7 @@ func (s *Set) score() []lobby.Score {
 		helped := covered > 0 && s.Authority() == Owner // an owner can drop for the hard parts, and take the car back
 		score.Unranked = (laps == 0 || helped) && !s.Heat.state.Converted || s.drivers()[score.Seat].Cheated
 		if d := &s.drivers()[score.Seat]; d.Occupant == lobby.Bot {
-			score.Skill = d.Skill
+			score.Skill = int(d.Skill)
 		}
 		scores[i] = score
 	}

@@ -153,14 +153,15 @@ func (p *peer) readBoard(ctx context.Context, b *scoring.Board, mode string, day
 	if err != nil && !errors.Is(err, scoring.ErrNoEntry) {
 		return nil, err
 	}
-	lines := func(page []scoring.Placing) (all []wire.Placing) {
-		for _, line := range page {
-			all = append(all, wire.Placing{
-				Rank: line.Rank, Name: line.Name, Points: line.Points, Time: line.Time.Milliseconds(),
-				Own: line.Player == p.player, Estimate: line.Estimated,
-			})
-		}
-		return all
+	return &wire.Board{Mode: mode, Day: day.String(), Top: p.placings(top), Around: p.placings(around)}, nil
+}
+
+func (p *peer) placings(page []scoring.Placing) (all []wire.Placing) {
+	for _, line := range page {
+		all = append(all, wire.Placing{
+			Rank: line.Rank, Name: line.Name, Points: line.Points, Time: line.Time.Milliseconds(),
+			Own: line.Player == p.player, Estimate: line.Estimated,
+		})
 	}
-	return &wire.Board{Mode: mode, Day: day.String(), Top: lines(top), Around: lines(around)}, nil
+	return all
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/racekit-go/racekit/resume"
 	"github.com/racekit-go/racekit/resume/trackstore"
 	"github.com/racekit-go/racekit/scoring"
+	"github.com/racekit-go/racekit/scoring/rating"
 )
 
 // Config is a host's settings.
@@ -41,7 +42,10 @@ type Config struct {
 	Tracks *trackstore.Store
 	// Boards has the leaderboard of each ranked mode that is to have one.
 	Boards map[string]*scoring.Board
-	Logger *slog.Logger
+	// Ratings has the ladder of each mode that is rated. Such a mode is matched by skill, and the host gives each
+	// player's Skill from the ladder. Each game of a quick room, or of one that is booked as Ranked, is recorded there once.
+	Ratings map[string]rating.Ladder
+	Logger  *slog.Logger
 
 	// Checkpoints, if it is set, is where rooms are saved: after every event, and every
 	// CheckpointInterval of play.
@@ -78,7 +82,7 @@ type Admission struct {
 // DefaultConfig returns a host of the given modes, which stores nothing.
 func DefaultConfig(modes ...lobby.Mode) Config {
 	c := Config{
-		Lobby: lobby.DefaultConfig(modes...), Boards: map[string]*scoring.Board{}, Logger: slog.Default(),
+		Lobby: lobby.DefaultConfig(modes...), Boards: map[string]*scoring.Board{}, Ratings: map[string]rating.Ladder{}, Logger: slog.Default(),
 		CheckpointInterval: 2 * time.Second, ReconnectTime: 15 * time.Second,
 		Batch: resume.DefaultBatch(), MaxConnections: 20_000, Limits: session.DefaultLimits(),
 	}
@@ -94,6 +98,7 @@ func (c Config) Validate() error {
 	return check.First("host: Config",
 		check.That(c.Logger != nil, "Logger is nil"),
 		c.validateBoards(),
+		c.validateRatings(),
 		check.Range("CheckpointInterval", c.CheckpointInterval, 50*time.Millisecond, time.Hour),
 		check.Range("ReconnectTime", c.ReconnectTime, 0, time.Hour),
 		check.Range("Dormancy", c.Dormancy, 0, 2*time.Hour),

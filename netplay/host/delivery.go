@@ -11,6 +11,7 @@ import (
 
 	"github.com/racekit-go/racekit/resume"
 	"github.com/racekit-go/racekit/resume/asyncstore"
+	"github.com/racekit-go/racekit/scoring/rating"
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -26,6 +27,8 @@ type parcel struct {
 	queue   string // in which parcels are delivered in turn
 	hook    func(context.Context) error
 	after   func() // if it is set, it is called once the hook has first succeeded
+	// twin is the other parcel of a result that has two receivers. The room keeps the result until both have it.
+	twin *parcel
 
 	delivered atomic.Bool
 }
@@ -33,7 +36,7 @@ type parcel struct {
 // couriers has one for each receiver, so that none can hold up another, or a checkpoint.
 type couriers struct {
 	results, pieces, violations, tracks *asyncstore.Saver
-	boards                              map[string]*asyncstore.Saver // by mode
+	boards, ratings                     map[string]*asyncstore.Saver // by mode
 }
 
 func (h *Host) newCouriers() couriers {
@@ -49,11 +52,16 @@ func (h *Host) newCouriers() couriers {
 	for mode := range h.config.Boards {
 		c.boards[mode] = newCourier("a leaderboard")
 	}
+	c.ratings = map[string]*asyncstore.Saver{}
+	for mode := range h.config.Ratings {
+		c.ratings[mode] = newCourier("the ratings of " + mode)
+	}
 	return c
 }
 
 func (c couriers) all() []*asyncstore.Saver {
-	return append(slices.Collect(maps.Values(c.boards)), c.results, c.pieces, c.violations, c.tracks)
+	byMode := slices.AppendSeq(slices.Collect(maps.Values(c.boards)), maps.Values(c.ratings))
+	return append(byMode, c.results, c.pieces, c.violations, c.tracks)
 }
 
 // outgoing is what a room has on its way to the store and the hooks. It has
@@ -65,8 +73,9 @@ type outgoing struct {
 	mu          sync.Mutex // take it after a shard's lock, and before the host's
 	waiting     []*parcel  // for a checkpoint
 	undelivered int
-	receipts    []string // the ids of delivered parcels that the lobby's room still keeps
-	ended       bool     // the room has closed, so its checkpoints go with its last parcel
+	receipts    []string        // the ids of delivered parcels that the lobby's room still keeps
+	ratings     []rating.Change // that the lobby's room has yet to be shown
+	ended       bool            // the room has closed, so its checkpoints go with its last parcel
 }
 
 // send queues a room's checkpoint, unless that is nil, with the room's new parcels to follow it.
@@ -149,12 +158,20 @@ func (r *room) deliver(ctx context.Context, p *parcel) error {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	o.undelivered--
-	if p.id != "" {
+	if p.id != "" && (p.twin == nil || p.twin.delivered.Load()) {
 		o.receipts = append(o.receipts, p.id)
 		o.hasReceipts.Store(true)
 	}
 	r.shard.host.settle(r)
 	return nil
+}
+
+// show has the room tell its players of their ratings, as it takes its receipts.
+func (o *outgoing) show(ratings []rating.Change) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.ratings = ratings
+	o.hasReceipts.Store(true)
 }
 
 // takeReceipts lets a room forget what has been delivered, and reports whether there was any. The shard must be locked.
@@ -165,9 +182,13 @@ func (r *room) takeReceipts() bool {
 	}
 	o.mu.Lock()
 	receipts := o.receipts
-	o.receipts = nil
+	ratings := o.ratings
+	o.receipts, o.ratings = nil, nil
 	o.hasReceipts.Store(false)
 	o.mu.Unlock()
+	if ratings != nil {
+		r.Room().ShowRatings(ratings)
+	}
 	for _, id := range receipts {
 		r.Room().Delivered(id)
 	}
@@ -209,6 +230,9 @@ func (h *Host) disown(r *room) {
 	}
 	close(o.evicted)
 	o.waiting = nil
+	if m := r.unrated.Load(); m != nil {
+		h.backlog.remove(m)
+	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	delete(h.owing, r.id)

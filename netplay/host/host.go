@@ -14,6 +14,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"maps"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -34,6 +35,7 @@ type Host struct {
 	register  register
 	saver     *asyncstore.Saver
 	couriers  couriers
+	backlog   backlog
 	calls     callsUnderWay
 	journal   *journal
 	quota     session.Quota
@@ -60,7 +62,9 @@ func New(config Config) (_ *Host, err error) {
 	if err := config.Validate(); err != nil {
 		return nil, err
 	}
-	config.Lobby.KeepResults = config.Results != nil
+	config.Ratings = maps.Clone(config.Ratings)
+	config.Lobby.Modes = config.matchedModes()
+	config.Lobby.KeepResults = config.Results != nil || len(config.Ratings) > 0
 	config.Lobby.KeepPieces = true // even with no hook, so that the loss of a recording is reported
 	h := &Host{config: config, epoch: time.Now(), ready: make(chan struct{}), owing: map[string]*room{}, peers: map[*peer]struct{}{}}
 	h.config.Logger = slog.New(&impatientLog{Handler: config.Logger.Handler(), tally: &h.tally})
@@ -75,6 +79,7 @@ func New(config Config) (_ *Host, err error) {
 	}
 	h.directory.open(h.shards, config.Lobby.MaxRooms)
 	h.register.rooms, h.register.busy = map[string]string{}, map[string]chan struct{}{}
+	h.backlog.matches = map[ladderPlayer][]*unrated{}
 	h.quota.Limits = config.Limits
 	h.downloads = newDownloads()
 	h.journal, err = newJournal(config.UserData, config.Batch, h.config.Logger)

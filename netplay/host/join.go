@@ -77,7 +77,7 @@ func (p *peer) prepare(ctx context.Context, j *wire.Join, target wire.Join) (pla
 		Mode:   j.Mode, Watching: j.Way == wire.JoinWatch, Hosting: j.Way == wire.JoinHost,
 	}
 	if j.Way == wire.JoinQuick { // where the room is depends on the bracket
-		player, err = p.admit(ctx, asked)
+		player, err = p.admitQuick(ctx, asked)
 		if err != nil {
 			return player, err
 		}
@@ -131,6 +131,16 @@ func (p *peer) admit(ctx context.Context, asked Admission) (lobby.Player, error)
 		return player, err
 	})
 	player.ID = asked.ID
+	return player, err
+}
+
+// admitQuick is admit for a quick room. In a rated mode, Admit is shown the player's Skill and cannot change it.
+func (p *peer) admitQuick(ctx context.Context, asked Admission) (lobby.Player, error) {
+	asked.Player = p.host.withSkills(ctx, asked.Mode, asked.Player)[0]
+	player, err := p.admit(ctx, asked)
+	if _, rated := p.host.config.Ratings[asked.Mode]; rated {
+		player.Skill = asked.Skill
+	}
 	return player, err
 }
 

@@ -80,6 +80,8 @@ func (p *peer) take(client *session.Client, r *wire.Request) (now, later questio
 		now = func(ctx context.Context) error { return p.setLoadout(ctx, command.Loadout) }
 	case kind == wire.CommandBoard:
 		later, err = p.showBoard(r.Command)
+	case kind == wire.CommandRatings:
+		later, err = p.showRatings(command)
 	case kind == wire.CommandRooms:
 		later = p.showRooms
 	case s != nil:

@@ -31,6 +31,7 @@ type order struct {
 func (h *Host) Reserve(ctx context.Context, r lobby.Reservation) (Booking, error) {
 	r.Players = slices.Clone(r.Players) // as a call that hangs outlives this one
 	r.Key = r.ID()
+	r.Players = h.withSkills(ctx, h.modeOf(ctx, r), r.Players...)
 	switch {
 	case len(r.Key) > lobby.MaxLabel || r.Room != "" && !suitsOpenRoom(r): // for the lobby to refuse
 		return h.reserve(ctx, order{Reservation: r})
@@ -45,6 +46,15 @@ func (h *Host) Reserve(ctx context.Context, r lobby.Reservation) (Booking, error
 		return h.findOrPlace(ctx, r)
 	}
 	return b, err
+}
+
+// modeOf returns the mode of a reservation's room, if that could be a rated one.
+func (h *Host) modeOf(ctx context.Context, r lobby.Reservation) string {
+	if r.Room == "" || len(h.config.Ratings) == 0 {
+		return r.Mode
+	}
+	room, _ := h.Inspect(ctx, r.Room) // the reservation meets the same failure
+	return room.Mode
 }
 
 func suitsOpenRoom(r lobby.Reservation) bool { return r.Options == nil && r.Bots == 0 && !r.Ranked }

@@ -26,15 +26,26 @@ func (h *Host) pack(r *room) (parcels []*parcel) {
 		}
 	}
 	for _, result := range r.Room().Results() {
-		if h.config.Results != nil && !slices.Contains(r.sentResults, result.Match) {
+		if h.config.Lobby.KeepResults && !slices.Contains(r.sentResults, result.Match) {
 			r.sentResults = append(r.sentResults, result.Match)
-			parcels = append(parcels, &parcel{
+			parcels = append(parcels, h.withRating(r, &result, &parcel{
 				id: result.Match, courier: h.couriers.results, queue: result.Match,
 				hook: func(ctx context.Context) error { return h.storeResult(ctx, result, tracks) },
-			})
+			})...)
 		}
 	}
 	return slices.Concat(h.packViolations(r), parcels, h.packEntries(r))
+}
+
+// withRating returns a result's parcel for the Results hook, and another for the mode's ladder if the result is rated.
+func (h *Host) withRating(r *room, result *lobby.Result, paid *parcel) []*parcel {
+	rated := h.packRating(r, result)
+	if rated == nil {
+		return []*parcel{paid}
+	}
+	rated.id = paid.id
+	paid.twin, rated.twin = rated, paid
+	return []*parcel{paid, rated}
 }
 
 // newViolations returns those of a room's that are for the hook, and not yet on their way.
@@ -58,6 +69,9 @@ func (h *Host) packViolations(r *room) (parcels []*parcel) {
 
 // storeResult gives a result of a game on some tracks to its hook.
 func (h *Host) storeResult(ctx context.Context, result lobby.Result, tracks []*track.Track) (err error) {
+	if h.config.Results == nil { // as results are kept only for their ratings
+		return nil
+	}
 	result.Replays, err = h.withTracks(ctx, tracks, result.Replays...)
 	if err != nil {
 		return err

@@ -31,6 +31,7 @@ type room struct {
 	// tracks are the session's, for whoever looks for a mesh.
 	tracks   atomic.Pointer[[]*track.Track]
 	outgoing outgoing
+	unrated  atomic.Pointer[unrated] // its match, once that is on its way to a ladder. A rated room plays only one.
 
 	offer matching.Offer // changed under both its shard's lock and the directory's
 

@@ -111,11 +111,12 @@ func (p *peer) playAgain(ctx context.Context) error {
 			return err
 		})
 	}
-	player, err := p.admit(ctx, asked)
+	old := p.stay.Load()
+	old.awaitRating(ctx)
+	player, err := p.admitQuick(ctx, asked)
 	if err != nil {
 		return err
 	}
-	old := p.stay.Load()
 	_, err = p.seat(ctx, p.host.quickDestination(room.Mode, player), func(l *lobby.Lobby) (lobby.Ticket, error) { return l.Quick(room.Mode, player) })
 	if err != nil {
 		return err

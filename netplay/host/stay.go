@@ -14,6 +14,7 @@ import (
 type stay struct {
 	peer    *peer
 	shard   *shard         // nil outside a room
+	entered *room          // even once the client has left it
 	evicted chan struct{}  // closed once the room is another host's
 	client  session.Client // guarded by the shard's lock
 }
@@ -21,6 +22,7 @@ type stay struct {
 func (p *peer) newStay(r *room) *stay {
 	st := &stay{peer: p, client: p.greeted}
 	if r != nil {
+		st.entered = r
 		st.shard, st.evicted = r.shard, r.outgoing.evicted
 	}
 	st.client.Outlet = st

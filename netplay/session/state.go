@@ -28,6 +28,9 @@ func (s *Session) sendState() {
 			Role: seat.Role, Loadout: wire.Loadout(seat.Loadout),
 		})
 	}
+	for seat := range v.Ratings {
+		state.Seats[seat].Rating, state.Seats[seat].RatingChange = v.Ratings[seat], v.RatingChanges[seat]
+	}
 	if s.races != nil {
 		state.Set = s.setState()
 	}

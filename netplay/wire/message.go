@@ -71,14 +71,20 @@ type Seat struct {
 
 	Role    string  `json:"role,omitempty"`
 	Loadout Loadout `json:"loadout,omitzero"`
+
+	// Once a finished game has been rated, these are the player's rating and what the game added to it.
+	Rating       int `json:"rating,omitempty" since:"3"`
+	RatingChange int `json:"rating_change,omitempty" since:"3"`
 }
 
-// Board is part of a day's leaderboard.
+// Board is part of a day's leaderboard. If it has no Day it is of a mode's ratings, which are its lines' Points.
 type Board struct {
 	Mode   string    `json:"mode"`
 	Day    string    `json:"day"`
 	Top    []Placing `json:"top"`
 	Around []Placing `json:"around"` // the player's own, if any, and its neighbours
+	// Season is that of the ratings, or empty if they are everybody's.
+	Season string `json:"season,omitempty" since:"3"`
 }
 
 // Placing is one line of a [Board].

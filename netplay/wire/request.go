@@ -102,6 +102,7 @@ const (
 	CommandBoard   CommandKind = "board"   // Mode, and Day or else today; needs no seat
 	CommandRooms   CommandKind = "rooms"   // needs no seat
 	CommandLoadout CommandKind = "loadout" // Loadout
+	CommandRatings CommandKind = "ratings" // Mode, and a Day of the season or else today; needs no seat; answered with a Board
 )
 
 // Command is anything that a player does now and then. A refusal is an [Error].

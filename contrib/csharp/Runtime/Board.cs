@@ -1,10 +1,12 @@
 namespace Racekit.Thin
 {
-    /// <summary>Part of a day's leaderboard.</summary>
+    /// <summary>Part of a day's leaderboard. If it has no Day it is of a mode's ratings, which are its lines' Points.</summary>
     public sealed class Board
     {
         public string Mode = "";
         public string Day = "";
+        /// <summary>That of the ratings, or empty if they are everybody's.</summary>
+        public string Season = "";
         public Placing[] Top = { };
         /// <summary>The player's own line, if any, and its neighbours.</summary>
         public Placing[] Around = { };
@@ -22,6 +24,7 @@ namespace Racekit.Thin
             {
                 case "mode": Mode = json.Text(); break;
                 case "day": Day = json.Text(); break;
+                case "season": Season = json.Text(); break;
                 case "top": Top = json.List(Placing.Read); break;
                 case "around": Around = json.List(Placing.Read); break;
                 default: json.Skip(); break;

@@ -69,6 +69,10 @@ namespace Racekit.Thin
         public bool Rookie;
         public string Role = "";
         public Loadout Loadout;
+        /// <summary>The player's rating once a finished game has been rated, or else 0.</summary>
+        public int Rating;
+        /// <summary>What the game added to the rating.</summary>
+        public int RatingChange;
 
         internal static Seat Read(JsonReader json)
         {
@@ -88,6 +92,8 @@ namespace Racekit.Thin
                 case "rookie": Rookie = json.Bool(); break;
                 case "role": Role = json.Text(); break;
                 case "loadout": Loadout = Loadout.Read(json); break;
+                case "rating": Rating = json.Int(); break;
+                case "rating_change": RatingChange = json.Int(); break;
                 default: json.Skip(); break;
             }
         }

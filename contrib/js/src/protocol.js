@@ -9,7 +9,7 @@
 /**
  * @typedef {{kind: 'start' | 'leave' | 'again' | 'respawn' | 'back' | 'ready' | 'rooms'}
  *   | {kind: 'slot', slot: number, on: boolean} | {kind: 'list', on: boolean} | {kind: 'options', laps: number, pace: number}
- *   | {kind: 'name', name: string, mode?: string, day?: string} | {kind: 'board', mode: string, day?: string} | {kind: 'loadout', loadout: Partial<Loadout>}
+ *   | {kind: 'name', name: string, mode?: string, day?: string} | {kind: 'board' | 'ratings', mode: string, day?: string} | {kind: 'loadout', loadout: Partial<Loadout>}
  * } Command
  */
 
@@ -22,7 +22,7 @@
 
 /** @typedef {{kind: string, seat: number, time: number, data: string, serious: boolean, amount: number, push: SpacePoint | null}} RoomEvent */
 /** @typedef {{code: string, text: string, fatal: boolean, request: string, url: string}} Refusal */
-/** @typedef {{mode: string, day: string, top: Placing[], around: Placing[]}} Board */
+/** @typedef {{mode: string, day: string, top: Placing[], around: Placing[], season: string}} Board */
 /** @typedef {{rank: number, name: string, points: number, time: number, own: boolean, estimate: boolean}} Placing */
 /** @typedef {{listed: Listing[]}} Rooms */
 /** @typedef {{code: string, mode: string, host: string, people: number, laps: number, pace: number}} Listing */
@@ -38,7 +38,7 @@
 /**
  * @typedef {{
  *   occupant: 'open' | 'bot' | 'human', name: string, colour: number, presence: 'connected' | 'reconnecting' | 'dropped' | 'left',
- *   rookie: boolean, role: string, loadout: Loadout,
+ *   rookie: boolean, role: string, loadout: Loadout, rating: number, rating_change: number,
  * }} Seat
  */
 

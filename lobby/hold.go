@@ -18,7 +18,8 @@ func (r *Room) Hold(limit time.Duration) {
 	for i := range s.Seats {
 		if seat := &s.Seats[i]; seat.connected() {
 			seat.Presence = r.disconnect(i)
-			seat.Awaited, seat.Excused = true, true
+			seat.Awaited = true
+			s.Excused = append(s.Excused, i)
 		}
 	}
 	if game, ok := ability[holdable](r); ok && s.Phase == Playing {

@@ -13,6 +13,17 @@ import (
 	"github.com/racekit-go/racekit/sim"
 )
 
+// excuseAbsentees is for the start of a game. Whoever misses all of it has not quit it.
+func (r *Room) excuseAbsentees() {
+	s := &r.state
+	s.Excused = nil
+	for i := range s.Seats {
+		if s.Seats[i].held() {
+			s.Excused = append(s.Excused, i)
+		}
+	}
+}
+
 // markQuitters sets Quit in a rated result's scores.
 func (r *Room) markQuitters(result *Result) {
 	if !result.Rated {
@@ -30,7 +41,7 @@ func (r *Room) markQuitters(result *Result) {
 func (r *Room) hasQuit(score Score, abandoned bool) bool {
 	person := &r.state.Seats[score.Seat]
 	switch {
-	case person.Occupant != Human || person.Excused:
+	case person.Occupant != Human || slices.Contains(r.state.Excused, score.Seat):
 		return false
 	case abandoned:
 		return r.err == nil && (person.left() || r.count((*seat).connected) == 0)

@@ -84,6 +84,8 @@ type state struct {
 	Abandoned bool          `since:"3"` // the latest game was
 	Bookings  []booking     `since:"3"`
 	Ratings   []shownRating `since:"3"` // by seat, once the game has been rated
+	// Excused are the seats whose people have not been connected since the game began, or since its host was lost.
+	Excused []int `since:"3"`
 }
 
 const never = time.Duration(math.MaxInt64)
@@ -201,9 +203,7 @@ func (r *Room) start() {
 	}
 	r.nameAndEquipBots()
 	r.shortenReservations()
-	for i := range s.Seats {
-		s.Seats[i].Excused = s.Seats[i].held()
-	}
+	r.excuseAbsentees()
 	field := Field{Kind: s.Kind, Day: s.Day, Seed: s.nextSeed(), Seats: r.appendSeats(nil), Match: s.Match, Players: r.Players(), Skills: r.skills()}
 	if err := r.game.Start(field); err != nil {
 		r.fail(err)

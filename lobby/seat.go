@@ -66,9 +66,7 @@ type seat struct {
 	Since   time.Duration // the room's time when the connection dropped
 	Awaited bool          // by a hold
 	// Reserved is how long after Since the seat is kept for a player whom the room waits for, or else zero.
-	Reserved time.Duration `since:"2"`
-	// Excused is set while the person has not been connected since the game began, or since its host was lost.
-	Excused       bool          `since:"3"`
+	Reserved      time.Duration `since:"2"`
 	burstRestored time.Duration `codec:"-"` // the room's time at which the player may send a whole burst of messages again
 }
 

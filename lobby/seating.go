@@ -175,7 +175,10 @@ func (r *Room) connect(i int) Ticket {
 	s.LastActivity = s.Now
 	seat := &s.Seats[i]
 	seat.Epoch = s.LastEpoch
-	seat.Excused = false
+	s.Excused = slices.DeleteFunc(s.Excused, func(excused int) bool { return excused == i })
+	if len(s.Excused) == 0 { // as in a restored room, so that both write the same bytes
+		s.Excused = nil
+	}
 	seat.stopWaiting()
 	t := r.ticket(i)
 	r.releaseIfAllBack()

@@ -47,8 +47,10 @@ func (h *Heat) Deserted(seat int) bool {
 
 // noteDesertion is for a person who has just been given a car, or has come or gone.
 func (h *Heat) noteDesertion(d *driver) {
-	h.race.View(&h.view)
-	if car := &h.view.Cars[d.Car]; !car.Finished && !car.Retired {
+	if d.Deserted != d.connected() { // which is as it should be, and spares a view
+		return
+	}
+	if car := &h.look().Cars[d.Car]; !car.Finished && !car.Retired {
 		d.Deserted = !d.connected()
 	}
 }

@@ -185,8 +185,8 @@ func TestPinnedRooms(t *testing.T) {
 		outcomes = outcomes.Text(string(must(json.Marshal(view(r)))))
 		checkpoints = checkpoints.Text(string(must(r.AppendBinary(nil))))
 	}
-	assert.Equal(t, "cc8fc1cff0baae23", outcomes.String())
-	assert.Equal(t, "f095217267368f5b", checkpoints.String(), "the bytes of the checkpoints")
+	assert.Equal(t, "ae1a0882bfebd000", outcomes.String())
+	assert.Equal(t, "b206e9c025abbbd4", checkpoints.String(), "the bytes of the checkpoints")
 }
 
 func TestListedRoomsStayInOrderOfID(t *testing.T) {

@@ -48,7 +48,7 @@ func (q *queue) room(id string) *lobby.Room { return q.tickets[id].Room }
 // wait lets time pass in the rooms that have yet to start.
 func (q *queue) wait(d time.Duration) {
 	const step = 250 * time.Millisecond
-	for ; d > 0; d -= step {
+	for range (d + step - 1) / step {
 		q.now += step
 		for r := range q.Rooms() {
 			if q.started[r] == 0 {

@@ -12,11 +12,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/racekit-go/racekit/internal/wireform"
+	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/netplay"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/resume/memstore"
+	boardstore "github.com/racekit-go/racekit/scoring/memstore"
+	"github.com/racekit-go/racekit/scoring/rating"
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -99,4 +102,41 @@ func steer(conn netplay.Conn, number int, seated func()) {
 			send(wire.Request{Drive: &wireform.Drive{Course: m.Frame.Course, Inputs: []wireform.Input{input}}})
 		}
 	}
+}
+
+// BenchmarkJoinBySkill has a client join and leave among 10,000 waiting rooms on four shards. Its rating is read from memory.
+func BenchmarkJoinBySkill(b *testing.B) {
+	const rooms, apart = 10_000, 150
+	config := DefaultConfig(raceset.Mode("rally", raceset.DefaultConfig()))
+	config.Shards, config.Lobby.MaxRooms, config.Rate = 4, rooms, 1_000_000
+	config.Ratings["rally"] = rating.Ladder{Store: new(boardstore.Keyed), Key: "rating"}
+	h, err := New(config)
+	require.NoError(b, err)
+	close(h.ready)
+	for i := range rooms {
+		waiting := lobby.Reservation{Mode: "rally", Players: []lobby.Player{{Skill: 1 + (i-rooms/2)*apart}}}
+		_, err := h.Reserve(b.Context(), waiting) // a guest keeps the skill that the backend gives
+		require.NoError(b, err)
+	}
+	near, far := netplay.Pipe()
+	defer near.Close()
+	go h.Serve(b.Context(), far, "")
+	send := func(r wire.Request) {
+		data, _ := r.Append(nil, wire.Msgpack)
+		_ = near.Write(data)
+	}
+	ask := func(r wire.Request) {
+		send(r)
+		data, err := near.Read()
+		var m wire.Message
+		if err != nil || m.Decode(data) != nil || m.Error != nil {
+			b.Fatal(err, m.Error)
+		}
+	}
+	ask(wire.Request{Hello: &wire.Hello{Version: wire.Version, Player: "new"}})
+	for b.Loop() {
+		ask(wire.Request{Join: &wire.Join{Way: wire.JoinQuick, Mode: "rally"}})
+		send(wire.Request{Command: &wire.Command{Kind: wire.CommandLeave}})
+	}
+	assert.Equal(b, rooms, h.directory.len())
 }

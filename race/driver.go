@@ -39,7 +39,12 @@ func (c Cockpit) Body() physics.Body {
 }
 
 // Pose returns the car's motion in space. It is in racekit's axes, as are the track's methods.
-func (c Cockpit) Pose() sim.Pose { return c.car.pose() }
+func (c Cockpit) Pose() sim.Pose {
+	if s := c.car.solid; s != nil { // with one copy less
+		return sim.Pose{Pos: s.pos(), Rot: s.chassis.Rot, Vel: s.vel()}
+	}
+	return c.car.pose()
+}
 
 // PoseOf is Pose for any car of the race, such as a [Rival]. It is zero for a number that no car has.
 func (c Cockpit) PoseOf(car int) sim.Pose {

@@ -38,6 +38,13 @@ func writeWorld(t *testing.T, keys string) string {
 
 const withMesh = `"mesh": "ground.obj",`
 
+func TestEightCarsFinishAGeneratedTrackAndTheReplayVerifies(t *testing.T) {
+	r := clitest.JSON[report](t, binary, "-seed", "3", "-laps", "1")
+	require.Len(t, r.Results, 8)
+	assert.True(t, r.Verified && r.Results[7].Finished)
+	assert.Positive(t, r.Results[0].Airborne)
+}
+
 func TestCarsRaceOnAWorldFileAndLeaveATraceInItsAxes(t *testing.T) {
 	world, trace, svg := writeWorld(t, withMesh), filepath.Join(t.TempDir(), "poses.csv"), filepath.Join(t.TempDir(), "race.svg")
 	r := clitest.JSON[report](t, binary, "-track", world, "-cars", "3", "-laps", "2", "-trace", trace, "-svg", svg)

@@ -282,7 +282,8 @@ func TestACarOnAnotherRoadIsARivalOnlyWhileItIsNear(t *testing.T) {
 	var rival race.Rival
 	var found bool
 	look := watcher(func(t *race.Tower) {
-		if rival, found = t.Cars()[0].Rival(1); !found {
+		rival, found = t.Cars()[0].Rival(1)
+		if !found {
 			rival, found = t.Cars()[0].Rival(-1)
 		}
 	})

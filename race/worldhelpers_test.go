@@ -223,7 +223,8 @@ func (o *outing3D) until(t *testing.T, kind race.EventKind, within time.Duration
 	t.Helper()
 	had := len(o.seen(kind))
 	for range sim.Ticks(within) {
-		if o.run(sim.Tick(1).Duration()); len(o.seen(kind)) > had {
+		o.run(sim.Tick(1).Duration())
+		if len(o.seen(kind)) > had {
 			return o.seen(kind)[had]
 		}
 	}

@@ -38,3 +38,5 @@ func TestBulkPaces(t *testing.T) {
 		paceSweep(t, circuitOf(700+400*float64(seed), seed), car, 0.99, 0.95, 0.9, 0.8, 0.7, 0.6)
 	}
 }
+
+func TestBulkStuntTracks(t *testing.T) { stuntSweep(t, 200, 2) }

@@ -69,23 +69,16 @@ type intent struct {
 func (d *Circuit) Drive(c race.Cockpit) physics.Input {
 	s := &d.state
 	justTookOver := c.Tick() != s.Recovery.Driven+1 || s.Intent.Pace == 0
-	if d.line.way == nil {
-		v := flatView(c, d.line)
-		return d.drive(&v, justTookOver)
+	if d.line.way != nil {
+		return d.driveRoute(c, justTookOver)
 	}
-	v, afresh := d.findSelf(c, justTookOver)
-	gauges := c.Gauges()
-	v.wheelspin = gauges.Wheelspin
-	in := d.drive(&v, afresh)
-	if gauges.WheelsDown == 0 && v.body.Speed() > slowest {
-		return v.fly()
-	}
-	return in
+	v := flatView(c, d.line)
+	return d.drive(&v, justTookOver)
 }
 
 func (d *Circuit) drive(c *view, afresh bool) physics.Input {
 	s, speed := &d.state, c.body.Speed()
-	if afresh || (c.Tick()+sim.Tick(c.Number()))%glanceTicks == 0 {
+	if afresh || (c.Tick()+sim.Tick(c.Number()))%c.glanceTicks() == 0 {
 		d.glance(c, afresh)
 	}
 	var bend, demand float64
@@ -97,6 +90,7 @@ func (d *Circuit) drive(c *view, afresh bool) physics.Input {
 		bend, demand = d.keepToPath(c)
 	}
 	if c.place != nil {
+		bend = c.turnRound(bend)
 		if in, backing := s.Recovery.backOut(c, bend, s.Intent.Waiting); backing {
 			return in
 		}
@@ -139,17 +133,17 @@ func (d *Circuit) keepToPath(c *view) (bend, demand float64) {
 // moveOver takes the driver's path a tick nearer to where it means to be.
 func (d *Circuit) moveOver(c *view) {
 	s, distance := &d.state, c.spot.Distance
-	s.Aside = sim.Approach(s.Aside, s.Intent.Aside, float64(asideRate*sim.Dt))
+	s.Aside = sim.Approach(s.Aside, s.Intent.Aside+c.attemptAside(), float64(asideRate*sim.Dt*c.ticks))
 	if s.Side != s.Half { // the further apart the paths lie, the longer the move takes
 		across := math.Abs(c.line.offset(math.Copysign(1, cmp.Or(s.Side, s.Half)), distance) - c.line.offset(0, distance))
-		s.Side = sim.Approach(s.Side, s.Half, float64(min(sideRate, sideSpeed/(across+0.1))*sim.Dt))
+		s.Side = sim.Approach(s.Side, s.Half, float64(min(sideRate, sideSpeed/(across+0.1))*sim.Dt*c.ticks))
 	}
 }
 
 // demand returns the acceleration that keeps to the path's speed, which is given here and a moment on.
 func (d *Circuit) demand(c *view, speed, here, soon, astray float64) float64 {
 	s := &d.state
-	share := float64(s.Intent.Pace * min(c.retry, 1))
+	share := float64(s.Intent.Pace * c.attempt.pace)
 	if footing := c.Footing(); footing < 1 { // a slower car has less downforce too
 		wings := float64(c.Spec().Downforce * min(here, c.Spec().TopSpeed) * min(here, c.Spec().TopSpeed))
 		share = float64(share * math.Sqrt(footing/(1+float64((1-footing)*wings))))

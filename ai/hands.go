@@ -92,6 +92,6 @@ func (h *hands) pedals(c *view, bend, pace, demand float64) (throttle, brake int
 	usage /= pace * pace
 	demand = min(demand, float64(spec.Traction*grip*(float64((1-float64(usage*usage))*exitSpare)+exitFloor)))
 	most := min(2-float64(slide/usefulSlide), 2-float64(c.slip()/usefulWheelspin), demand/min(spec.Traction, spec.Power/(spec.Mass*speed)))
-	h.Throttle = sim.Clamp(sim.Lerp(h.Throttle, sim.Clamp(most, -1, 2), throttleEase), 0, min(h.Throttle+float64(throttleRate*sim.Dt), 1))
+	h.Throttle = sim.Clamp(sim.Lerp(h.Throttle, sim.Clamp(most, -1, 2), throttleEase), 0, min(h.Throttle+float64(throttleRate*sim.Dt*c.ticks), 1))
 	return physics.Axis(h.Throttle), 0
 }

@@ -51,7 +51,7 @@ func (v *scene) avoid() bool {
 	s.Intent.Aside = sim.Clamp(lane, v.lo, v.hi)
 	// Once in reverse, it backs far enough to turn in: a metre for each that it must cross.
 	if r := &s.Recovery; found && v.Tick() < r.Until && first.space < math.Abs(lane-v.spot.Offset) && v.speed < -pinnedCar && v.clearBehind() {
-		r.Until = max(r.Until, v.Tick()+glanceTicks+1)
+		r.Until = max(r.Until, v.Tick()+v.glanceTicks()+1)
 	}
 	return found
 }

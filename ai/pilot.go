@@ -11,7 +11,9 @@ import (
 // This file is what a [Circuit] driver does on a route that it need not do on a flat track.
 
 const (
-	// A car that is further than movedBy m from where it should have got to has been put there.
+	// A driver moves the controls every routeTicks, and glances at the traffic every routeGlanceTicks.
+	routeTicks, routeGlanceTicks = 2, 6
+	// A car that has gone movedBy m further than its speed could take it has been put there.
 	movedBy = 0.5
 	// samePlace is the metres of the lap within which two respawns are for the same trouble.
 	samePlace = 60
@@ -25,32 +27,61 @@ const (
 	narrowsTime, narrowsGap = 2.5, 12
 )
 
-// retries are the shares of its usual speed at which a driver tries a place again, each time that it has failed there.
-// It goes faster only on a run-up.
-var retries = [...]float64{1, 1.1, 0.85, 1.25, 0.65}
+// attempt is how a driver goes at a place.
+type attempt struct {
+	pace, runUp float64 // shares of its usual speed in bends, and of that which a leap or a loop needs
+	aside       float64 // m to the left of its path
+}
+
+// attempts are tried in turn, each time that a driver fails at one place. The survey may be wrong in any direction.
+var attempts = [...]attempt{
+	{1, 1, 0}, {0.95, 1.1, 0}, {0.8, 1, 0}, {1, 1.25, 0}, {0.9, 1, 1}, {0.9, 1, -1},
+	{1.2, 1.2, 0}, {0.6, 0.85, 0}, {1.1, 1.1, 2}, {1.1, 1.1, -2},
+}
 
 // bearings is where a driver is on a route, and where it has been in trouble.
 type bearings struct {
 	Way, Favourite uint8 // among the line's choices
 	Place          int32
-	Last           sim.Vec3 // where the car should be at this tick
-	Reached        float64  // m of the race, at the last tick
+	Last           sim.Vec3 // where the car was when the driver last looked
+	Reach          float64  // m that it could have gone since
+	Reached        float64  // m of the race that it had covered
 	Trouble        float64  // m of the race at which it was last put back
 	Failures       uint8    // that it has had there
+	Held           physics.Input
+}
+
+// driveRoute is [Circuit.Drive] on a route.
+func (d *Circuit) driveRoute(c race.Cockpit, justTookOver bool) physics.Input {
+	s := &d.state
+	if !justTookOver && (c.Tick()+sim.Tick(c.Number()))%routeTicks != 0 {
+		s.Recovery.Driven = c.Tick()
+		return s.Bearings.Held
+	}
+	v, afresh := d.findSelf(c, justTookOver)
+	gauges := c.Gauges()
+	v.wheelspin = gauges.Wheelspin
+	s.Bearings.Held = d.drive(&v, afresh)
+	if gauges.WheelsDown == 0 && v.body.Speed() > slowest {
+		s.Bearings.Held = v.fly()
+	}
+	return s.Bearings.Held
 }
 
 // findSelf returns the view from a car on a route, and whether the driver must start afresh there.
 func (d *Circuit) findSelf(c race.Cockpit, justTookOver bool) (v view, afresh bool) {
 	b, pose := &d.state.Bearings, c.Pose()
 	off := pose.Pos.Sub(b.Last)
-	moved := off.Dot(off) > movedBy*movedBy
+	moved := off.Dot(off) > b.Reach*b.Reach
 	switch {
 	case justTookOver || int(b.Way) >= len(d.line.choices) || b.Place < 0 || int(b.Place) >= len(d.line.choices[b.Way].way.places):
 		*b = bearings{Favourite: d.favourite()}
 		d.chooseWay(c, pose.Pos)
 		afresh = true
 	case moved:
-		d.noteFailure()
+		if pose.Vel.Len() < stoppedSpeed {
+			d.noteFailure()
+		}
 		d.chooseWay(c, pose.Pos)
 		afresh = true
 	case len(d.line.choices) > 1 && (c.Tick()+sim.Tick(c.Number()))%reviewTicks == 0:
@@ -58,8 +89,8 @@ func (d *Circuit) findSelf(c race.Cockpit, justTookOver bool) (v view, afresh bo
 	}
 	line := d.line.choices[b.Way]
 	f := line.locate(pose.Pos, int(b.Place))
-	b.Place, b.Last = int32(f.place), pose.Pos.AddScaled(pose.Vel, sim.Dt)
-	b.Reached = c.Distance()
+	b.Place, b.Last = int32(f.place), pose.Pos
+	b.Reach, b.Reached = float64(pose.Vel.Len()*(routeTicks*sim.Dt))+movedBy, c.Distance()
 
 	nose, left := pose.Rot.Rotate(sim.Vec3{X: 1}), pose.Rot.Rotate(sim.Vec3{Y: 1})
 	facing, here := f.flatten(nose).Unit(), &line.way.places[f.place]
@@ -67,7 +98,7 @@ func (d *Circuit) findSelf(c race.Cockpit, justTookOver bool) (v view, afresh bo
 		Pos: sim.Vec2{Y: f.spot.Offset}, Facing: facing, Spin: c.Body().Spin,
 		Vel: sim.Vec2{X: pose.Vel.Dot(nose), Y: pose.Vel.Dot(left)}.Rotate(facing),
 	}
-	return view{Cockpit: c, line: line, body: body, spot: f.spot, ground: here.ground, place: here, side: d.state.Side, retry: d.retry()}, afresh
+	return view{Cockpit: c, line: line, body: body, spot: f.spot, ground: here.ground, place: here, side: d.state.Side, attempt: d.attempt(), ticks: routeTicks}, afresh
 }
 
 // favourite picks one of the ways that are about as quick as the quickest.
@@ -98,13 +129,22 @@ func (d *Circuit) inTrouble() bool {
 	return b.Failures > 0 && b.Reached < b.Trouble+samePlace
 }
 
-// retry returns the share of its usual speed that the driver is to go at.
-func (d *Circuit) retry() float64 {
-	const approach = 3 * samePlace // m
+// attempt returns how the driver is to go at the road that it is on.
+func (d *Circuit) attempt() attempt {
+	const approach = 2 * samePlace // m
 	if b := &d.state.Bearings; d.inTrouble() && b.Reached > b.Trouble-approach {
-		return retries[int(b.Failures)%len(retries)]
+		return attempts[int(b.Failures)%len(attempts)]
 	}
-	return 1
+	return attempts[0]
+}
+
+// attemptAside returns as much of the attempt's move from the path as there is room for.
+func (v *view) attemptAside() float64 {
+	if v.attempt.aside == 0 {
+		return 0
+	}
+	path, half := v.line.offset(v.side, v.spot.Distance), float64(v.Spec().Width/2)+leastBerth
+	return sim.Clamp(v.attempt.aside, min(v.place.room.Lo+half-path, 0), max(v.place.room.Hi-half-path, 0))
 }
 
 // astray returns the metres by which a point is off the line's road.
@@ -161,14 +201,24 @@ func (v *view) turningSpeed() float64 {
 	if v.place == nil {
 		return crawl
 	}
-	return crawl / 2
+	return crawl * 0.75
+}
+
+// turnRound returns the curvature to steer for. A car that points straight back turns towards the side with more room.
+func (v *view) turnRound(bend float64) float64 {
+	const backwards = -0.8 // a cosine
+	if v.body.Facing.X > backwards {
+		return bend
+	}
+	middle := float64((v.place.room.Lo + v.place.room.Hi) / 2)
+	return math.Copysign(1/v.Spec().TurnRadius, v.spot.Offset-middle-float64(v.body.Facing.Y*v.Spec().Length))
 }
 
 // floor returns the m/s that the road ahead needs of a car at a distance, on the driver's path.
 func (v *view) floor(distance float64) float64 {
 	i, _, _ := v.line.place(distance)
 	floors := &v.line.way.places[i].floors
-	return float64(sim.Lerp(floors[wholeRoad], floors[halfOf(v.side)], math.Abs(v.side)) * v.retry)
+	return float64(sim.Lerp(floors[wholeRoad], floors[halfOf(v.side)], math.Abs(v.side)) * v.attempt.runUp)
 }
 
 // floorDemand returns the acceleration that keeps the car at the speed which the road ahead needs.

@@ -31,7 +31,6 @@ type mind struct {
 }
 
 const (
-	glanceTime = glanceTicks * sim.Dt
 	worstLapse = 0.12 // of its speed in a corner, for a driver with no consistency
 	// A driver adapts fully to a person adaptSpan m away, and at adaptRate of skill a second.
 	adaptSpan, adaptRate = 120, 0.02
@@ -83,12 +82,12 @@ func (v *scene) currentPace() float64 {
 		m.Defend = s.Random.Chance(float64(s.Aggression * s.Aggression))
 	}
 	if m.Held {
-		m.Keen = min(m.Keen+float64(keenRise*glanceTime), 1)
+		m.Keen = min(m.Keen+float64(keenRise*v.glanceTime()), 1)
 	} else {
-		m.Keen = max(m.Keen-float64(keenFade*glanceTime), 0)
+		m.Keen = max(m.Keen-float64(keenFade*v.glanceTime()), 0)
 	}
 	if s.Adapt > 0 {
-		m.Ease = sim.Approach(m.Ease, float64(s.Adapt*sim.Clamp(float64(v.Lead()/adaptSpan), -1, 1)), adaptRate*glanceTime)
+		m.Ease = sim.Approach(m.Ease, float64(s.Adapt*sim.Clamp(float64(v.Lead()/adaptSpan), -1, 1)), float64(adaptRate*v.glanceTime()))
 	}
 	return sim.Clamp(float64((s.Skill-m.Ease)*(1-m.Lapse)), leastSkill, 1)
 }

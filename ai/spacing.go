@@ -23,10 +23,11 @@ const (
 	// A follower stays this far behind: so many metres, and so many seconds more.
 	followGap                      = 1.0
 	straightGap, entryGap, exitGap = 0.005, 0.03, 0.01
-	gapGain                        = 3.0 // m/s of closing for each metre to spare
-	followGain                     = 5.0 // m/s² asked for each m/s of error
-	boldness                       = 0.7 // m/s of closing on a car at speed that its brakes could not quite undo
-	pullAway                       = 0.5 // of the acceleration of the car ahead, which it matches before a gap opens
+	routeGap                       = 0.08 // s more on a route, where a bump may take the brakes away
+	gapGain                        = 3.0  // m/s of closing for each metre to spare
+	followGain                     = 5.0  // m/s² asked for each m/s of error
+	boldness                       = 0.7  // m/s of closing on a car at speed that its brakes could not quite undo
+	pullAway                       = 0.5  // of the acceleration of the car ahead, which it matches before a gap opens
 	// These are the shares of its braking that it counts on, for a car at racing speed and for one at rest.
 	followBraking, hazardBraking = 0.95, 0.5
 	creep                        = 1.5 // m/s
@@ -94,6 +95,9 @@ func (v *scene) follow(car *neighbour, way bool) {
 		seconds = entryGap
 	} else if v.usage > straightShare {
 		seconds = exitGap
+	}
+	if v.place != nil {
+		seconds += routeGap
 	}
 	gap := followGap + float64(max(v.speed, 0)*seconds) + float64(max(-car.Speed, 0)*2)
 	if car.stopped {

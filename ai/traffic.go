@@ -126,17 +126,18 @@ func (v *scene) look() {
 		if !ok || rival.Gap > horizon {
 			break
 		}
-		if !v.translate(&rival, true) {
+		distant := rival.Gap > float64(v.speed*1.2)+30 && rival.Speed > float64(v.speed*0.7)
+		if !distant && !v.translate(&rival, true) {
 			continue
 		}
 		seen[n] = sighting{rival.Car + 1, float32(rival.Speed)}
-		if rival.Gap > float64(v.speed*1.2)+30 && rival.Speed > float64(v.speed*0.7) {
+		if distant {
 			continue
 		}
 		car := v.measure(&rival)
 		for _, last := range v.state.Mind.Seen {
 			if last.Car == rival.Car+1 {
-				car.slowing = sim.Clamp(float64((float64(last.Speed)-rival.Speed)*(sim.TickRate/glanceTicks)), -v.spec.Traction, float64(2*v.spec.Braking))
+				car.slowing = sim.Clamp(float64((float64(last.Speed)-rival.Speed)*float64(sim.TickRate/v.glanceTicks())), -v.spec.Traction, float64(2*v.spec.Braking))
 				car.stopped = rival.Speed < stoppedSpeed && car.slowing > -0.5
 			}
 		}

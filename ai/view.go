@@ -11,20 +11,31 @@ import (
 // they are those of the line's way, laid flat and straight, so that the same driver serves for both.
 type view struct {
 	race.Cockpit
-	line   *Line // nil for a crew
-	body   physics.Body
-	spot   track.Spot
-	ground float64 // the grip here, as a share of that which the driver expects of a flat road
-	place  *place  // nil on a flat track
-	side   float64 // how far the driver has moved to a half of the road
-	retry  float64 // the share of its usual speed at which it is trying a place again
+	line    *Line // nil for a crew
+	body    physics.Body
+	spot    track.Spot
+	ground  float64 // the grip here, as a share of that which the driver expects of a flat road
+	place   *place  // nil on a flat track
+	side    float64 // how far the driver has moved to a half of the road
+	attempt attempt
+	ticks   float64 // for which the driver's input will be held
 	// wheelspin is read from the gauges where they are needed anyway, and is otherwise negative.
 	wheelspin float64
 }
 
 func flatView(c race.Cockpit, line *Line) view {
-	return view{Cockpit: c, line: line, body: c.Body(), spot: c.Spot(), ground: 1, retry: 1, wheelspin: -1}
+	return view{Cockpit: c, line: line, body: c.Body(), spot: c.Spot(), ground: 1, attempt: attempts[0], ticks: 1, wheelspin: -1}
 }
+
+// glanceTicks returns how often the driver looks at the traffic.
+func (v *view) glanceTicks() sim.Tick {
+	if v.place == nil {
+		return glanceTicks
+	}
+	return routeGlanceTicks
+}
+
+func (v *view) glanceTime() float64 { return float64(float64(v.glanceTicks()) * sim.Dt) }
 
 func (v *view) slip() float64 {
 	if v.wheelspin < 0 {

@@ -11,8 +11,10 @@ import (
 const (
 	// A car leaps at no less than slowestLeap m/s, so that its nose does not drop, and at leapSpare times the least that would clear.
 	slowestLeap, leapSpare = 9.0, 1.15
-	softLanding            = 7.0 // m/s into the ground
-	settleTime             = 0.4 // s from landing until the car can brake
+	softLanding            = 7.0  // m/s into the ground
+	trueLanding            = 1.5  // m astray
+	badAim                 = 0.03 // m astray for each that it flies, if it takes off a little askew
+	settleTime             = 0.4  // s from landing until the car can brake
 )
 
 // landing is how a leap at one speed ends.
@@ -20,6 +22,7 @@ type landing struct {
 	speed  float64 // m/s at the lip
 	place  int
 	impact float64 // m/s into the ground
+	astray float64 // m from the path that the car may be by the time that it has settled
 }
 
 // safeLeaps returns how a leap ends at each of the longest run of speeds that land on the road. Unless it is careful, any solid ground will do.
@@ -43,37 +46,62 @@ func (p *meshPlanner) safeLeaps(lip int, careful bool) (safe []landing) {
 	return safe
 }
 
-// planLeap finds the speeds at which a car that takes off at a point comes down on the road, and can slow for what follows.
-func (p *meshPlanner) planLeap(lip int) {
+// leap is a place to take off from, and how each speed that is safe there ends.
+type leap struct {
+	lip  int
+	safe []landing
+}
+
+// findLeaps returns the path's leaps. It leaves out any that no speed makes: the survey may
+// be wrong, so the driver goes on there at whatever speed the road allows.
+func (p *meshPlanner) findLeaps() (leaps []leap) {
 	const fewest = 3 // speeds that a driver can be trusted to keep within
-	p.risk += leapRisk
-	safe := p.safeLeaps(lip, true)
-	if len(safe) < fewest {
-		p.risk += failureRisk
-		p.missed = append(p.missed, lip)
+	for lip := range p.road {
+		if !p.ground.Stations[lip].Leap {
+			continue
+		}
+		p.risk += leapRisk
+		safe := p.safeLeaps(lip, true)
+		if len(safe) < fewest {
+			p.risk += failureRisk
+			p.missed = append(p.missed, lip)
+		}
+		if len(safe) == 0 {
+			safe = p.safeLeaps(lip, false)
+		}
+		if len(safe) == 0 {
+			p.risk += failureRisk
+			continue
+		}
+		leaps = append(leaps, leap{lip, safe})
 	}
-	if len(safe) == 0 {
-		safe = p.safeLeaps(lip, false)
-	}
-	if len(safe) == 0 { // the survey may be wrong, so the driver goes on at whatever speed the road allows
-		p.risk += failureRisk
-		return
-	}
-	slow, fast := safe[0].speed, safe[len(safe)-1].speed
+	return leaps
+}
+
+// planLeap settles the speeds at a lip: enough to clear, and to keep up any run-up that follows, but no more than
+// comes down softly, near the path, and with room to slow.
+func (p *meshPlanner) planLeap(j leap) {
+	slow, fast := j.safe[0].speed, j.safe[len(j.safe)-1].speed
 	least := min(max(float64(slow*leapSpare), slowestLeap), float64((slow+fast)/2))
 	most, hardest := least, softLanding
-	for _, l := range safe {
-		settled := p.ground.After(l.place, int(l.speed*settleTime/p.ground.Step))
+	for _, l := range j.safe {
+		settled, square := p.ground.After(l.place, int(l.speed*settleTime/p.ground.Step)), float64(l.speed*l.speed)
+		if l.speed > least && (l.speed*leapSpare > fast || square > p.slowestUpTo(j.lip, settled)) {
+			break
+		}
+		if square < p.floors[settled] {
+			least = max(least, l.speed)
+		}
 		if l.speed <= least+1 {
 			hardest = max(softLanding, l.impact)
-		} else if l.speed*leapSpare > fast || l.impact > hardest || l.speed*l.speed > p.slowestUpTo(lip, settled) {
+		} else if l.impact > hardest || l.astray > trueLanding {
 			break
 		}
 		most = max(most, l.speed)
 	}
-	p.floors[lip], p.road[lip].limit = float64(least*least), float64(most*most)
-	for i := p.ground.After(lip, 1); p.course[i].flying && i != p.ground.After(i, 1); i = p.ground.After(i, 1) {
-		p.road[i].limit = p.road[lip].limit
+	p.floors[j.lip], p.road[j.lip].limit = float64(least*least), float64(most*most)
+	for i := p.ground.After(j.lip, 1); p.course[i].flying && i != p.ground.After(i, 1); i = p.ground.After(i, 1) {
+		p.road[i].limit = p.road[j.lip].limit
 	}
 }
 
@@ -112,7 +140,10 @@ func (p *meshPlanner) fly(lip int, speed float64, careful bool) (landing, bool) 
 		}
 		if down {
 			vel.Z -= float64(sim.Gravity * seconds)
-			return landing{speed, place, -vel.Dot(hit.Normal)}, place != lip && p.holds(place, to, &hit, careful)
+			settled := to.AddScaled(vel.AddScaled(hit.Normal, -vel.Dot(hit.Normal)), settleTime)
+			there := p.ground.After(place, int(speed*settleTime/p.ground.Step))
+			astray := math.Abs(settled.Sub(p.course[there].pos).Dot(stations[there].Left)) + float64(badAim*speed*seconds)
+			return landing{speed, place, -vel.Dot(hit.Normal), astray}, place != lip && p.holds(place, to, &hit, careful)
 		}
 		from = to
 	}

@@ -15,6 +15,7 @@ const (
 	leastMargin, safeMargin = 0.15, 0.75
 	stuntMargin             = 1.0 // more still, at a leap or in a loop
 	leastSlack              = 0.1 // to each side, where there is no room at all
+	leapPlay                = 0.7 // more to each side, near a leap
 	pairMargin              = 0.5 // from the side of each car of a pair to the middle
 	centrePlay              = 1.0 // to each side, for a style that keeps to the middle
 )
@@ -22,7 +23,8 @@ const (
 const (
 	// A path is straight from so many stations before a leap to so many after it, and less and less so for straightFade more.
 	straightBefore, straightAfter, straightFade = 3, 6, 16
-	straightPrice                               = 100  // of a bend there, against 1 elsewhere
+	straightPrice                               = 60   // of a bend there, against 1 elsewhere
+	flightPrice                                 = 2000 // and of one in the air
 	metrePrice                                  = 4e-4 // which keeps a path from wandering over open ground
 	smoothSteps                                 = 36
 	firmBarrier                                 = 1e-8
@@ -68,10 +70,11 @@ func (p *meshPlanner) lay(road *scout.Road) {
 		{centre: pos, left: heading.Left()},
 	}
 	p.flat = p.flat[:n]
-	p.findLeaps()
+	p.markLeaps()
 }
 
-func (p *meshPlanner) findLeaps() {
+// markLeaps notes how near each station is to a leap.
+func (p *meshPlanner) markLeaps() {
 	road := p.ground
 	p.nearLeap = make([]float64, len(road.Stations))
 	for i := range road.Stations {
@@ -150,7 +153,11 @@ func (p *meshPlanner) smooth(gates []gate) *strip {
 		stiffening := sim.Clamp(float64(step-smoothSteps/3)/(smoothSteps/2), 0, 1)
 		for i, nearness := range p.nearLeap {
 			stiffness := float64(stiffening * nearness)
-			s.prices[i] = price{bend: 1 + float64(straightPrice*stiffness*stiffness*stiffness), length: metrePrice}
+			most := float64(straightPrice)
+			if here, next := &road.Stations[i], &road.Stations[road.After(i, 1)]; here.Footing == scout.Air || here.Leap || next.Leap {
+				most = flightPrice
+			}
+			s.prices[i] = price{bend: 1 + float64(most*stiffness*stiffness*stiffness), length: metrePrice}
 		}
 		s.settle(firmBarrier)
 	}
@@ -162,12 +169,15 @@ func (p *meshPlanner) gates() []gate {
 	gates := slices.Clone(p.flat)
 	for i := range gates {
 		road, room := p.spans(i)
-		// Where the road is narrow, the margins go first and then the choice of ground.
-		room = atLeast(scout.Span{Lo: room.Lo + leastMargin, Hi: room.Hi - leastMargin}, leastSlack)
+		// Where the road is narrow, the margins go first and then the choice of ground. Near a leap, both yield to being straight.
 		margin := safeMargin + float64(stuntMargin*max(p.nearLeap[i], min(1-p.ground.Stations[i].Up.Z, 1)))
-		safe := atLeast(scout.Span{Lo: room.Lo + margin, Hi: room.Hi - margin}, leastPlay)
-		road = atLeast(road, leastPlay)
-		span := within(within(road, safe), room)
+		play := leastPlay + float64(leapPlay*p.nearLeap[i])
+		room = atLeast(scout.Span{Lo: room.Lo + leastMargin, Hi: room.Hi - leastMargin}, leastSlack)
+		safe := atLeast(scout.Span{Lo: room.Lo + margin, Hi: room.Hi - margin}, play)
+		span := within(within(atLeast(road, play), safe, play), room, play)
+		if s := &p.ground.Stations[i]; s.Footing == scout.Air { // a straight between the two ends is sure to do
+			span = atLeast(s.Room, play)
+		}
 		gates[i].lo, gates[i].hi = span.Lo, span.Hi
 	}
 	return gates
@@ -180,12 +190,10 @@ func (p *meshPlanner) spans(i int) (road, room scout.Span) {
 	road, room = scout.Span{Lo: -unlimited, Hi: unlimited}, scout.Span{Lo: -unlimited, Hi: unlimited}
 	reach := int(math.Ceil(float64(p.spec.Length/2) / ground.Step))
 	for k := -reach - 1; k <= reach; k++ { // a station speaks for the road as far as the next
-		s, slant := &ground.Stations[ground.After(i, k)], 0.0
-		if ground.Rough() { // its stations may be far from square to the road
-			slant = s.Way - way
+		if s := &ground.Stations[ground.After(i, k)]; s.Footing != scout.Air || k == 0 {
+			road = scout.Span{Lo: max(road.Lo, s.Road.Lo+half), Hi: min(road.Hi, s.Road.Hi-half)}
+			room = scout.Span{Lo: max(room.Lo, s.Room.Lo+half), Hi: min(room.Hi, s.Room.Hi-half)}
 		}
-		road = scout.Span{Lo: max(road.Lo, s.Road.Lo+half-slant), Hi: min(road.Hi, s.Road.Hi-half-slant)}
-		room = scout.Span{Lo: max(room.Lo, s.Room.Lo+half-slant), Hi: min(room.Hi, s.Room.Hi-half-slant)}
 	}
 	if turn := p.turns[i]; turn > 0 {
 		road.Hi = min(road.Hi, max(insideShare/turn, way))
@@ -201,8 +209,8 @@ func atLeast(s scout.Span, metres float64) scout.Span {
 	return scout.Span{Lo: min(s.Lo, middle-metres), Hi: max(s.Hi, middle+metres)}
 }
 
-// within returns the part of a span that is inside another or, if that leaves it no play, the nearest part of the other that has some.
-func within(s, bounds scout.Span) scout.Span {
-	play := min(leastPlay+leastPlay, bounds.Hi-bounds.Lo)
+// within returns the part of a span that is inside another or, if that has less than some play to each side, the nearest part of the other that has.
+func within(s, bounds scout.Span, play float64) scout.Span {
+	play = min(play+play, bounds.Hi-bounds.Lo)
 	return scout.Span{Lo: sim.Clamp(s.Lo, bounds.Lo, bounds.Hi-play), Hi: sim.Clamp(s.Hi, bounds.Lo+play, bounds.Hi)}
 }

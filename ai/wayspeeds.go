@@ -54,13 +54,17 @@ func (p *meshPlanner) plan(s *strip) {
 		p.limit(i)
 	}
 	p.brake()
-	for i := range p.road {
-		if p.ground.Stations[i].Leap {
-			p.planLeap(i)
+	leaps, failed := p.findLeaps(), false
+	for range min(max(len(leaps), 1), 2) { // twice, if one leap may be part of the run-up to another
+		for _, leap := range leaps {
+			p.planLeap(leap)
 		}
+		failed = !p.runUp()
+		p.brake()
 	}
-	p.runUp()
-	p.brake()
+	if failed {
+		p.risk += failureRisk
+	}
 	p.first = 0
 	for i := range p.road {
 		p.points[i].Speed = math.Sqrt(p.road[i].limit)
@@ -197,8 +201,8 @@ func (p *meshPlanner) brake() {
 	})
 }
 
-// runUp raises each floor to that from which the car can reach the next.
-func (p *meshPlanner) runUp() {
+// runUp raises each floor to that from which the car can reach the next, and reports whether the road allows that everywhere.
+func (p *meshPlanner) runUp() bool {
 	failed := false
 	p.backwards(func(i, next int) {
 		r, c := &p.road[i], &p.course[i]
@@ -216,9 +220,7 @@ func (p *meshPlanner) runUp() {
 		p.floors[i] = min(needed, float64(c.grip*runUpDaring), float64(p.spec.TopSpeed*p.spec.TopSpeed))
 		failed = failed || needed > float64(p.floors[i]*runUpDaring)
 	})
-	if failed {
-		p.risk += failureRisk
-	}
+	return !failed
 }
 
 // describe fills in a way from the path that was last planned.

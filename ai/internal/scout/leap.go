@@ -121,7 +121,7 @@ func (s *search) isClear(lip, landing *patch, aside float64) bool {
 func (s *search) narrow(lip, landing *patch) {
 	var free [2]float64
 	for side, way := range [...]float64{-1, 1} {
-		for lane := range lip.room[side] + 1 {
+		for lane := range middleLane {
 			aside := float64(float64(lane) * laneWidth)
 			if !s.isClear(lip, landing, float64(way*aside)) {
 				break
@@ -130,8 +130,12 @@ func (s *search) narrow(lip, landing *patch) {
 		}
 		free[side] = max(free[side], float64(s.spec.Width/2)) + laneEdge
 	}
-	for _, p := range [...]*patch{lip, landing} {
-		here := &s.stations[p.station]
+	for end, p := range [...]*patch{lip, landing} {
+		// An edge that is not square to the slice cuts it short, so the next station inland knows better.
+		here, inland := &s.stations[p.station], &s.stations[s.after(int(p.station), 2*end-1)]
+		if inland.Footing == Firm && inland.Room.Lo <= here.Room.Lo+laneWidth && inland.Room.Hi >= here.Room.Hi-laneWidth {
+			here.Road, here.Room = inland.Road, inland.Room
+		}
 		for _, span := range [...]*Span{&here.Road, &here.Room} {
 			span.Lo, span.Hi = max(span.Lo, here.Way-free[0]), min(span.Hi, here.Way+free[1])
 		}

@@ -133,6 +133,3 @@ func (r *Road) Course(offsets []float64) Course {
 	}
 	return Course{track: r.course.track, marks: marks}
 }
-
-// Rough reports whether the road was surveyed along the route's own points.
-func (r *Road) Rough() bool { return r.course.rough }

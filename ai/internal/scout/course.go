@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/sim/mesh"
 	"github.com/racekit-go/racekit/track"
 )
 
@@ -92,6 +93,7 @@ func marksAt(t *track.Track, spots []track.Spot) []mark {
 		marks[i] = mark{pose.Pos, pose.Rot.Rotate(sim.Vec3{Z: 1}), guide{spot, pose.Pos, half, pose.Pos, max(leash, half)}}
 	}
 	level(t, marks)
+	bank(t.Mesh(), marks)
 	for _, gate := range t.Gates() {
 		if gate.Left < leash && t.Branch(gate.Spot) == t.Branch(spots[0]) {
 			thread(t, marks, gate)
@@ -114,6 +116,28 @@ func level(t *track.Track, marks []mark) {
 			ahead := t.Direction(m.spot)
 			left := t.Pose(m.spot).Rot.Rotate(sim.Vec3{Y: 1})
 			m.up = sim.Vec3{X: ahead.X, Y: ahead.Y}.Cross(left).Unit()
+		}
+	}
+}
+
+// bank leans the marks' ups with the ground, where that is steeply banked for some way and the route does not say so.
+func bank(ground *mesh.Mesh, marks []mark) {
+	const (
+		above, below = 1.5, 3 // m from a mark to its ground
+		steep        = 0.45   // the sine of the banking
+		reach        = 4      // marks to each side that must agree
+	)
+	lefts, leans := make([]sim.Vec3, len(marks)), make([]float64, len(marks))
+	for i, m := range marks {
+		lefts[i] = m.up.Cross(marks[min(i+1, len(marks)-1)].pos.Sub(marks[max(i-1, 0)].pos)).Unit()
+		if hit, found := ground.Ray(m.pos.AddScaled(m.up, above), m.pos.AddScaled(m.up, -below)); found {
+			leans[i] = hit.Normal.Dot(lefts[i])
+		}
+	}
+	for i := range marks {
+		near := leans[max(i-reach, 0):min(i+reach+1, len(leans))]
+		if least := sim.Clamp(0, slices.Min(near), slices.Max(near)); math.Abs(least) > steep {
+			marks[i].up = marks[i].up.Scale(math.Sqrt(max(1-float64(least*least), 0))).AddScaled(lefts[i], least)
 		}
 	}
 }

@@ -2,6 +2,7 @@ package scout
 
 import (
 	"math"
+	"slices"
 
 	"github.com/racekit-go/racekit/sim"
 )
@@ -22,7 +23,7 @@ type leap struct {
 
 // takeOff notes the leaps from each patch of a station at which the ground ends, to no more than some stations on.
 func (s *search) takeOff(station, steps int) {
-	here, hopeless := &s.stations[station], s.patches[s.cheapest(station)].cost+blockedCost
+	here, hopeless := &s.stations[station], s.patches[s.cheapest(station)].cost+voidCost
 	for i, rolls := range s.rolls {
 		from := s.firsts[station] + int32(i)
 		p := &s.patches[from]
@@ -50,9 +51,11 @@ func (s *search) fly(from int32, way sim.Vec3, cost float64, steps int) {
 			return
 		}
 		lane := math.Round(laneAt(start.AddScaled(level, -there.Past(start)/run).Sub(there.Pos).Dot(there.Left)))
-		for i := s.firsts[station]; i < s.firsts[station+1]; i++ {
+		ground := s.at(station)
+		first, _ := slices.BinarySearchFunc(ground[:len(ground)-1], int8(lane), func(p patch, lane int8) int { return int(p.lane - lane) })
+		for i := s.firsts[station] + int32(first); s.patches[i].lane == int8(lane) && !s.patches[i].void; i++ {
 			q := &s.patches[i]
-			if float64(q.lane) != lane || !s.fits(q) {
+			if !s.fits(q) {
 				continue
 			}
 			to := s.pos(q).Sub(start)

@@ -45,7 +45,10 @@ type search struct {
 
 func (s *search) slice() {
 	const headroom = 0.8 // of the car's width
-	knife := slicer{probe: s.mesh.Probe(), headroom: float64(headroom * s.spec.Width)}
+	knife := slicer{probe: s.mesh.Probe(), headroom: float64(headroom * s.spec.Width), reach: middleLane}
+	if !s.course.rough { // it is known to be on the road
+		knife.reach = middleLane * 2 / 3
+	}
 	for i := range s.stations {
 		s.firsts = append(s.firsts, int32(len(s.patches)))
 		s.patches = knife.slice(s.patches, i, &s.stations[i], &s.stations[s.after(i, 1)])

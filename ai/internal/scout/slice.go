@@ -70,6 +70,7 @@ type crossing struct {
 type slicer struct {
 	probe    *mesh.Probe
 	headroom float64 // m
+	reach    int     // lanes to each side of the middle
 
 	faces     []mesh.Face // in the station's frame
 	crossings []crossing
@@ -82,7 +83,7 @@ func (s *slicer) slice(patches []patch, index int, here, next *Station) []patch 
 	for face := range s.probe.Near(&mesh.Box{
 		Centre: here.at(0, (sliceAbove-sliceBelow)/2.0).AddScaled(here.Along, deepest/2-laneEdge),
 		Axes:   [3]sim.Vec3{here.Along, here.Left, here.Up},
-		Half:   sim.Vec3{X: deepest / 2, Y: (middleLane + 0.5) * laneWidth, Z: (sliceAbove + sliceBelow) / 2.0},
+		Half:   sim.Vec3{X: deepest / 2, Y: offsetOf(middleLane+s.reach) + laneWidth/2, Z: (sliceAbove + sliceBelow) / 2.0},
 	}) {
 		for i, corner := range face.Corners {
 			face.Corners[i] = here.In(corner.Sub(here.Pos))
@@ -137,7 +138,7 @@ func (s *slicer) crossAt(face int, past, stretch float64) bool {
 		return false
 	}
 	back := past * f.Normal.X / max(f.Normal.Z, flat) // m that the face's plane rises on the way to the station
-	for lane := max(int(math.Ceil(laneAt(right.Y-stretch))), 0); lane < lanes && offsetOf(lane) <= left.Y+stretch; lane++ {
+	for lane := max(int(math.Ceil(laneAt(right.Y-stretch))), middleLane-s.reach); lane <= middleLane+s.reach && offsetOf(lane) <= left.Y+stretch; lane++ {
 		share := sim.Clamp((offsetOf(lane)-right.Y)/(left.Y-right.Y), 0, 1)
 		s.crossings = append(s.crossings, crossing{lane, sim.Lerp(right.Z, left.Z, share) + back, face})
 	}

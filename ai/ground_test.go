@@ -117,6 +117,16 @@ var awkwardSites = map[string]func(*site){
 	"snow into a bend": func(s *site) {
 		s.each(150, 240, -10, 40, func(t *mesh.Triangle) { t.Material = track.Snow.Material() })
 	},
+	"a steep banking that the route does not mention": func(s *site) {
+		for i := range s.triangles {
+			for k := range 3 {
+				c := &s.triangles[i].Corners[k]
+				along := min(max(c.X, 0), ovalStraight)
+				out := c.Plan().Sub(sim.Vec2{X: along, Y: ovalRadius}).Len() - ovalRadius
+				c.Z = out * 1.3 * sim.Clamp((c.X-150)/50, 0, 1)
+			}
+		}
+	},
 	"planks": func(s *site) {
 		s.dig(170, 196, -6, 6)
 		for from := 170.0; from < 196; from += 0.7 {

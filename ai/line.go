@@ -58,7 +58,7 @@ type LinePoint struct {
 }
 
 // NewLine plans a line, which takes up to 40 ms for each kilometre. It is safe to do on any goroutine.
-// On a route it finds the road from the track's mesh, and takes that long again for each branch.
+// On a route it finds the road from the track's mesh, which takes about 60 ms a kilometre, and as long again for each branch.
 func NewLine(t *track.Track, spec physics.Spec, style Style) (*Line, error) {
 	built := check.That(t != nil && t.Length() > 0, "the Track is nil or was not built by package track")
 	if err := cmp.Or(check.First("ai", built), spec.Validate(), style.Validate()); err != nil {

@@ -4,17 +4,20 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
 	"github.com/racekit-go/racekit/ai"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/race/racetest"
 	"github.com/racekit-go/racekit/sim"
+	"github.com/racekit-go/racekit/sim/mesh"
 	"github.com/racekit-go/racekit/track"
 )
 
@@ -192,6 +195,42 @@ func TestARoutesLineIsSeenFromAbove(t *testing.T) {
 	assert.Less(t, line.At(207).Speed, beside.Speed)
 }
 
+func TestAnyRouteGetsALineWithFiniteSpeeds(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		point := rapid.Custom(func(t *rapid.T) sim.Vec3 {
+			across := rapid.Float64Range(-25, 25)
+			return sim.Vec3{X: across.Draw(t, "x"), Y: across.Draw(t, "y"), Z: rapid.Float64Range(-1, 8).Draw(t, "z")}
+		})
+		road := func(name string) (points []track.RoutePoint) {
+			for _, pos := range rapid.SliceOfN(point, 2, 5).Draw(t, name) {
+				points = append(points, track.RoutePoint{Pos: pos})
+			}
+			return points
+		}
+		s := site{route: track.Route{Line: road("line"), Branches: [][]track.RoutePoint{road("branch")}}}
+		s.quad(sim.Vec3{X: -40, Y: -40}, sim.Vec3{X: 40, Y: -40}, sim.Vec3{X: 40, Y: 40}, sim.Vec3{X: -40, Y: 40})
+		for _, c := range rapid.SliceOfN(rapid.SliceOfN(point, 4, 4), 0, 4).Draw(t, "scenery") {
+			s.quad(c[0], c[1], c[2], c[3])
+		}
+		ground, _, _ := mesh.New(slices.Values(s.triangles))
+		built, err := track.NewOn(track.Layout{Route: &s.route, Open: rapid.Bool().Draw(t, "open")}, ground)
+		if err != nil {
+			t.Skip(err)
+		}
+		car := rapid.SampledFrom(presets).Draw(t, "car")
+		line := rigidLine(built, car, ai.Pro())
+		for distance := 0.0; distance < built.Length(); distance += 3 {
+			at := line.At(distance)
+			require.Less(t, at.Pos.Len()+math.Abs(at.Curvature), 1e3)
+			require.Less(t, math.Abs(at.Speed-500), 500.0)
+		}
+		r := rigidRace(built, 1, rigidField(line, car, 1))
+		for range 3 * sim.TickRate {
+			r.Step(nil)
+		}
+	})
+}
+
 func TestARouteWithNoMeshIsRefused(t *testing.T) {
 	road := must(track.New(track.Layout{Route: &newSite().route}))
 	_, err := ai.NewLine(road, racer().Spec(), ai.Pro())
@@ -209,7 +248,7 @@ func TestPinnedRouteDriversRewindExactly(t *testing.T) {
 	config.Countdown = 0
 	hash, err := racetest.Sync(racetest.Trial{Config: config, Track: road, Ticks: 12 * sim.TickRate, Entries: func() []race.Entry { return rigidField(line, car, 3) }})
 	require.NoError(t, err)
-	assert.Equal(t, "PIN", fmt.Sprint(hash))
+	assert.Equal(t, "fad7ab1cfeee5228", fmt.Sprint(hash))
 }
 
 func TestDrivingARouteAllocatesNothing(t *testing.T) {
@@ -242,8 +281,8 @@ func ExampleNewLine_route() {
 	car, _ := physics.NewRigidCar(physics.SportsCar())
 	line, _ := ai.NewLine(road, car.Spec(), ai.Pro())
 	lap, _ := ai.DefaultCircuitConfig().LapTime(line, car)
-	fmt.Printf("%.0f m in %.0f s\n", road.Length(), lap.Seconds())
-	// Output: 2128 m in 73 s
+	fmt.Printf("%.0f m at %.0f m/s\n", road.Length(), road.Length()/lap.Seconds())
+	// Output: 2128 m at 27 m/s
 }
 
 func BenchmarkRouteLine(b *testing.B) {

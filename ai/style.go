@@ -16,7 +16,7 @@ type Style struct {
 	LeastSkill float64
 	// Kerbs is the share of a kerb's width that the line may use.
 	Kerbs float64
-	// LeastTime plans the quickest line for the car, and not the one of least curvature.
+	// LeastTime plans the quickest line for the car, and not the one of least curvature. A route ignores it, and Kerbs.
 	LeastTime bool
 }
 

@@ -150,7 +150,7 @@ func (p *meshPlanner) smooth(gates []gate) *strip {
 	s.ends = p.ends
 	// A strip that was stiff from the start would jam against its bounds.
 	for step := range smoothSteps {
-		stiffening := sim.Clamp(float64(step-smoothSteps/3)/(smoothSteps/2), 0, 1)
+		stiffening := sim.Clamp(float64(float64(step-smoothSteps/3)/(smoothSteps/2)), 0, 1)
 		for i, nearness := range p.nearLeap {
 			stiffness := float64(stiffening * nearness)
 			most := float64(straightPrice)

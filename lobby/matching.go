@@ -122,7 +122,7 @@ func (r *Room) skills() []int {
 	if !r.bySkill() {
 		return nil
 	}
-	const step = 40
+	const step, rounds = 40, 7
 	people, seats := r.people(), r.state.Seats
 	skills, bots := make([]int, len(seats)), 0
 	for i := range seats {
@@ -130,7 +130,7 @@ func (r *Room) skills() []int {
 		if seats[i].Occupant != Bot {
 			continue
 		}
-		round := bots / len(people)
+		round := bots / len(people) % rounds
 		offset := step * ((round + 1) / 2)
 		if round%2 == 1 {
 			offset = -offset

@@ -47,6 +47,12 @@ async function reopen(network) {
 }
 
 describe('the thin client\'s seat', () => {
+  it('follows a move to a room on another host', async t => {
+    const { network } = await seat(t);
+    await network.receive({ seated: { seat: 2, token: 'moved' } }, refusal('unavailable', { fatal: true }));
+    assert.deepEqual(await reopen(network), { way: 'token', token: 'moved' });
+  });
+
   it('is asked for once there is a connection', async t => {
     const network = fakeNetwork(t), client = connect({ url: 'https://a/play', player: async () => 'login' });
     t.after(() => client.close());

@@ -45,6 +45,23 @@ static class LinkScripts
         Expect.That(rig.Client.Status == Status.Seated && rig.Client.Loss == null, "the seat back");
     }
 
+    public static void FollowsAMoveToAnotherHost()
+    {
+        Rig rig = Rig.Seated();
+        rig.Hear("{'seated':{'seat':2,'token':'moved'}}", "{'error':{'code':'unavailable','fatal':true}}");
+        rig.Drop();
+        rig.Open();
+        Expect.Equal("{'join':{'way':'token','token':'moved'}}", rig.LastJoin, "the join");
+    }
+
+    public static void ReadsRatings()
+    {
+        Rig rig = Rig.Seated();
+        rig.Hear("{'state':{'phase':'finished','seats':[{'rating':880,'rating_change':-20}]}}", "{'board':{'mode':'race','season':'2026-12'}}");
+        Expect.That(rig.Client.State.Seats[0].Rating == 880 && rig.Client.State.Seats[0].RatingChange == -20, "the rating and its change");
+        Expect.Equal("2026-12", rig.Client.Notices[0].Board.Season, "the season");
+    }
+
     public static void ASpectatorWatchesAgain()
     {
         var rig = new Rig();

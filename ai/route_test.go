@@ -292,19 +292,20 @@ func BenchmarkRouteLine(b *testing.B) {
 	}
 }
 
-// timed is a driver who adds up how long another takes, and how much of that is the timing itself.
+// timed is a driver who keeps the least time that another has taken at each tick. A race repeats
+// exactly, so over several races that leaves out whatever else the machine was doing.
 type timed struct {
 	race.Driver
-	spent, overhead *time.Duration
+	spent, overhead []time.Duration
 }
 
 func (d timed) Drive(c race.Cockpit) physics.Input {
-	first := time.Now()
-	second := time.Since(first)
+	start := time.Now()
+	before := time.Since(start)
 	in := d.Driver.Drive(c)
-	third := time.Since(first)
-	*d.spent += third - second
-	*d.overhead += time.Since(first) - third
+	after := time.Since(start)
+	d.overhead[c.Tick()] = min(d.overhead[c.Tick()], time.Since(start)-after)
+	d.spent[c.Tick()] = min(d.spent[c.Tick()], after-before)
 	return in
 }
 
@@ -312,16 +313,27 @@ func BenchmarkRouteDriver(b *testing.B) {
 	const cars, ticks = 8, 120 * sim.TickRate
 	road := must(track.Stunts{}.Generate(1))
 	line := rigidLine(road, physics.SportsCar(), ai.Pro())
-	var spent, overhead time.Duration
+	var timers [cars]timed
+	for i := range timers {
+		timers[i].spent = slices.Repeat([]time.Duration{time.Hour}, ticks+1)
+		timers[i].overhead = slices.Clone(timers[i].spent)
+	}
 	for b.Loop() {
 		entries := rigidField(line, physics.SportsCar(), cars)
 		for i := range entries {
-			entries[i].Driver = timed{entries[i].Driver, &spent, &overhead}
+			timers[i].Driver = entries[i].Driver
+			entries[i].Driver = timers[i]
 		}
 		r := rigidRace(road, 3, entries)
 		for range ticks {
 			r.Step(nil)
 		}
 	}
-	b.ReportMetric(float64(spent-overhead)/float64(b.N*cars*ticks), "ns/car-tick")
+	var total time.Duration
+	for _, timer := range timers {
+		for tick, spent := range timer.spent {
+			total += spent - timer.overhead[tick]
+		}
+	}
+	b.ReportMetric(float64(total)/(cars*ticks), "ns/car-tick")
 }

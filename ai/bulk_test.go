@@ -39,4 +39,4 @@ func TestBulkPaces(t *testing.T) {
 	}
 }
 
-func TestBulkStuntTracks(t *testing.T) { stuntSweep(t, 200, 2) }
+func TestBulkStuntTracks(t *testing.T) { stuntSweep(t, 200, 1) }

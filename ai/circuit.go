@@ -112,7 +112,7 @@ func (d *Circuit) keepToPath(c *view) (bend, demand float64) {
 	speed := body.Speed()
 	distance := c.spot.Distance
 	d.moveOver(c)
-	here := c.line.beside(s.Side, distance)
+	here := c.pathHere(s.Side)
 	soon := c.line.glimpse(s.Side, distance+float64(max(speed, 0)*anticipation))
 
 	// The path's own bend, and an arc back onto it.

@@ -127,7 +127,7 @@ func TestAQuickerDriverPassesOnARoute(t *testing.T) {
 	assert.Equal(t, "1", r.Results()[0].Name)
 }
 
-// turn moves a rigid car across the oval's first straight and along it, and turns it by an angle.
+// turn puts a rigid car at a point of the oval's first straight, at an angle to it.
 func turn(entry race.Entry, to sim.Vec2, angle float64) {
 	body := entry.Vehicle.Body()
 	body.Pos, body.Facing = to, sim.Direction(angle)
@@ -179,8 +179,11 @@ func TestARaceEndsOnARouteThatCannotBePassed(t *testing.T) {
 	s := newSite()
 	s.dig(100, 160, -6, 6)
 	road, car := s.track(), physics.SportsCar()
-	r := rigidRace(road, 1, rigidField(rigidLine(road, car, ai.Pro()), car, 1))
+	line := rigidLine(road, car, ai.Pro())
+	r := rigidRace(road, 1, rigidField(line, car, 1))
 	assert.Less(t, drive(r, func(*race.View, []race.Event) {}).Clock, 10*time.Minute)
+	_, err := ai.DefaultCircuitConfig().LapTime(line, must(physics.NewRigidCar(car)))
+	assert.ErrorContains(t, err, "cannot get round")
 }
 
 func TestARoutesLineIsSeenFromAbove(t *testing.T) {
@@ -248,7 +251,7 @@ func TestPinnedRouteDriversRewindExactly(t *testing.T) {
 	config.Countdown = 0
 	hash, err := racetest.Sync(racetest.Trial{Config: config, Track: road, Ticks: 12 * sim.TickRate, Entries: func() []race.Entry { return rigidField(line, car, 3) }})
 	require.NoError(t, err)
-	assert.Equal(t, "fad7ab1cfeee5228", fmt.Sprint(hash))
+	assert.Equal(t, "8a6cab482ffec602", fmt.Sprint(hash))
 }
 
 func TestDrivingARouteAllocatesNothing(t *testing.T) {

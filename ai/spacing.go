@@ -23,11 +23,11 @@ const (
 	// A follower stays this far behind: so many metres, and so many seconds more.
 	followGap                      = 1.0
 	straightGap, entryGap, exitGap = 0.005, 0.03, 0.01
-	routeGap                       = 0.08 // s more on a route, where a bump may take the brakes away
-	gapGain                        = 3.0  // m/s of closing for each metre to spare
-	followGain                     = 5.0  // m/s² asked for each m/s of error
-	boldness                       = 0.7  // m/s of closing on a car at speed that its brakes could not quite undo
-	pullAway                       = 0.5  // of the acceleration of the car ahead, which it matches before a gap opens
+	routeGap                       = 0.1 // s more on a route, where a bump may take the brakes away
+	gapGain                        = 3.0 // m/s of closing for each metre to spare
+	followGain                     = 5.0 // m/s² asked for each m/s of error
+	boldness                       = 0.7 // m/s of closing on a car at speed that its brakes could not quite undo
+	pullAway                       = 0.5 // of the acceleration of the car ahead, which it matches before a gap opens
 	// These are the shares of its braking that it counts on, for a car at racing speed and for one at rest.
 	followBraking, hazardBraking = 0.95, 0.5
 	creep                        = 1.5 // m/s

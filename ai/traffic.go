@@ -121,7 +121,8 @@ func (v *scene) pathAt(distance float64) glimpse {
 func (v *scene) look() {
 	var seen [mostAhead]sighting
 	horizon := v.speed*v.speed/(2*v.braking*hazardBraking) + 30
-	for n := range mostAhead {
+	ahead, behind := v.heeded()
+	for n := range ahead {
 		rival, ok := v.Rival(n + 1)
 		if !ok || rival.Gap > horizon {
 			break
@@ -143,7 +144,7 @@ func (v *scene) look() {
 		}
 	}
 	v.state.Mind.Seen, v.ahead = seen, v.count
-	for n := range mostBehind {
+	for n := range behind {
 		rival, ok := v.Rival(-n - 1)
 		if !ok || -rival.Gap > float64(max(rival.Speed, 0)*mirrorTime)+float64(3*v.spec.Length) {
 			break

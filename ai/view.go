@@ -1,6 +1,8 @@
 package ai
 
 import (
+	"math"
+
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
@@ -54,6 +56,23 @@ func (v *view) distanceAt(metres float64) float64 {
 		distance += float64(len(v.line.way.places)) / v.line.perMetre
 	}
 	return distance
+}
+
+// pathHere returns the position, the direction and the speed of a blended path where it passes the car.
+func (v *view) pathHere(side float64) LinePoint {
+	if v.place == nil {
+		return v.line.beside(side, v.spot.Distance)
+	}
+	g := v.line.glimpse(side, v.spot.Distance)
+	return LinePoint{Pos: sim.Vec2{Y: g.offset}, Direction: sim.Vec2{X: math.Sqrt(max(1-float64(g.slant*g.slant), 0)), Y: g.slant}, Speed: g.speed}
+}
+
+// heeded returns how many cars ahead and behind the driver looks at. Each costs more to measure on a route.
+func (v *view) heeded() (ahead, behind int) {
+	if v.place == nil {
+		return mostAhead, mostBehind
+	}
+	return 4, 2
 }
 
 // direction returns the way that the road runs at the car.

@@ -32,6 +32,27 @@ func (r router) Ask(ctx context.Context, room string, call []byte) ([]byte, erro
 	if !roomID.MatchString(room) {
 		return nil, wire.ErrorOf(wire.ErrNoRoom)
 	}
+	answer, err := r.askOwner(ctx, room, call)
+	if errors.Is(err, errBetweenHosts) && r.hasClosed(ctx, room) {
+		return nil, wire.ErrorOf(wire.ErrNoRoom)
+	}
+	return answer, err
+}
+
+// hasClosed tells a room that has just closed from one that is moving. No host runs either, but the lease of the first ends in a moment.
+func (r router) hasClosed(ctx context.Context, room string) bool {
+	const endingTime = 250 * time.Millisecond
+	waiting, cancel := context.WithTimeout(ctx, endingTime)
+	defer cancel()
+	for !r.stopping() && pause(waiting, glanceTime) {
+		if owner, err := r.owner(ctx, room); err == nil && owner.id == "" {
+			return !r.runs(room)
+		}
+	}
+	return false
+}
+
+func (r router) askOwner(ctx context.Context, room string, call []byte) ([]byte, error) {
 	owner, err := r.owner(ctx, room)
 	switch running := r.host.Load(); {
 	case err != nil:

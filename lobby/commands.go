@@ -94,7 +94,12 @@ func (r *Room) apply(seat int, c Command) (err error) {
 	if hostOnly && seat != NoSeat && seat != r.state.Host {
 		return fmt.Errorf("lobby: %w", ErrNotHost)
 	}
-	if err := r.game.Apply(seat, c); err != nil {
+	if t, isTrack := c.(Track); isTrack {
+		err = r.chooseTrack(seat, t)
+	} else {
+		err = r.game.Apply(seat, c)
+	}
+	if err != nil {
 		return err
 	}
 	r.state.LastActivity = r.state.Now

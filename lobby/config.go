@@ -8,6 +8,7 @@ import (
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/matching"
+	"github.com/racekit-go/racekit/internal/venue"
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -66,6 +67,9 @@ func (c Config) Validate() error {
 			check.Range("Empty", m.Empty, time.Millisecond, longestTimer),
 			check.Range("Spectators", m.Spectators, 0, 1000),
 			check.Range("SpectatorDelay", m.SpectatorDelay, 0, 5*time.Minute),
+			check.Range("the length of Rotation", len(m.Rotation), 0, maxRotation),
+			check.That(!slices.Contains(m.Rotation, ""), "its Rotation has an empty id"),
+			check.That(m.Store.Get != nil || len(m.Rotation) == 0 && m.HostTracks == nil, "Rotation and HostTracks need a Store in the game's config"),
 			check.That(m.NewGame != nil, "NewGame is nil"),
 		); err != nil {
 			return err
@@ -122,6 +126,12 @@ type Mode struct {
 	// its tracks and planning its AI's lines, and keeps the results for the game to find. A server may call it ahead of
 	// time, from another goroutine: see [Room.Preparation]. The game must not count on that.
 	Prepare func(day sim.Day, seed uint64)
+	// Rotation has the ids of up to 64 tracks of the Store, which new rooms take in turn. [New] loads them.
+	Rotation []string
+	// HostTracks, if it is set, reports whether a room's host may choose a track that is not in the Rotation. It must be quick.
+	HostTracks func(id string) bool
+	// Store is set by the game's package, from its config's. With one, the mode's functions must be safe for concurrent use.
+	Store venue.Store
 	// NewGame returns the game for one room, to start or to restore.
 	NewGame func() (Game, error)
 }

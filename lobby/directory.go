@@ -45,6 +45,7 @@ func (l *Lobby) newRoom(m *Mode, kind Kind, bracket string) (*Room, error) {
 		return nil, fmt.Errorf("lobby: mode %q: %w", m.Name, err)
 	}
 	r.fitSeats()
+	r.rotate()
 	return r, nil
 }
 

@@ -45,6 +45,8 @@ type Field struct {
 	Day   sim.Day
 	Seed  uint64 // a secret
 	Seats []Seat // by number; one that is Open stays empty
+	// Track is the id of the one in the mode's store to race on. If it is empty, the game races on its own.
+	Track string
 	// Match is the game's id, which no other has. See [Result].
 	Match   string
 	Players []Player // by seat; zero where there is no person

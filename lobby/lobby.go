@@ -20,7 +20,8 @@ type Lobby struct {
 	source io.Reader
 	now    time.Time
 
-	draining bool
+	draining  bool
+	rotations map[string]*rotation // by mode
 
 	rooms         []*Room
 	byReservation map[string]*Room
@@ -37,8 +38,12 @@ func New(config Config, source io.Reader, now time.Time) (*Lobby, error) {
 		return nil, err
 	}
 	config.Modes = slices.Clone(config.Modes)
+	rotations, err := loadRotations(config.Modes)
+	if err != nil {
+		return nil, err
+	}
 	return &Lobby{
-		config: config, source: source, now: now,
+		config: config, source: source, now: now, rotations: rotations,
 		byID: map[string]*Room{}, byCode: map[string]*Room{}, byReservation: map[string]*Room{},
 		gathering: map[pool]*matching.Queue[*Room]{},
 	}, nil

@@ -186,7 +186,7 @@ func TestPinnedRooms(t *testing.T) {
 		checkpoints = checkpoints.Text(string(must(r.AppendBinary(nil))))
 	}
 	assert.Equal(t, "ae1a0882bfebd000", outcomes.String())
-	assert.Equal(t, "b206e9c025abbbd4", checkpoints.String(), "the bytes of the checkpoints")
+	assert.Equal(t, "6704f23eed524154", checkpoints.String(), "the bytes of the checkpoints")
 }
 
 func TestListedRoomsStayInOrderOfID(t *testing.T) {

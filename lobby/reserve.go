@@ -27,7 +27,8 @@ type Reservation struct {
 	// It is 24 hours at most, or a minute in a quick room.
 	Wait time.Duration
 
-	// The next three are for a new private or booked room.
+	// The next four are for a new private or booked room.
+	Track   Track   // to race on, if it has an ID
 	Options Command // given to its game first, if it is set
 	Bots    int     // beyond any that the mode needs or puts in a private room
 	Ranked  bool    // a booked room's results go on the mode's leaderboard, and are rated
@@ -49,6 +50,7 @@ func (asked Reservation) ID() string {
 	for i := range asked.Players {
 		asked.Players[i].Skill = 0
 	}
+	asked.Track = Track{ID: asked.Track.ID}
 	sum := sha256.Sum256(fmt.Appendf(nil, "%#v %#v", asked.Options, asked.withoutOptions()))
 	return base64.RawURLEncoding.EncodeToString(sum[:hashBytes])
 }
@@ -221,7 +223,7 @@ func (l *Lobby) vet(asked *Reservation) (*Mode, []Player, error) {
 		check.Range("Wait", asked.Wait, 0, longest),
 		check.That(asked.Bots == 0 || !m.NoBots, "it has Bots, and this mode has none"),
 		check.Range("Bots", asked.Bots, 0, m.Seats-len(asked.Players)),
-		check.That(isNew || asked.Options == nil && asked.Bots == 0, "Options and Bots are for a new private or booked room"),
+		check.That(isNew || asked.Options == nil && asked.Bots == 0 && asked.Track.ID == "", "Track, Options and Bots are for a new private or booked room"),
 		check.That(!asked.Ranked || isNew && asked.Kind == Booked && (m.Ranked || m.SkillRange > 0), "Ranked is for a new booked room of a ranked mode"),
 	); err != nil {
 		return nil, nil, err
@@ -254,7 +256,10 @@ func (l *Lobby) roomFor(asked *Reservation, id string, m *Mode, players []Player
 		return nil, err
 	}
 	r.state.Ranked = asked.Ranked
-	if asked.Options != nil {
+	if asked.Track.ID != "" {
+		err = r.Direct(asked.Track)
+	}
+	if err == nil && asked.Options != nil {
 		err = r.Direct(asked.Options)
 	}
 	return r, err

@@ -34,6 +34,8 @@ type Result struct {
 	Violations []Violation `since:"3"`
 	// Rated is set for a quick room, or one that was booked as Ranked, of a mode with a SkillRange. See [Result.Rating].
 	Rated bool `since:"3"`
+	// Track is the id of the one from the mode's store that the game was on, or is empty.
+	Track string `since:"3"`
 }
 
 // Reporter is a [Game] with more to say of its end than its scores.
@@ -51,6 +53,7 @@ func (r *Room) keepResult(scored bool) {
 	s.Results = append(s.Results, Result{ // first, so that a panic in the game loses no more than its own part
 		Match: s.Match, Room: s.ID, Mode: s.Mode, Kind: s.Kind, Day: s.Day, EndedAt: s.EndedAt,
 		Seats: r.appendSeats(nil), Players: r.Players(), Scores: r.blankScores(), Abandoned: true, Rated: r.bySkill(),
+		Track: r.track().ID,
 	})
 	result := &s.Results[len(s.Results)-1]
 	result.Violations = r.Violations(0)

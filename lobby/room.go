@@ -86,6 +86,8 @@ type state struct {
 	Ratings   []shownRating `since:"3"` // by seat, once the game has been rated
 	// Excused are the seats whose people have not been connected since the game began, or since its host was lost.
 	Excused []int `since:"3"`
+	// Track is nil for the mode's own tracks.
+	Track *roomTrack `since:"3"`
 }
 
 const never = time.Duration(math.MaxInt64)
@@ -182,6 +184,9 @@ func (r *Room) Preparation() func() {
 	if prepare == nil || r.state.Phase != Waiting {
 		return nil
 	}
+	if m, id := r.mode, r.track().ID; id != "" {
+		return func() { _ = m.tryTrack(id) } // a failure comes again when the game starts
+	}
 	day := r.lobby.today()
 	unspent := state{Secret: r.state.Secret} // a copy, so that the game draws the same seed
 	seed := unspent.nextSeed()
@@ -205,6 +210,7 @@ func (r *Room) start() {
 	r.shortenReservations()
 	r.excuseAbsentees()
 	field := Field{Kind: s.Kind, Day: s.Day, Seed: s.nextSeed(), Seats: r.appendSeats(nil), Match: s.Match, Players: r.Players(), Skills: r.skills()}
+	field.Track = r.track().ID
 	if err := r.game.Start(field); err != nil {
 		r.fail(err)
 		return
@@ -246,6 +252,7 @@ func (r *Room) reopen() {
 	}
 	r.fitSeats()
 	s.Ratings = nil
+	r.rotate()
 	s.OpenedAt = s.Now
 	s.LastArrival = s.Now
 	s.LastActivity = s.Now

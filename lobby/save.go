@@ -59,6 +59,9 @@ func (l *Lobby) Restore(data []byte) (_ *Room, err error) {
 	}
 	r, err := l.roomWith(m, *s)
 	if err == nil {
+		err = r.restoreTrack()
+	}
+	if err == nil {
 		err = r.game.UnmarshalBinary(saved.Game)
 	}
 	if err != nil {

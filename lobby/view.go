@@ -28,6 +28,7 @@ type View struct {
 	Skill, SkillRange int
 	// After [Room.ShowRatings], these have each seat's rating in points and what the game added to that, or zeros if it has none.
 	Ratings, RatingChanges []int
+	Track                  Track `json:",omitzero"` // zero if the room races on its mode's own
 }
 
 // View fills v, reusing its slice. The game has a view of its own.
@@ -40,6 +41,7 @@ func (r *Room) View(v *View) {
 	for _, shown := range s.Ratings {
 		v.Ratings, v.RatingChanges = append(v.Ratings, shown.Points), append(v.RatingChanges, shown.Change)
 	}
+	v.Track = r.track()
 	if s.Host != NoSeat && s.Seats[s.Host].held() {
 		v.NewHostIn = max(s.Seats[s.Host].Since+r.lobby.config.HostAway-s.Now, 0)
 	}

@@ -5,6 +5,7 @@ package check
 import (
 	"fmt"
 	"runtime/debug"
+	"strings"
 
 	"golang.org/x/exp/constraints"
 
@@ -40,6 +41,11 @@ func First(subject string, errs ...error) error {
 		}
 	}
 	return nil
+}
+
+// Cause returns the text of an error without the words of [sim.ErrInvalid], for use within another such error.
+func Cause(err error) string {
+	return strings.ReplaceAll(err.Error(), sim.ErrInvalid.Error()+": ", "")
 }
 
 // Name returns the name of one of a run of constants that starts at zero, or "unknown".

@@ -20,9 +20,10 @@ import (
 // Max is the longest name, in characters. Invisible ones, such as an emoji's joiners, do not count.
 const Max = 20
 
+// The most bytes that a name may have for each character that it is allowed.
 const (
-	maxTypedBytes = 16 * Max
-	maxCleanBytes = 12 * Max // which fits in the name of a race's entry
+	typedBytes = 16
+	cleanBytes = 12 // with which a player's name fits in that of a race's entry
 )
 
 // Reasons for refusing a name. Each matches [sim.ErrInvalid] too.
@@ -35,10 +36,13 @@ var (
 
 // Clean returns a name in Unicode's form NFKC, wherever that leaves it reading the same. It has
 // no spare spaces, no accent before its first letter, and no invisible character that does nothing.
-func Clean(name string) (string, error) {
+func Clean(name string) (string, error) { return CleanUpTo(name, Max) }
+
+// CleanUpTo is [Clean] for a name of at most so many characters, such as a track's.
+func CleanUpTo(name string, most int) (string, error) {
 	switch {
-	case len(name) > maxTypedBytes:
-		return "", ErrTooLong
+	case len(name) > most*typedBytes:
+		return "", tooLong(most)
 	case !utf8.ValidString(name):
 		return "", ErrNotText
 	case strings.ContainsFunc(name, unicode.IsControl):
@@ -48,8 +52,8 @@ func Clean(name string) (string, error) {
 	switch {
 	case name == "":
 		return "", ErrEmpty
-	case isTooLong(name):
-		return "", ErrTooLong
+	case isOver(name, most):
+		return "", tooLong(most)
 	case strings.ContainsFunc(name, isUnknown):
 		return "", ErrNotText
 	}
@@ -82,8 +86,15 @@ func visible(text string) string {
 	}, text)
 }
 
-func isTooLong(name string) bool {
-	return len(name) > maxCleanBytes || utf8.RuneCountInString(visible(name)) > Max
+func isOver(name string, most int) bool {
+	return len(name) > most*cleanBytes || utf8.RuneCountInString(visible(name)) > most
+}
+
+func tooLong(most int) error {
+	if most == Max {
+		return ErrTooLong
+	}
+	return fmt.Errorf("%w: the name is over %d characters", sim.ErrInvalid, most)
 }
 
 // Key is the same for texts that differ only by case, spacing, invisible characters,
@@ -123,7 +134,7 @@ func Distinct(name string, taken []string) string {
 
 func numbered(name string, n int) string {
 	suffix := " " + strconv.Itoa(n)
-	for isTooLong(name + suffix) {
+	for isOver(name+suffix, Max) {
 		_, size := utf8.DecodeLastRuneInString(name)
 		name = Tidy(name[:len(name)-size]) // so that no part of a flag is left behind
 	}

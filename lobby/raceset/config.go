@@ -7,6 +7,7 @@ import (
 	"github.com/racekit-go/racekit/ai"
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/lobby/internal/stored"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/scoring"
@@ -62,7 +63,10 @@ type Config struct {
 	// BumpCutOver, if it is set, has the AI's cars take hits by [physics.BumpShed] on every day before it.
 	BumpCutOver sim.Day
 
-	Tracks     Tracks
+	Tracks Tracks
+	// Store, if it is set, has the tracks that can be chosen for a room, for all its races: see [lobby.Track].
+	// It is a *trackstore.Store or a *workshop.Workshop.
+	Store      stored.Tracks
 	NewVehicle func() (physics.Vehicle, error)
 	NewDriver  func(Assignment) (race.Driver, error)
 	// Choices, if there are any, are the vehicles that players pick from, in place of NewVehicle.
@@ -124,7 +128,7 @@ func Mode(name string, config Config) lobby.Mode {
 		Name: name, Seats: 8, Empty: 30 * time.Second,
 		Fill: config.Hosted, PrivateOnly: config.Hosted, Rookies: !config.Hosted, Ranked: !config.Hosted,
 		BotName: func(kind lobby.Kind, n int) string { return botFor(kind, n).Name },
-		Equip:   config.equip, BotLoadout: config.botLoadout, Prepare: config.prepareSet,
+		Equip:   config.equip, BotLoadout: config.botLoadout, Prepare: config.prepareSet, Store: stored.ForMode(config.Store),
 		NewGame: func() (lobby.Game, error) {
 			set, err := New(config)
 			if err != nil {

@@ -2,9 +2,12 @@ package raceset
 
 import (
 	"cmp"
+	"context"
+	"slices"
 	"time"
 
 	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/lobby/internal/stored"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
@@ -17,6 +20,13 @@ func (c *Config) loadTracks(day sim.Day, seed uint64, races int) ([]*track.Track
 }
 
 func (s *Set) loadTracks() (err error) {
+	if s.state.Track != "" {
+		road, err := stored.Get(context.Background(), s.config.Store, s.state.Track)
+		if err == nil {
+			s.tracks = slices.Repeat([]*track.Track{road}, s.state.Terms.Races)
+		}
+		return err
+	}
 	s.tracks, err = s.config.loadTracks(s.state.Day, s.state.Seed, s.state.Terms.Races)
 	return err
 }
@@ -38,6 +48,9 @@ func (s *Set) raceConfig() race.Config {
 	if laps := t.Options.Laps; t.Chosen && laps != config.Laps {
 		config.TimeLimit = min(config.TimeLimit*time.Duration(laps/max(config.Laps, 1)+1), race.MaxDuration)
 		config.Laps, config.Duration = laps, 0
+	}
+	if t.Track != "" {
+		config.TimeLimit = stored.TimeLimit(config, s.tracks[0].Length())
 	}
 	if t.Kind == lobby.Rookie {
 		config.FinishWindow = s.config.RookieWindow

@@ -68,6 +68,7 @@ type state struct {
 	Results [][]scoring.Result
 	Points  [][]int  // for each of the Results
 	Replays [][]byte // of the races before this one
+	Track   string   `since:"3"` // in the config's Store, or empty
 }
 
 // New returns a set that is waiting to start. [Mode] makes one for each room.
@@ -90,6 +91,7 @@ func (s *Set) takeConfig() {
 func (s *Set) Start(field lobby.Field) error {
 	next := &Set{config: s.config, state: state{
 		Options: s.state.Options, Chosen: s.state.Chosen, Terms: termsOf(s.config), Kind: field.Kind, Day: field.Day, Seed: field.Seed, Number: 1,
+		Track: field.Track,
 	}}
 	next.Seat(field.Seats, s.config.Authority)
 	next.Adopt(*s.config)

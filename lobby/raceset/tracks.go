@@ -3,11 +3,11 @@ package raceset
 import (
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/memo"
 	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/lobby/internal/stored"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
@@ -79,10 +79,7 @@ func (c *Config) raceOn(tracks []*track.Track) {
 }
 
 // allowFor raises the time limit to suit a lap of some metres.
-func (c *Config) allowFor(length float64) {
-	const crawl = 5 // m/s, at which a car still finishes
-	c.Race.TimeLimit = max(c.Race.TimeLimit, time.Duration(c.Race.Laps)*time.Duration(length/crawl)*time.Second)
-}
+func (c *Config) allowFor(length float64) { c.Race.TimeLimit = stored.TimeLimit(c.Race, length) }
 
 // tryTracks builds a race of one car on each track of a set, and returns how many cars
 // every grid holds. A track that fails to load is left for a room to report.

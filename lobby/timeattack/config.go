@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/lobby/internal/stored"
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
@@ -23,7 +24,9 @@ type Config struct {
 	// Race's TimeLimit is also the longest run that can be submitted.
 	Race race.Config
 	// Tracks is asked for one track, by the day alone.
-	Tracks     raceset.Tracks
+	Tracks raceset.Tracks
+	// Store, if it is set, has the tracks that can be chosen for a room, each with boards of its own: see [raceset.Config].
+	Store      stored.Tracks
 	NewVehicle func() (physics.Vehicle, error)
 	// NewRules, if it is set, returns plug-ins for a track. They must be the same each time, and none secret.
 	NewRules func(*track.Track) ([]race.Rule, error)

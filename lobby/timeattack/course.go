@@ -1,12 +1,14 @@
 package timeattack
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/codec"
 	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/lobby/internal/stored"
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
@@ -24,14 +26,22 @@ type Course struct {
 }
 
 // Course returns what is raced on a day.
-func (c Config) Course(day sim.Day) (_ *Course, err error) {
+func (c Config) Course(day sim.Day) (*Course, error) {
+	return c.CourseOn(context.Background(), "", day)
+}
+
+// CourseOn returns what is raced on a day, on the track with an id in the Store. The empty id stands for the day's own track.
+func (c Config) CourseOn(ctx context.Context, id string, day sim.Day) (_ *Course, err error) {
 	defer check.Contain(&err)
 	if err := c.Validate(); err != nil {
 		return nil, err
 	}
-	parts, err := c.partsOfDay(day)
+	parts, err := c.partsOn(ctx, id, day)
 	if err != nil {
 		return nil, fmt.Errorf("timeattack: the course of %s: %w", day, err)
+	}
+	if id != "" {
+		c.Race.TimeLimit = stored.TimeLimit(c.Race, parts.Track.Length())
 	}
 	model, err := parts.New(c.Race)
 	if err != nil {
@@ -43,7 +53,14 @@ func (c Config) Course(day sim.Day) (_ *Course, err error) {
 	return c.courseOf(day, model.Setup(), parts), nil
 }
 
-func (c Config) partsOfDay(day sim.Day) (race.Parts, error) {
+func (c Config) partsOn(ctx context.Context, id string, day sim.Day) (race.Parts, error) {
+	if id != "" {
+		road, err := stored.Get(ctx, c.Store, id)
+		if err != nil {
+			return race.Parts{}, err
+		}
+		return c.parts(road)
+	}
 	tracks, err := c.Tracks.Load(raceset.Fixture{Day: day, Seed: uint64(day), Races: 1})
 	if err != nil {
 		return race.Parts{}, err

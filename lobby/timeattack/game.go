@@ -2,6 +2,7 @@ package timeattack
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"strconv"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/codec"
 	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/lobby/internal/stored"
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/scoring"
@@ -29,7 +31,7 @@ func (Restart) HostOnly() bool { return false }
 func Mode(config Config) lobby.Mode {
 	authority, unfit := config.tryCar()
 	return lobby.Mode{
-		Name: config.Name, Seats: 1, NoBots: true, Empty: 30 * time.Second,
+		Name: config.Name, Seats: 1, NoBots: true, Empty: 30 * time.Second, Store: stored.ForMode(config.Store),
 		Prepare: func(day sim.Day, _ uint64) { _, _ = config.Course(day) }, // a failure comes again when a game starts
 		NewGame: func() (lobby.Game, error) {
 			if err := cmp.Or(config.Validate(), unfit); err != nil {
@@ -57,6 +59,7 @@ type state struct {
 	Runs   int
 	Spent  sim.Tick        // in the runs before this one
 	Result *scoring.Result // once a run has ended
+	Track  string          `since:"3"` // in the config's Store, or empty
 }
 
 type savedGame struct {
@@ -72,11 +75,11 @@ func (g *Game) Start(field lobby.Field) (err error) {
 	if err := check.First("timeattack", check.Range("the number of seats", len(field.Seats), 1, 1)); err != nil {
 		return err
 	}
-	g.course, err = g.config.Course(field.Day)
+	g.course, err = g.config.CourseOn(context.Background(), field.Track, field.Day)
 	if err != nil {
 		return err
 	}
-	g.state = state{Day: field.Day}
+	g.state = state{Day: field.Day, Track: field.Track}
 	g.Seat(field.Seats, g.authority)
 	return g.startRun()
 }
@@ -219,7 +222,7 @@ func (g *Game) UnmarshalBinary(data []byte) error {
 
 func (g *Game) resume(heat []byte) error {
 	parts := func() (_ race.Parts, err error) {
-		g.course, err = g.config.Course(g.state.Day)
+		g.course, err = g.config.CourseOn(context.Background(), g.state.Track, g.state.Day)
 		if err != nil {
 			return race.Parts{}, err
 		}

@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/names"
+	"github.com/racekit-go/racekit/internal/venue"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/scoring"
@@ -79,7 +81,14 @@ func (r *Referee) Results(ctx context.Context, result lobby.Result) error {
 		}
 		return nil
 	}
-	replay, err := r.readResult(&result)
+	if result.Track != "" && r.config.Store != nil {
+		road, err := r.config.Store.Get(ctx, result.Track)
+		if err != nil && !errors.Is(err, venue.ErrMissing) {
+			return err
+		}
+		defer runtime.KeepAlive(road) // so that the store is not needed again
+	}
+	replay, err := r.readResult(ctx, &result)
 	if err != nil {
 		return refuse(err)
 	}
@@ -101,10 +110,10 @@ func (r *Referee) Results(ctx context.Context, result lobby.Result) error {
 	return err
 }
 
-// readResult reads a room's replay. If that is of the day's course, as is usual, no track is built for it.
-func (r *Referee) readResult(result *lobby.Result) (*race.Replay, error) {
+// readResult reads a room's replay. If that is of the room's course as it is today, as is usual, no track is built for it.
+func (r *Referee) readResult(ctx context.Context, result *lobby.Result) (*race.Replay, error) {
 	replay, data := new(race.Replay), result.Replays[0]
-	today, unbuilt := r.config.Course(result.Day)
+	today, unbuilt := r.config.CourseOn(ctx, result.Track, result.Day)
 	if unbuilt == nil && replay.UnmarshalAs(today.setup, data) == nil {
 		return replay, nil
 	}

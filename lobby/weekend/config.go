@@ -10,6 +10,7 @@ import (
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/memo"
 	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/lobby/internal/stored"
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
@@ -56,6 +57,8 @@ type Config struct {
 	Sessions []Session
 	// Tracks gives the circuit. One without a pit lane is given one by [track.Track.WithPit], unless it is a route or an engine simulates the cars.
 	Tracks raceset.Tracks
+	// Store, if it is set, has the circuits that can be chosen for a room: see [raceset.Config].
+	Store stored.Tracks
 	// Choices are the vehicles that players pick from, with their classes. Bots take them in turn.
 	Choices []raceset.Choice
 	// Authority is Server, or Engine for vehicles that your own engine simulates, and Bots then says who simulates those. See [EngineConfig].
@@ -188,7 +191,7 @@ func (c Config) set() raceset.Config {
 	set.Choices = c.Choices
 	set.Garage, set.Rulebook = c.Garage, c.Rulebook
 	set.Authority, set.Bots = c.Authority, c.Bots
-	set.Lenient = c.Lenient
+	set.Lenient, set.Store = c.Lenient, c.Store
 	set.Races, set.Tracks = 1, c.Tracks
 	if c.Authority == raceset.Engine {
 		set.NewDriver = c.NewDriver

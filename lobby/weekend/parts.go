@@ -1,6 +1,7 @@
 package weekend
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/memo"
 	"github.com/racekit-go/racekit/lobby"
+	"github.com/racekit-go/racekit/lobby/internal/stored"
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/race/rules"
@@ -15,15 +17,27 @@ import (
 	"github.com/racekit-go/racekit/track"
 )
 
+// findTrack returns the circuit as it comes.
+func (w *Weekend) findTrack() (*track.Track, error) {
+	s := &w.state
+	if s.Track != "" {
+		return stored.Get(context.Background(), w.config.Store, s.Track)
+	}
+	tracks, err := w.config.Tracks.Load(raceset.Fixture{Day: s.Day, Seed: uint64(sim.NewRand(s.Seed, "tracks", 0)), Races: 1})
+	if err != nil {
+		return nil, err
+	}
+	return tracks[0], nil
+}
+
 // loadTrack finds the circuit, and gives it a pit lane. A restored weekend keeps the lane that it had.
 // If that lane does not fit today's circuit, the error matches [sim.ErrMismatch].
 func (w *Weekend) loadTrack() error {
 	s := &w.state
-	tracks, err := w.config.Tracks.Load(raceset.Fixture{Day: s.Day, Seed: uint64(sim.NewRand(s.Seed, "tracks", 0)), Races: 1})
+	road, err := w.findTrack()
 	if err != nil {
 		return err
 	}
-	road := tracks[0]
 	if !w.config.hasPits(road) {
 		w.track, s.Pit = road, track.Pit{}
 		hasStops := slices.ContainsFunc(w.config.Sessions, func(s Session) bool { return s.Stops > 0 })

@@ -76,11 +76,14 @@ type state struct {
 	// Provisional is set while the last of the Results takes rulings. The first FinalPoints of the Points are then from earlier races.
 	Provisional bool `since:"3"`
 	FinalPoints int  `since:"3"`
+
+	Track string `since:"3"` // in the config's Store, or empty
 }
 
 // Start implements [lobby.Game].
 func (w *Weekend) Start(field lobby.Field) error {
 	*w = Weekend{config: w.config, circuits: w.circuits, state: state{Sessions: w.config.Sessions, Recorded: w.config.PieceTime > 0, Day: field.Day, Seed: field.Seed}}
+	w.state.Track = field.Track
 	if err := w.loadTrack(); err != nil {
 		return err
 	}

@@ -40,6 +40,8 @@ type call struct {
 	// Placing is set for a reservation that named no room. Was is then the room that its Key led to.
 	Placing bool   `since:"3"`
 	Was     string `since:"3"`
+
+	track *lobby.Track `codec:"-"` // that the Request chooses, once it is loaded
 }
 
 type answer struct {
@@ -131,6 +133,9 @@ func (h *Host) carryOut(ctx context.Context, c call) (answer, error) {
 	if err := await(ctx, h.ready); err != nil {
 		return answer{}, err
 	}
+	if err := h.loadCalledTrack(ctx, &c); err != nil {
+		return answer{}, err
+	}
 	e, err := guard(ctx, h, "a game", requestTime, func(ctx context.Context) (e effect, err error) {
 		err = h.visit(ctx, destination{id: c.Room}, func(s *shard) error { return s.carryOut(c, &e) })
 		return e, err
@@ -168,6 +173,9 @@ func (r *room) carryOut(c call, a *answer) error {
 		a.Details = Details{Players: room.Players(), Spectators: r.Spectators()}
 		room.View(&a.Details.View)
 	case directCall:
+		if c.track != nil {
+			return room.Direct(*c.track)
+		}
 		return r.Direct(&c.Request)
 	case kickCall:
 		return room.Kick(c.Seat)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/racekit-go/racekit/internal/matching"
 	"github.com/racekit-go/racekit/internal/units"
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/netplay/wire"
@@ -98,6 +99,7 @@ func summarise(r *lobby.Room) Summary {
 	s := Summary{ID: v.ID, Mode: v.Mode, Code: v.Code, Gathering: v.Joinable && v.Kind == lobby.Quick, Bracket: v.Bracket, Kind: v.Kind, Phase: v.Phase}
 	if v.Listed && v.Joinable && v.Host != lobby.NoSeat {
 		s.Listing = wire.Listing{Code: v.Code, Mode: v.Mode, Host: v.Seats[v.Host].Name}
+		s.Listing.Track = wireform.Track{ID: v.Track.ID, Name: v.Track.Name, Author: v.Track.Author}
 		for _, seat := range v.Seats {
 			if seat.Occupant == lobby.Human {
 				s.Listing.People++

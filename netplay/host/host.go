@@ -46,6 +46,8 @@ type Host struct {
 	serving   sync.WaitGroup
 
 	placing chan struct{} // a lock, held while a room is restored at the start
+	overdue sync.Map      // the ids of the saved rooms that a store is still keeping from being restored
+	picking chan struct{} // has a place for each track that is being loaded for a player
 
 	preparations map[string]chan func() // by mode
 
@@ -69,6 +71,7 @@ func New(config Config) (_ *Host, err error) {
 	h := &Host{config: config, epoch: time.Now(), ready: make(chan struct{}), owing: map[string]*room{}, peers: map[*peer]struct{}{}}
 	h.config.Logger = slog.New(&impatientLog{Handler: config.Logger.Handler(), tally: &h.tally})
 	h.placing = make(chan struct{}, 1)
+	h.picking = make(chan struct{}, maxPicks)
 	h.preparations = newPreparations(config)
 	for range max(config.Shards, 1) {
 		l, err := lobby.New(config.Lobby, rand.Reader, h.epoch)

@@ -30,7 +30,11 @@ func (p *peer) join(ctx context.Context, j *wire.Join) error {
 		if j.Way == wire.JoinWatch {
 			return false, p.host.visit(ctx, to, func(s *shard) error { return p.watch(s, j) })
 		}
+		_, overdue := p.host.overdue.Load(to.id)
 		opened, err = p.seat(ctx, to, func(l *lobby.Lobby) (lobby.Ticket, error) { return p.ask(l, j, player) })
+		if overdue && errors.Is(err, lobby.ErrSeatLost) { // the seat is in a checkpoint
+			return false, wire.ErrUnavailable
+		}
 		if errors.Is(err, lobby.ErrSeatLost) { // unless its room has only just moved
 			err = cmp.Or(p.route(ctx, target, ""), err)
 		}

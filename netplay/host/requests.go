@@ -78,6 +78,8 @@ func (p *peer) take(client *session.Client, r *wire.Request) (now, later questio
 		now = func(ctx context.Context) error { return p.saveName(ctx, command) }
 	case kind == wire.CommandLoadout:
 		now = func(ctx context.Context) error { return p.setLoadout(ctx, command.Loadout) }
+	case kind == wire.CommandTrack:
+		now = func(ctx context.Context) error { return p.chooseTrack(ctx, command.Track) }
 	case kind == wire.CommandBoard:
 		later, err = p.showBoard(r.Command)
 	case kind == wire.CommandRatings:

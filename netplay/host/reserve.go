@@ -57,7 +57,9 @@ func (h *Host) modeOf(ctx context.Context, r lobby.Reservation) string {
 	return room.Mode
 }
 
-func suitsOpenRoom(r lobby.Reservation) bool { return r.Options == nil && r.Bots == 0 && !r.Ranked }
+func suitsOpenRoom(r lobby.Reservation) bool {
+	return r.Options == nil && r.Bots == 0 && !r.Ranked && r.Track.ID == ""
+}
 
 // findOrPlace gives a repeat the room that it had, and finds any other reservation a room.
 func (h *Host) findOrPlace(ctx context.Context, r lobby.Reservation) (Booking, error) {
@@ -75,6 +77,12 @@ func (h *Host) findOrPlace(ctx context.Context, r lobby.Reservation) (Booking, e
 		if b, err := h.reserveIn(ctx, room.ID, o); err == nil {
 			return b, nil
 		}
+	}
+	if o.Track.ID != "" {
+		o.Track, err = h.loadTrack(ctx, o.Mode, o.Track.ID)
+	}
+	if err != nil {
+		return Booking{}, err
 	}
 	return h.reserve(ctx, o)
 }

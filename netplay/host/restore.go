@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"errors"
+	"runtime"
 	"slices"
 	"sync"
 	"time"
@@ -37,7 +38,7 @@ func (h *Host) keepRestoring(ctx context.Context, hung []string) {
 	}
 }
 
-// restoreEach returns the ids of the rooms whose checkpoints the store did not give within limit.
+// restoreEach returns the ids of the rooms whose checkpoints or tracks the stores did not give within limit.
 func (h *Host) restoreEach(ctx context.Context, ids []string, limit time.Duration) (hung []string) {
 	failures := make([]error, len(ids))
 	var group sync.WaitGroup
@@ -56,7 +57,11 @@ func (h *Host) restoreEach(ctx context.Context, ids []string, limit time.Duratio
 	for i, err := range failures {
 		if errors.Is(err, errLoadHung) {
 			hung = append(hung, ids[i])
-		} else if err != nil { // its checkpoints are left for an operator
+			h.overdue.Store(ids[i], true)
+			continue
+		}
+		h.overdue.Delete(ids[i])
+		if err != nil { // its checkpoints are left for an operator
 			h.config.Logger.Error("room cannot be restored", "room", ids[i], "error", err)
 			h.tally.failures.Add(1)
 		}
@@ -64,7 +69,7 @@ func (h *Host) restoreEach(ctx context.Context, ids []string, limit time.Duratio
 	return hung
 }
 
-var errLoadHung = errors.New("host: the room's checkpoints have not come")
+var errLoadHung = errors.New("host: the room's checkpoints or its track have not come")
 
 // guardedLoads is a host's checkpoint store, with a limit on the time that Load takes.
 type guardedLoads struct {
@@ -91,6 +96,11 @@ func (h *Host) adopt(ctx context.Context, id string, limit time.Duration) error 
 		return resume.ErrNoCheckpoint
 	}
 	damaged, err := resume.Restore(ctx, guardedLoads{h.config.Checkpoints, h, limit}, id, func(data []byte) error {
+		track, err := h.loadSavedTrack(ctx, data, limit)
+		if err != nil {
+			return err
+		}
+		defer runtime.KeepAlive(track)
 		return h.place(ctx, id, data)
 	})
 	for _, cause := range damaged {

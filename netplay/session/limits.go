@@ -113,7 +113,7 @@ func weigh(r *wire.Request) int {
 	}
 	if r.Command != nil {
 		switch r.Command.Kind {
-		case wire.CommandAgain, wire.CommandName, wire.CommandBoard, wire.CommandRatings, wire.CommandRooms, wire.CommandLoadout:
+		case wire.CommandAgain, wire.CommandName, wire.CommandBoard, wire.CommandRatings, wire.CommandRooms, wire.CommandLoadout, wire.CommandTrack:
 			return costlyWeight
 		}
 	}

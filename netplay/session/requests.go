@@ -29,6 +29,9 @@ func (s *Session) Handle(c *Client, r *wire.Request) error {
 	if c.session != s {
 		return nil
 	}
+	if r.Command != nil && r.Command.Kind == wire.CommandTrack { // whose store's failure is not for a player to read
+		return s.room.Do(c.ticket, lobby.Track{ID: r.Command.Track})
+	}
 	if r.Command != nil && r.Command.Kind == wire.CommandLoadout { // which is refused as invalid, or else has failed
 		return s.room.SetLoadout(c.ticket, lobby.Loadout(r.Command.Loadout))
 	}
@@ -36,7 +39,7 @@ func (s *Session) Handle(c *Client, r *wire.Request) error {
 }
 
 // Direct gives the game a request from your own server, as from [lobby.NoSeat]. It takes
-// a custom command, a rule's command, or the command that sets options.
+// a custom command, a rule's command, or a command that sets options or the track.
 func (s *Session) Direct(r *wire.Request) (err error) {
 	defer func() { err = cmp.Or(err, s.Err()) }()
 	defer s.contain()
@@ -158,6 +161,8 @@ func (s *Session) decode(r *wire.Request) (lobby.Command, error) {
 		return raceset.RuleCommand(*r.Rule), nil
 	case r.Command != nil && r.Command.Kind == wire.CommandOptions:
 		return raceset.Options{Laps: r.Command.Laps, Pace: float64(r.Command.Pace) / 100}, nil
+	case r.Command != nil && r.Command.Kind == wire.CommandTrack:
+		return lobby.Track{ID: r.Command.Track}, nil
 	case r.Custom == nil:
 		return nil, check.Invalid("that request is no command of a game")
 	case !custom:

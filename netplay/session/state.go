@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/racekit-go/racekit/internal/units"
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/netplay/wire"
@@ -19,6 +20,7 @@ func (s *Session) sendState() {
 		Room: v.ID, Mode: v.Mode, Kind: v.Kind.String(), Phase: v.Phase.String(), Code: v.Code, Listed: v.Listed, Ranked: v.Ranked,
 		Held: v.Held, Host: v.Host, StartsIn: v.StartsIn.Milliseconds(), Spectators: s.Spectators(), NewHostIn: v.NewHostIn.Milliseconds(),
 	}
+	state.Track = wireform.Track{ID: v.Track.ID, Name: v.Track.Name, Author: v.Track.Author}
 	if v.Phase != lobby.Waiting {
 		state.Day = v.Day.String()
 	}

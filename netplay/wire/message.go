@@ -59,6 +59,8 @@ type State struct {
 	Spectators int `json:"spectators,omitempty"`
 	// NewHostIn is how long a host who is away has left before another player takes over.
 	NewHostIn int64 `json:"new_host_in,omitempty"`
+	// Track is the one that has been chosen for the room, if any.
+	Track wireform.Track `json:"track,omitzero" since:"3"`
 }
 
 // Seat is one place in a room.
@@ -112,4 +114,6 @@ type Listing struct {
 	// A hosted race has these, as in a [Set].
 	Laps int `json:"laps,omitempty"`
 	Pace int `json:"pace,omitempty"`
+
+	Track wireform.Track `json:"track,omitzero" since:"3"`
 }

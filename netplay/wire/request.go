@@ -103,6 +103,7 @@ const (
 	CommandRooms   CommandKind = "rooms"   // needs no seat
 	CommandLoadout CommandKind = "loadout" // Loadout
 	CommandRatings CommandKind = "ratings" // Mode, and a Day of the season or else today; needs no seat; answered with a Board
+	CommandTrack   CommandKind = "track"   // Track
 )
 
 // Command is anything that a player does now and then. A refusal is an [Error].
@@ -117,4 +118,5 @@ type Command struct {
 	Day  string      `json:"day"` // as 2026-12-25
 
 	Loadout Loadout `json:"loadout,omitzero"`
+	Track   string  `json:"track,omitempty" since:"3"` // its id
 }

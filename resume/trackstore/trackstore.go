@@ -6,8 +6,6 @@ package trackstore
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,6 +14,7 @@ import (
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/codec"
 	"github.com/racekit-go/racekit/internal/digest"
+	"github.com/racekit-go/racekit/internal/venue"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/resume/memstore"
 	"github.com/racekit-go/racekit/sim"
@@ -74,11 +73,9 @@ func (s *Store) Put(ctx context.Context, road *track.Track) (id string, err erro
 	return id, nil
 }
 
-// idOf leaves out the zero fields at the end of each struct, so that a new field changes no id.
 func idOf(layout *track.Layout) (string, error) {
-	data, err := codec.AppendShort(nil, layout)
-	sum := sha256.Sum256(data)
-	return hex.EncodeToString(sum[:]), check.First("trackstore", err)
+	id, err := venue.ID(layout)
+	return id, check.First("trackstore", err)
 }
 
 // Get returns the track with an id. For as long as anything uses that track, it gives the same one to everybody.
@@ -168,7 +165,7 @@ func load[T any](ctx context.Context, s *Store, kind, hash string, open func([]b
 	}
 	copies, err := s.bytes.Load(ctx, kind+hash)
 	if err == nil && len(copies) == 0 {
-		err = fs.ErrNotExist
+		err = fmt.Errorf("%w: %w", venue.ErrMissing, fs.ErrNotExist)
 	}
 	for _, data := range copies {
 		value, found, failure := open(data)

@@ -24,10 +24,13 @@ type file struct {
 	meshScale float64
 	surfaces  surfaces
 	hasUp     bool
+	untrusted bool
 	points    int // so far
 }
 
-func newFile() *file { return &file{meshAxes: scene.Identity(), meshScale: 1} }
+func newFile(untrusted bool) *file {
+	return &file{meshAxes: scene.Identity(), meshScale: 1, untrusted: untrusted}
+}
 
 func (f *file) layout() track.Layout {
 	return track.Layout{Route: &f.route, Open: f.open, Splits: f.splits}

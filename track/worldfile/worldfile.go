@@ -32,25 +32,28 @@ type World struct {
 
 // Load reads a world with its ground: a JSON file and the mesh that it names, or one glTF or GLB file. It gets each
 // file from open, which may be os.Open or the Open method of an fs.FS, and asks only for names in or below the world's folder.
-// For files that you do not trust, pass the Open method of an os.Root, which follows no link out of its folder.
+// For files that you do not trust, see [LoadUntrusted], and pass the Open method of an os.Root, which follows no link out of its folder.
 // An error in a file names the place, and matches sim.ErrInvalid.
 func Load[File io.ReadCloser](open func(name string) (File, error), name string) (World, error) {
+	return loadInto(newFile(false), open, name)
+}
+
+func loadInto[File io.ReadCloser](f *file, open func(name string) (File, error), name string) (World, error) {
 	if open == nil {
 		return World{}, check.First("worldfile", check.Invalid("open is nil"))
 	}
-	world, err := load(&folder{open: func(name string) (io.ReadCloser, error) { return open(name) }}, name)
+	world, err := f.load(&folder{open: func(name string) (io.ReadCloser, error) { return open(name) }}, name)
 	if err != nil {
 		return World{}, fmt.Errorf("worldfile: %s: %w", name, err)
 	}
 	return world, nil
 }
 
-func load(files *folder, name string) (World, error) {
+func (f *file) load(files *folder, name string) (World, error) {
 	data, err := files.read(name)
 	if err != nil {
 		return World{}, err
 	}
-	f := newFile()
 	if lower := strings.ToLower(name); scene.IsGLB(data) || strings.HasSuffix(lower, ".gltf") || strings.HasSuffix(lower, ".glb") {
 		objects, err := f.parseScene(data, files.beside(name))
 		if err != nil {
@@ -64,6 +67,9 @@ func load(files *folder, name string) (World, error) {
 		return World{}, err
 	}
 	if f.mesh == "" {
+		if _, err := f.checkRoute(); err != nil {
+			return World{}, err
+		}
 		road, err := track.New(f.layout())
 		return World{Track: road}, err
 	}
@@ -77,7 +83,7 @@ func load(files *folder, name string) (World, error) {
 // Read reads a world's route alone, from JSON or GLB, for cars that a studio's engine simulates. The track has no mesh.
 // An error in the file names the key or the point, counting from 1, and matches sim.ErrInvalid.
 func Read(r io.Reader) (World, error) {
-	f := newFile()
+	f := newFile(false)
 	if err := f.parseEither(r); err != nil {
 		return World{}, fmt.Errorf("worldfile: %w", err)
 	}
@@ -110,8 +116,16 @@ func (f *file) parseEither(r io.Reader) error {
 func (f *file) build(objects []*scene.Object) (world World, err error) {
 	in := func(v sim.Vec3) sim.Vec3 { return f.route.Axes.In(sim.Pose{Pos: v.Scale(f.meshScale)}).Pos }
 	toOurs := scene.Placement{X: in(f.meshAxes.X), Y: in(f.meshAxes.Y), Z: in(f.meshAxes.Z)}
+	triangles := f.surfaces.triangles(objects, toOurs)
+	stretches, err := f.checkRoute()
+	if err == nil && f.untrusted {
+		err = checkGround(triangles, stretches, f.route.Axes)
+	}
+	if err != nil {
+		return World{}, err
+	}
 	var ground *mesh.Mesh
-	ground, world.Dropped, err = mesh.New(f.surfaces.triangles(objects, toOurs))
+	ground, world.Dropped, err = mesh.New(triangles)
 	if err != nil {
 		return World{}, err
 	}

@@ -20,7 +20,7 @@ namespace Racekit
     /// <summary>Something that a player does now and then. docs/protocol.md says which fields each kind uses.</summary>
     public sealed class Command
     {
-        public string Kind, Name, Mode, Day;
+        public string Kind, Name, Mode, Day, Track;
         public int Slot, Laps, Pace;
         public bool On;
         public Loadout Loadout;
@@ -29,7 +29,7 @@ namespace Racekit
         public Command(string kind) { Kind = kind; }
 
         internal JsonFields ToJson() => new JsonFields()
-            .Add("kind", Kind).Add("name", Name).Add("mode", Mode).Add("day", Day)
+            .Add("kind", Kind).Add("name", Name).Add("mode", Mode).Add("day", Day).Add("track", Track)
             .Add("slot", Slot).Add("laps", Laps).Add("pace", Pace).Add("on", On).Add("loadout", Loadout.ToJson());
     }
 

@@ -95,6 +95,7 @@ namespace Racekit.Thin
         public int People;
         public int Laps;
         public int Pace;
+        public ChosenTrack Track;
 
         internal static Listing Read(JsonReader json)
         {
@@ -113,6 +114,7 @@ namespace Racekit.Thin
                 case "people": People = json.Int(); break;
                 case "laps": Laps = json.Int(); break;
                 case "pace": Pace = json.Int(); break;
+                case "track": Track = json.Null() ? null : ChosenTrack.Read(json); break;
                 default: json.Skip(); break;
             }
         }

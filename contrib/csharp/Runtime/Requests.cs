@@ -42,7 +42,7 @@ namespace Racekit.Thin
     /// <summary>Something that a player does now and then. docs/protocol.md says which fields each kind uses.</summary>
     public sealed class Command
     {
-        public string Kind, Name, Mode, Day;
+        public string Kind, Name, Mode, Day, Track;
         public int Slot, Laps, Pace;
         public bool On;
         public Loadout Loadout;
@@ -52,7 +52,7 @@ namespace Racekit.Thin
 
         internal JsonObject ToRequest() => new JsonObject().Add("command", new JsonObject()
             .Add("kind", Kind).Add("slot", Slot).Add("on", On).Add("laps", Laps).Add("pace", Pace)
-            .Add("name", Name).Add("mode", Mode).Add("day", Day).Add("loadout", Loadout.ToJson()));
+            .Add("name", Name).Add("mode", Mode).Add("day", Day).Add("track", Track).Add("loadout", Loadout.ToJson()));
     }
 
     /// <summary>What a player races with. A part that is not set is null.</summary>

@@ -24,6 +24,8 @@ namespace Racekit.Thin
         public Seat[] Seats = { };
         /// <summary>Null if the game is not a set of races.</summary>
         public Set Set;
+        /// <summary>Null unless one has been chosen for the room.</summary>
+        public ChosenTrack Track;
 
         internal static State Read(JsonReader json)
         {
@@ -50,7 +52,34 @@ namespace Racekit.Thin
                 case "day": Day = json.Text(); break;
                 case "spectators": Spectators = json.Int(); break;
                 case "seats": Seats = json.List(Seat.Read); break;
+                case "track": Track = json.Null() ? null : ChosenTrack.Read(json); break;
                 case "set": Set = json.Null() ? null : Set.Read(json); break;
+                default: json.Skip(); break;
+            }
+        }
+    }
+
+    /// <summary>A track from the server's store. Its name and author are a player's own text: never treat them as markup.</summary>
+    public sealed class ChosenTrack
+    {
+        public string Id = "";
+        public string Name = "";
+        public string Author = "";
+
+        internal static ChosenTrack Read(JsonReader json)
+        {
+            var read = new ChosenTrack();
+            for (bool begun = false; json.NextField(ref begun);) read.ReadField(json);
+            return read;
+        }
+
+        void ReadField(JsonReader json)
+        {
+            switch (json.Key)
+            {
+                case "id": Id = json.Text(); break;
+                case "name": Name = json.Text(); break;
+                case "author": Author = json.Text(); break;
                 default: json.Skip(); break;
             }
         }

@@ -10,6 +10,7 @@
  * @typedef {{kind: 'start' | 'leave' | 'again' | 'respawn' | 'back' | 'ready' | 'rooms'}
  *   | {kind: 'slot', slot: number, on: boolean} | {kind: 'list', on: boolean} | {kind: 'options', laps: number, pace: number}
  *   | {kind: 'name', name: string, mode?: string, day?: string} | {kind: 'board' | 'ratings', mode: string, day?: string} | {kind: 'loadout', loadout: Partial<Loadout>}
+ *   | {kind: 'track', track: string}
  * } Command
  */
 
@@ -25,13 +26,18 @@
 /** @typedef {{mode: string, day: string, top: Placing[], around: Placing[], season: string}} Board */
 /** @typedef {{rank: number, name: string, points: number, time: number, own: boolean, estimate: boolean}} Placing */
 /** @typedef {{listed: Listing[]}} Rooms */
-/** @typedef {{code: string, mode: string, host: string, people: number, laps: number, pace: number}} Listing */
+/** @typedef {{code: string, mode: string, host: string, people: number, laps: number, pace: number, track?: ChosenTrack}} Listing */
+
+/**
+ * A track from the server's store. Its name and author are a player's own text: never treat them as markup.
+ * @typedef {{id: string, name: string, author: string}} ChosenTrack
+ */
 
 /**
  * @typedef {{
  *   room: string, mode: string, kind: 'quick' | 'private' | 'rookie' | 'booked', phase: 'waiting' | 'playing' | 'finished',
  *   code: string, listed: boolean, ranked: boolean, held: boolean, host: number, starts_in: number, day: string,
- *   seats: Seat[], set: RaceSet | null, match: Match | null, spectators: number, new_host_in: number,
+ *   seats: Seat[], set: RaceSet | null, match: Match | null, spectators: number, new_host_in: number, track?: ChosenTrack,
  * }} State
  */
 

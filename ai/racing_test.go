@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/racekit-go/racekit/ai"
+	"github.com/racekit-go/racekit/internal/world"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
-	"github.com/racekit-go/racekit/race/world"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )

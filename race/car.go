@@ -4,11 +4,11 @@ import (
 	"math"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/world"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race/internal/limits"
 	"github.com/racekit-go/racekit/race/internal/progress"
 	"github.com/racekit-go/racekit/race/internal/referee"
-	"github.com/racekit-go/racekit/race/world"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )

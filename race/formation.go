@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/world"
 	"github.com/racekit-go/racekit/physics"
-	"github.com/racekit-go/racekit/race/world"
 	"github.com/racekit-go/racekit/scoring"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"

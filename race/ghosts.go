@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/racekit-go/racekit/race/world"
+	"github.com/racekit-go/racekit/internal/world"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )

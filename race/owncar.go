@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/world"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race/internal/referee"
-	"github.com/racekit-go/racekit/race/world"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )

@@ -6,10 +6,10 @@ import (
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/version"
+	"github.com/racekit-go/racekit/internal/world"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race/internal/progress"
 	"github.com/racekit-go/racekit/race/internal/referee"
-	"github.com/racekit-go/racekit/race/world"
 	"github.com/racekit-go/racekit/scoring/timing"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"

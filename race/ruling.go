@@ -2,8 +2,8 @@ package race
 
 import (
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/world"
 	"github.com/racekit-go/racekit/physics"
-	"github.com/racekit-go/racekit/race/world"
 	"github.com/racekit-go/racekit/sim"
 )
 

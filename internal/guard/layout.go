@@ -34,6 +34,9 @@ var coreFolders = []string{"sim", "track", "physics", "scoring", "race", "ai", "
 // wireForms is part of netplay. It is in internal so that the clients in contrib can import it too.
 const wireForms = "internal/wireform"
 
+// worlds is part of race. It is in internal so that a client can move its own car as the race does.
+const worlds = "internal/world"
+
 func topOf(folder string) string {
 	top, _, _ := strings.Cut(folder, "/")
 	return top
@@ -59,6 +62,8 @@ func allowed(from, to string) bool {
 		return false
 	case from != "lobby" && topOf(from) == "lobby": // a game composes what it likes
 		return slices.Contains(coreFolders, topOf(to))
+	case from == worlds:
+		return slices.Contains(mayImport["race"], topOf(to))
 	case from == wireForms:
 		return slices.Contains(coreFolders, topOf(to))
 	}

@@ -2,10 +2,10 @@ package replica
 
 import (
 	"github.com/racekit-go/racekit/internal/codec"
+	"github.com/racekit-go/racekit/internal/world"
 	"github.com/racekit-go/racekit/netplay/internal/physicsdata"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
-	"github.com/racekit-go/racekit/race/world"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )

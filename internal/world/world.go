@@ -1,8 +1,7 @@
 // Package world moves the cars of a race: flat ones along a ribbon, and solids over a mesh.
 //
 // A race knows its [World] only by that interface. It chooses each car's [Orders], has the world take a
-// step, and counts laps from where that leaves the cars. A studio needs this package only
-// to move a car outside a race, on a [Ground].
+// step, and counts laps from where that leaves the cars. A client that predicts its own car alone moves it on a [Ground].
 package world
 
 import (

@@ -296,7 +296,7 @@ func TestSettingsThatCannotWorkWithAnEngineAreRefusedByName(t *testing.T) {
 	}{
 		{"NewDriver", set(func(c *raceset.Config) { c.NewDriver = raceset.DefaultConfig().NewDriver })},
 		{"BumpCutOver", set(func(c *raceset.Config) { c.BumpCutOver = 1 })},
-		{"physics.Proxy", set(func(c *raceset.Config) { c.NewVehicle = raceset.DefaultConfig().NewVehicle })},
+		{"be a proxy", set(func(c *raceset.Config) { c.NewVehicle = raceset.DefaultConfig().NewVehicle })},
 		{"Bots needs Engine", set(func(c *raceset.Config) { c.Authority, c.Bots = raceset.Server, raceset.ClientBots })},
 		{"MinSeats", filled},
 		{"no tracks", raceset.Mode("own", raceset.EngineConfig(car))},

@@ -26,7 +26,7 @@ func BuildOn(tyre Tyre, kind, settings string) (Vehicle, error) {
 		if err := codec.Decode([]byte(settings), &config); err != nil {
 			return nil, err
 		}
-		return vehicle(NewProxy(config))
+		return NewProxy(config)
 	case (model == carKind || model == rigidCarKind) && (!ownTyres || tyre != nil):
 		var car carSettings
 		if err := codec.Decode([]byte(settings), &car); err != nil {

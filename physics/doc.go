@@ -4,7 +4,7 @@
 // an arcade model, and [Car] has springs, a [Tyre] on each wheel and a gearbox. A
 // [World] steps many vehicles of any kinds and resolves their contacts with each
 // other and with walls. Nothing allocates during a step.
-// A [Proxy] stands for a car that another engine simulates.
+// A proxy, from [NewProxy], stands for a car that another engine simulates.
 //
 // A World's contacts are in plan view: every vehicle is an oriented rectangle,
 // whatever its height. For three dimensions there is [RigidCar], which has a

@@ -9,7 +9,7 @@ import (
 	"github.com/racekit-go/racekit/sim"
 )
 
-// ProxyKind is the Kind in a [Proxy]'s Spec.
+// ProxyKind is the Kind in the Spec of a vehicle from [NewProxy].
 const ProxyKind = "proxy"
 
 // ProxyConfig is what a studio states of a car that its own engine simulates. A race's referee holds the car to it.
@@ -49,16 +49,15 @@ func (c ProxyConfig) Validate() error {
 	)
 }
 
-// Proxy is the [Vehicle] that stands in a race for a car that a studio's own engine
-// simulates. It simulates nothing: the race moves it to the poses that are reported.
-type Proxy struct {
+type proxy struct {
 	config   ProxyConfig
 	settings string
 	body     Body
 }
 
-// NewProxy returns a proxy at the origin.
-func NewProxy(config ProxyConfig) (*Proxy, error) {
+// NewProxy returns the vehicle that stands in a race for a car that a studio's own engine
+// simulates. It simulates nothing: the race moves it to the poses that are reported.
+func NewProxy(config ProxyConfig) (Vehicle, error) {
 	if err := config.Validate(); err != nil {
 		return nil, err
 	}
@@ -66,14 +65,14 @@ func NewProxy(config ProxyConfig) (*Proxy, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Proxy{config: config, settings: string(settings), body: Body{Facing: sim.Vec2{X: 1}}}, nil
+	return &proxy{config: config, settings: string(settings), body: Body{Facing: sim.Vec2{X: 1}}}, nil
 }
 
-// Config returns the limits that it was built with.
-func (p *Proxy) Config() ProxyConfig { return p.config }
+// Config returns the limits that it was built with, by which a race knows it for a proxy.
+func (p *proxy) Config() ProxyConfig { return p.config }
 
 // Spec implements [Vehicle]. What the config does not state is that of an ordinary car.
-func (p *Proxy) Spec() Spec {
+func (p *proxy) Spec() Spec {
 	const mass, power, turnRadius = 1250, 200_000, 5
 	c := &p.config
 	return Spec{
@@ -84,22 +83,22 @@ func (p *Proxy) Spec() Spec {
 }
 
 // Body implements [Vehicle]. It is the car's last pose, as seen from above.
-func (p *Proxy) Body() *Body { return &p.body }
+func (p *proxy) Body() *Body { return &p.body }
 
 // Place implements [Vehicle].
-func (p *Proxy) Place(pos, facing sim.Vec2, _ Ground) { p.body = Body{Pos: pos, Facing: facing.Unit()} }
+func (p *proxy) Place(pos, facing sim.Vec2, _ Ground) { p.body = Body{Pos: pos, Facing: facing.Unit()} }
 
 // Step implements [Vehicle]. It does nothing.
-func (p *Proxy) Step(Input, Ground) {}
+func (p *proxy) Step(Input, Ground) {}
 
 // Gauges implements [Vehicle]. It has only the Speed.
-func (p *Proxy) Gauges() Gauges { return Gauges{Speed: p.body.Speed()} }
+func (p *proxy) Gauges() Gauges { return Gauges{Speed: p.body.Speed()} }
 
 // AppendBinary implements [sim.Stateful].
-func (p *Proxy) AppendBinary(b []byte) ([]byte, error) { return codec.Append(b, &p.body) }
+func (p *proxy) AppendBinary(b []byte) ([]byte, error) { return codec.Append(b, &p.body) }
 
 // UnmarshalBinary implements [sim.Stateful].
-func (p *Proxy) UnmarshalBinary(data []byte) error {
+func (p *proxy) UnmarshalBinary(data []byte) error {
 	var body Body
 	if err := codec.Decode(data, &body); err != nil {
 		return err

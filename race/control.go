@@ -43,7 +43,7 @@ func (r *Race) SetInput(car int, in physics.Input) error {
 
 // SetControl hands a car over, as it is, from the next step on. The person's last input is forgotten.
 //
-// A [physics.Proxy] is driven by its engine or by nothing. It takes Manual for Remote, and Computer for Parked.
+// A proxy is driven by its engine or by nothing. It takes Manual for Remote, and Computer for Parked.
 func (r *Race) SetControl(car int, control Control) error {
 	c, err := r.car(car)
 	if err != nil {
@@ -125,7 +125,7 @@ func (r *Race) SetAwaited(car int, awaited bool) error {
 // no further round the lap, standing still and a ghost until it is clear of the others.
 // A car that has tried to drive on since it was last put back, and has got no further, is moved back for a run-up.
 //
-// A car on a mesh goes to the track's respawn for the furthest that it has been on the road. So does a [physics.Proxy], which gets a new Handover.
+// A car on a mesh goes to the track's respawn for the furthest that it has been on the road. So does a proxy, which gets a new Handover.
 func (r *Race) Respawn(car int) error {
 	c, err := r.car(car)
 	if err != nil {

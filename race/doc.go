@@ -9,7 +9,7 @@
 // ai, or a person. A car can change hands at any tick.
 //
 // Cars that are each a [physics.Solid] race in three dimensions, on the track's mesh and through its gates.
-// A car that a studio's own engine simulates is entered as a [physics.Proxy], and moved by [Race.Report].
+// A car that a studio's own engine simulates is entered as a proxy, from [physics.NewProxy], and moved by [Race.Report].
 //
 // A race is its state, its commands and its step. It has package world move the cars. Its other parts are under
 // internal: progress keeps laps and the classification, limits prices cuts, referee judges owners' reports,

@@ -18,7 +18,7 @@ type Entry struct {
 	Class   string // empty in a race without classes
 	Vehicle physics.Vehicle
 	// Driver drives the car unless it is Human. A person's car needs one only for
-	// when the person is away, and to be driven round after the flag. A [physics.Proxy] needs none.
+	// when the person is away, and to be driven round after the flag. A proxy needs none.
 	Driver Driver
 	// Human starts the car under [Manual] control, and makes the race wait for it.
 	// A proxy starts under [Remote] control either way.

@@ -21,7 +21,7 @@ var (
 	ErrHit = referee.ErrHit
 )
 
-// Report is an owner's word on its car, which an [OwnCar] makes. That of a [physics.Proxy]
+// Report is an owner's word on its car, which an [OwnCar] makes. That of a proxy
 // has only the Handover, the Tick and the last three fields.
 type Report struct {
 	Handover  int // from the [CarView] that the owner took the car from

@@ -14,7 +14,7 @@ type Parts struct {
 	Entries []Entry
 	Rules   []Rule // called in this order
 
-	// NewDriver, if it is set, gives each entry its Driver once its vehicle is known. It is not called for a [physics.Proxy].
+	// NewDriver, if it is set, gives each entry its Driver once its vehicle is known. It is not called for a proxy.
 	NewDriver func(car int, spec physics.Spec) (Driver, error)
 	// Garage and Rulebook are for [Restore], to build what has been retuned since the race was saved.
 	Garage   Garage

@@ -14,7 +14,7 @@ import (
 	"github.com/racekit-go/racekit/track"
 )
 
-// This file is what a race keeps of a car that a studio's engine simulates, whose vehicle is a [physics.Proxy].
+// This file is what a race keeps of a car that a studio's engine simulates, whose vehicle is a proxy.
 
 // proxy is saved whole.
 type proxy struct {
@@ -51,8 +51,11 @@ func (r *Race) validateProxy(c *car, saved *proxy) error {
 		"the record of its poses is out of range")
 }
 
+// limited is a vehicle from [physics.NewProxy].
+type limited interface{ Config() physics.ProxyConfig }
+
 func isProxy(v physics.Vehicle) bool {
-	_, is := v.(*physics.Proxy)
+	_, is := v.(limited)
 	return is
 }
 
@@ -62,7 +65,6 @@ type proxyWorld struct{ vehicles []physics.Vehicle }
 func (w *proxyWorld) Add(v physics.Vehicle) error {
 	err := check.First("race",
 		check.That(isProxy(v), "the Vehicle is not a Proxy, as the first car's is"),
-		check.That(v != physics.Vehicle((*physics.Proxy)(nil)), "the Vehicle is nil"),
 		check.That(!isProxy(v) || !slices.Contains(w.vehicles, v), "the Vehicle is already in the race"),
 	)
 	if err == nil {
@@ -88,7 +90,7 @@ func (r *Race) enterProxy(c *car, pose sim.Pose) {
 	c.Control = Remote
 	c.proxy = &proxy{Handover: 1, Heard: r.state.Tick, Fixes: make([]referee.Fix, 0, mostFixes)}
 	start := referee.Fix{Time: max(r.state.Green.Duration()+c.Start, r.now()), Pos: pose.Pos}
-	r.poses.Add(&c.proxy.Run, c.entry.Vehicle.(*physics.Proxy).Config(), c.alone, start, c.Spot)
+	r.poses.Add(&c.proxy.Run, c.entry.Vehicle.(limited).Config(), c.alone, start, c.Spot)
 	r.show(c, c.proxy.Shown.Next(r.now(), pose, Payload{}))
 }
 

@@ -50,7 +50,7 @@ func (c Car) View() CarView {
 // of its Body, so a push along the Body's Facing is along the nose, on a ramp and in a loop too.
 //
 // A car that is simulated elsewhere gets the velocity alone, and may then go that much faster.
-// An [OwnCar] is told by a [Shoved] event, and the engine of a [physics.Proxy] by a [Pushed] event.
+// An [OwnCar] is told by a [Shoved] event, and the engine of a proxy by a [Pushed] event.
 func (c Car) Push(vel sim.Vec2, spin float64) {
 	if !c.allows(check.Range("the size of a push", vel.Len(), 0, fastestPush), check.Range("a push's spin", spin, -hardestSpin, hardestSpin)) {
 		return

@@ -56,7 +56,7 @@ func (c *Config) tryEngine() (places int, err error) {
 			return places, err
 		}
 		if spec := vehicle.Spec(); !isProxy(spec) {
-			return places, check.First("raceset: Config", check.Invalid("with Engine authority every vehicle must be a physics.Proxy, and %q is not", spec.Kind))
+			return places, check.First("raceset: Config", check.Invalid("with Engine authority every vehicle must be a proxy, and %q is not", spec.Kind))
 		}
 	}
 	return c.tryTracks(c.choice(""))

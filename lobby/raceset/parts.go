@@ -26,7 +26,7 @@ func (c Config) Parts(road *track.Track, cars []lobby.Seat, seed uint64, assign 
 			return parts, err
 		}
 		if isProxy(vehicle.Spec()) && assign != nil && c.Authority != Engine {
-			return parts, check.First("raceset", check.Invalid("the vehicle is a physics.Proxy, so the Authority must be Engine, and not %v", c.Authority))
+			return parts, check.First("raceset", check.Invalid("the vehicle is a proxy, so the Authority must be Engine, and not %v", c.Authority))
 		}
 		parts.Entries = append(parts.Entries, race.Entry{Name: car.Name, Class: car.Loadout.Class, Vehicle: vehicle, Human: car.Occupant == lobby.Human})
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/scoring/timing"
 )
 
 // Limits on a field.
@@ -17,15 +18,7 @@ const (
 
 // Car is where one car is as the overall leader reaches the line, before that lap is
 // counted. The leader's Fraction is therefore 1.
-type Car struct {
-	Name  string // unique in the field
-	Class string
-	// Laps is how many it has completed. A car that has yet to reach the start line
-	// may have -1, and counts as standing on that line.
-	Laps     int
-	Fraction float64 // of its current lap, from 0 to 1
-	Retired  bool
-}
+type Car = timing.Position
 
 // Slot is one place on a restart grid.
 type Slot struct {

@@ -47,12 +47,8 @@ func Example_timing() {
 	restored := new(timing.Session)
 	check(restored.UnmarshalBinary(saved))
 
-	positions, clock, err := restored.Field(10) // as the leader completed lap 10
+	field, clock, err := restored.Field(10) // as the leader completed lap 10
 	check(err)
-	field := make([]resume.Car, len(positions))
-	for i, position := range positions {
-		field[i] = resume.Car(position)
-	}
 	grid := must(resume.ByClass{}.Grid(field))
 	for _, slot := range grid {
 		fmt.Println(slot.Name, "is given", slot.Laps, "laps")

@@ -8,12 +8,15 @@ import (
 	"github.com/racekit-go/racekit/internal/check"
 )
 
-// A Position is where a car is on the road. It converts to a resume.Car.
+// A Position is where a car is on the road.
 type Position struct {
-	Name, Class string
-	Laps        int     // completed
-	Fraction    float64 // of the next
-	Retired     bool
+	Name  string // unique in the field
+	Class string
+	// Laps is how many it has completed. A car that has yet to reach the start line
+	// may have -1, and counts as standing on that line.
+	Laps     int
+	Fraction float64 // of its current lap, from 0 to 1
+	Retired  bool
 }
 
 // Field returns where every car was as the leader completed a lap, and when that was. The

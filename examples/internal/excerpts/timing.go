@@ -37,13 +37,9 @@ func _(at time.Duration, rules scoring.Config) error {
 }
 
 func _(session *timing.Session) error {
-	positions, clock, err := session.Field(20)
+	field, clock, err := session.Field(20)
 	if err != nil {
 		return err
-	}
-	field := make([]resume.Car, len(positions))
-	for i, p := range positions {
-		field[i] = resume.Car(p)
 	}
 	grid, err := resume.ByClass{}.Grid(field)
 	if err != nil {

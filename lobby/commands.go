@@ -130,7 +130,7 @@ func (r *Room) SetName(t Ticket, name string) error {
 		return err
 	}
 	if name == "" {
-		return ErrNameEmpty
+		return names.ErrEmpty
 	}
 	name, err = names.Clean(name)
 	if err != nil {

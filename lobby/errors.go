@@ -35,13 +35,5 @@ var (
 	ErrNotHost = refusal.ErrNotHost
 )
 
-// MaxName is the longest name, in characters.
+// MaxName is the longest name, in characters. The error for a name that is refused matches [sim.ErrInvalid].
 const MaxName = names.Max
-
-// Reasons for refusing a name. Each matches [sim.ErrInvalid] too.
-var (
-	ErrNameTooLong = names.ErrTooLong
-	ErrNameEmpty   = names.ErrEmpty
-	ErrNameControl = names.ErrControl
-	ErrNameNotText = names.ErrNotText
-)

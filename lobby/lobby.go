@@ -11,6 +11,7 @@ import (
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/matching"
+	"github.com/racekit-go/racekit/internal/names"
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -84,7 +85,7 @@ func (l *Lobby) Remove(r *Room) {
 func (l *Lobby) Listed() []*Room { return slices.Clone(l.listed) }
 
 // Invited returns the private room with an invite code, or nil.
-func (l *Lobby) Invited(code string) *Room { return l.byCode[CleanCode(code)] }
+func (l *Lobby) Invited(code string) *Room { return l.byCode[names.CleanCode(code)] }
 
 // Quick seats a player in a mode's open quick room of their bracket, or else in a new one. A rookie gets a rookie room.
 // If the mode has a SkillRange, the room is the nearest in skill that accepts the player: see [Lobby.Regroup].

@@ -16,6 +16,7 @@ import (
 
 	"github.com/racekit-go/racekit/internal/alloctest"
 	"github.com/racekit-go/racekit/internal/codec/codectest"
+	"github.com/racekit-go/racekit/internal/names"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/dragmatch"
 	"github.com/racekit-go/racekit/lobby/raceset"
@@ -35,8 +36,8 @@ func TestBadNamesCodesAndTokensGetDistinctErrorsAndChangeNothing(t *testing.T) {
 		return refusal(l.Join(code, lobby.Player{Name: name}))
 	}
 	refusals := map[error]error{
-		lobby.ErrNameTooLong: named(strings.Repeat("é", 21)), lobby.ErrNameEmpty: named(" \u200b\u3164 "),
-		lobby.ErrNameControl: named("Ann\r\n/kick"), lobby.ErrNameNotText: named("\xff"),
+		names.ErrTooLong: named(strings.Repeat("é", 21)), names.ErrEmpty: named(" \u200b\u3164 "),
+		names.ErrControl: named("Ann\r\n/kick"), names.ErrNotText: named("\xff"),
 		lobby.ErrCode: refusal(l.Join("", lobby.Player{})), lobby.ErrToken: refusal(l.Reconnect("")),
 		lobby.ErrSeatLost: refusal(l.Reconnect(host.Room.ID() + strings.Repeat("0", 32))), lobby.ErrStale: host.Room.Start(lobby.Ticket{Room: host.Room}),
 	}

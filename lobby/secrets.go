@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"github.com/racekit-go/racekit/internal/names"
 )
 
 const (
-	// CodeLength is the number of characters in an invite code.
-	CodeLength = 6
 	// codeAlphabet has nothing that could be read as 0, 1, 2, 5 or 8, and no vowel to spell words with.
 	codeAlphabet = "CDFGHJKMNPRTVWXY34679"
 
@@ -45,8 +45,8 @@ func (l *Lobby) unused(taken map[string]*Room, spell func([]byte) string) (strin
 
 func spellCode(data []byte) string {
 	const base = uint64(len(codeAlphabet))
-	var code [CodeLength]byte
-	for i, n := 0, binary.BigEndian.Uint64(data); i < CodeLength; i, n = i+1, n/base {
+	var code [names.CodeLength]byte
+	for i, n := 0, binary.BigEndian.Uint64(data); i < names.CodeLength; i, n = i+1, n/base {
 		code[i] = codeAlphabet[n%base]
 	}
 	return string(code[:])
@@ -58,9 +58,6 @@ func (s *state) nextSeed() uint64 {
 	s.Secret = sum[:secretBytes]
 	return binary.BigEndian.Uint64(sum[secretBytes:])
 }
-
-// CleanCode returns an invite code as a room has it, from the way that a person typed it.
-func CleanCode(typed string) string { return strings.ToUpper(strings.TrimSpace(typed)) }
 
 // RoomOf returns the id of the room that a reconnect token is for, so that a cluster can route it.
 func RoomOf(token string) (id string, err error) {

@@ -3,6 +3,7 @@ package nakama
 import (
 	"sync"
 
+	"github.com/racekit-go/racekit/internal/names"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/netplay/wire"
 )
@@ -47,7 +48,7 @@ func newDirectory(maxRooms int) *directory {
 func (d *directory) byCode(code string) (string, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if id := d.codes[lobby.CleanCode(code)]; id != "" {
+	if id := d.codes[names.CleanCode(code)]; id != "" {
 		return id, nil
 	}
 	return "", lobby.ErrCode

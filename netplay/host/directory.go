@@ -11,6 +11,7 @@ import (
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/matching"
+	"github.com/racekit-go/racekit/internal/names"
 	"github.com/racekit-go/racekit/lobby"
 )
 
@@ -114,7 +115,7 @@ type destination struct {
 func (d *directory) shardFor(to destination) *shard {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if r := cmp.Or(d.byID[to.id], d.byCode[lobby.CleanCode(to.code)]); r != nil {
+	if r := cmp.Or(d.byID[to.id], d.byCode[names.CleanCode(to.code)]); r != nil {
 		return r.shard
 	}
 	if r := d.nearest(to.party); r != nil {

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/racekit-go/racekit/internal/names"
 	"github.com/racekit-go/racekit/internal/wireform"
-	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/sim"
 )
@@ -32,10 +32,10 @@ func TestARequestHasOnePartAtMost(t *testing.T) {
 }
 
 func TestErrorsKeepTheirKindAndHideWhatIsInternal(t *testing.T) {
-	e := wire.ErrorOf(fmt.Errorf("lobby: %w", lobby.ErrNameTooLong))
+	e := wire.ErrorOf(fmt.Errorf("lobby: %w", names.ErrTooLong))
 	assert.Equal(t, "name_too_long", e.Code)
-	assert.ErrorIs(t, e, lobby.ErrNameTooLong)
-	assert.NotErrorIs(t, e, lobby.ErrNameEmpty)
+	assert.ErrorIs(t, e, names.ErrTooLong)
+	assert.NotErrorIs(t, e, names.ErrEmpty)
 	assert.Equal(t, wire.ErrInternal, wire.ErrorOf(errors.New("the password is wrong for db-7")))
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/racekit-go/racekit/internal/names"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/netplay/host"
 	"github.com/racekit-go/racekit/netplay/wire"
@@ -31,7 +32,7 @@ func (r router) Route(ctx context.Context, j wire.Join, bracket string) (url str
 	case wire.JoinQuick, wire.JoinHost:
 		return r.place(j, bracket), nil
 	case wire.JoinCode:
-		if code := lobby.CleanCode(j.Code); len(code) == lobby.CodeLength {
+		if code := names.CleanCode(j.Code); len(code) == names.CodeLength {
 			id, _, err = fetch[string](ctx, r.directory, codeKey+escape(code))
 			if err != nil {
 				return "", r.unavailable("finding an invite code", err)

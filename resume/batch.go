@@ -56,7 +56,7 @@ func (b Batch) Files(grid []Slot, clock time.Duration) (gridFile, lapsFile []byt
 	seen := map[string]bool{}
 	for i, slot := range grid {
 		if err := check.First(fmt.Sprintf("resume: slot %d", i+1),
-			Car{Name: slot.Name, Laps: slot.Laps}.validate(seen),
+			validateCar(Car{Name: slot.Name, Laps: slot.Laps}, seen),
 			check.That(slot.Laps >= 0 && i < maxCars && len(lapsFile) < maxBatchBytes/2, "its laps are negative, or there are too many cars or laps"),
 			check.That(isPlain(slot.Name), fmt.Sprintf("the name %.40q has a control character, or a space at one end", slot.Name)),
 		); err != nil {

@@ -51,7 +51,7 @@ func readField(r io.Reader) ([]Car, error) {
 		if err != nil {
 			return nil, err
 		}
-		if err := car.validate(seen); err != nil {
+		if err := validateCar(car, seen); err != nil {
 			return nil, row.Invalid("%s", strings.TrimPrefix(err.Error(), sim.ErrInvalid.Error()+": "))
 		}
 		// The car keeps its name as written, since a server must match it.

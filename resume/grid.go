@@ -105,7 +105,7 @@ func validateField(field []Car) error {
 	}
 	seen := make(map[string]bool, len(field))
 	for i, car := range field {
-		if err := car.validate(seen); err != nil {
+		if err := validateCar(car, seen); err != nil {
 			return fmt.Errorf("resume: car %d: %w", i+1, err)
 		}
 	}
@@ -113,7 +113,7 @@ func validateField(field []Car) error {
 }
 
 // validate also adds the car's name to those seen.
-func (c Car) validate(seen map[string]bool) error {
+func validateCar(c Car, seen map[string]bool) error {
 	if seen[c.Name] {
 		return check.Invalid("the name %.40q is there twice", c.Name)
 	}

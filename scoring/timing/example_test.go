@@ -56,11 +56,7 @@ func ExampleSession_Field() {
 			err = errors.Join(err, session.Cross(name, timing.Line, at))
 		}
 	}
-	positions, clock, fieldErr := session.Field(10)
-	field := make([]resume.Car, len(positions))
-	for i, p := range positions {
-		field[i] = resume.Car(p)
-	}
+	field, clock, fieldErr := session.Field(10)
 	grid, gridErr := resume.ByClass{}.Grid(field)
 	if err := errors.Join(err, fieldErr, gridErr); err != nil {
 		log.Fatal(err)

@@ -78,7 +78,7 @@ func TestOrderRepeatsAndRestoresChangeNothing(t *testing.T) {
 		if positions, _, err := tidy.Field(2); err == nil {
 			var field []resume.Car
 			for _, p := range positions {
-				field = append(field, resume.Car(p))
+				field = append(field, p)
 			}
 			_, err = resume.ByClass{}.Grid(field)
 			require.NoError(t, err)

@@ -8,6 +8,7 @@ ignore node_modules
 require (
 	github.com/coder/websocket v1.8.15
 	github.com/gofrs/flock v0.13.0
+	github.com/realclientip/realclientip-go v1.0.0
 	github.com/stretchr/testify v1.12.1
 	github.com/vmihailenco/msgpack/v5 v5.4.1
 	go.etcd.io/bbolt v1.5.0

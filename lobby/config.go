@@ -46,7 +46,7 @@ func DefaultConfig(modes ...Mode) Config {
 	return Config{
 		Modes: modes,
 		Quick: Timer{AfterArrival: 8 * time.Second, AfterOpening: 30 * time.Second}, Private: OnRequest{}, Rookie: Timer{},
-		Grace: 30 * time.Second, HostAway: 30 * time.Second, Idle: 30 * time.Minute,
+		Grace: 30 * time.Second, PrivateGrace: 10 * time.Minute, HostAway: 30 * time.Second, Idle: 30 * time.Minute,
 		MaxCatchUp: time.Second, MaxRooms: 100_000, Zone: time.UTC,
 	}
 }

@@ -25,7 +25,7 @@ func (l *Lobby) newRoom(m *Mode, kind Kind, bracket string) (*Room, error) {
 	switch {
 	case l.draining:
 		return nil, fmt.Errorf("lobby: %w", ErrDraining)
-	case len(l.rooms) >= l.config.MaxRooms:
+	case len(l.rooms) >= l.config.MaxRooms || l.openings <= 0:
 		return nil, fmt.Errorf("lobby: %w", ErrTooManyRooms)
 	}
 	s := state{Mode: m.Name, Kind: kind, Host: NoSeat, Bracket: bracket}
@@ -46,6 +46,7 @@ func (l *Lobby) newRoom(m *Mode, kind Kind, bracket string) (*Room, error) {
 	}
 	r.fitSeats()
 	r.rotate()
+	l.openings--
 	return r, nil
 }
 

@@ -14,9 +14,7 @@ import (
 func TestPrivateGrace(t *testing.T) {
 	// The host of this room has just gone away.
 	open := func(t *testing.T, enter func(*lobby.Lobby, string, lobby.Player) (lobby.Ticket, error)) (*lobby.Lobby, lobby.Ticket) {
-		config := sharedConfig
-		config.PrivateGrace = 10 * time.Minute
-		l := must(lobby.New(config, rand.NewChaCha8([32]byte{}), noon))
+		l := must(lobby.New(sharedConfig, rand.NewChaCha8([32]byte{}), noon))
 		ann := must(enter(l, "rally", lobby.Player{ID: "ann"}))
 		require.NoError(t, ann.Room.Drop(ann))
 		return l, ann

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"math"
 	"slices"
 	"time"
 
@@ -23,6 +24,8 @@ type Lobby struct {
 
 	draining  bool
 	rotations map[string]*rotation // by mode
+	// openings and starts are what is left of the allowance.
+	openings, starts int
 
 	rooms         []*Room
 	byReservation map[string]*Room
@@ -44,7 +47,7 @@ func New(config Config, source io.Reader, now time.Time) (*Lobby, error) {
 		return nil, err
 	}
 	return &Lobby{
-		config: config, source: source, now: now, rotations: rotations,
+		config: config, source: source, now: now, rotations: rotations, openings: math.MaxInt, starts: math.MaxInt,
 		byID: map[string]*Room{}, byCode: map[string]*Room{}, byReservation: map[string]*Room{},
 		gathering: map[pool]*matching.Queue[*Room]{},
 	}, nil
@@ -52,6 +55,10 @@ func New(config Config, source io.Reader, now time.Time) (*Lobby, error) {
 
 // SetTime tells the lobby the time, which dates games and results. It moves no room on.
 func (l *Lobby) SetTime(now time.Time) { l.now = now }
+
+// Allow limits how many more rooms may open, and games start, until the next call. A server calls it to stay within
+// what it can carry. A room beyond that is refused with [ErrTooManyRooms], and a start waits. At first there is no limit.
+func (l *Lobby) Allow(openings, starts int) { l.openings, l.starts = openings, starts }
 
 // today returns the day that a game which started now would have.
 func (l *Lobby) today() sim.Day { return sim.DayOf(l.now.In(l.config.Zone)) }

@@ -3,6 +3,8 @@ package lobby
 import (
 	"cmp"
 	"time"
+
+	"github.com/racekit-go/racekit/sim"
 )
 
 // settle applies every rule whose moment has come, and notes when the next is due.
@@ -20,7 +22,7 @@ func (r *Room) settle() {
 		if left, due := r.startsIn(); due {
 			r.startsAt = s.Now + left
 		}
-		if r.passedOrWake(r.startsAt) {
+		if r.passedOrWake(r.startsAt) && r.takeStart() {
 			r.start()
 			r.endGraces() // as a private room's longer grace is over
 		}
@@ -35,6 +37,16 @@ func (r *Room) settle() {
 	if s.Phase == Waiting {
 		r.lobby.requeue(r)
 	}
+}
+
+// takeStart uses one of the starts that the lobby allows. If there is none, the room asks again as it next advances.
+func (r *Room) takeStart() bool {
+	if r.lobby.starts <= 0 {
+		r.passedOrWake(r.state.Now + sim.TickTime)
+		return false
+	}
+	r.lobby.starts--
+	return true
 }
 
 // deserted reports whether everybody has left, or the room has been empty or idle for too long.

@@ -152,7 +152,8 @@ func TestADrainingHostFinishesItsGamesAndHandsOnTheRest(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		books := new(ledger)
 		w := newWorld(t, 1, func(c *host.Config) { c.Results = books.receive })
-		playing, waiting := w.join("a", quick("drag")), w.join("b", quick("rally"))
+		playing, waiting := w.join("a", quick("drag")), w.join("b", hosting("rally"))
+		queued, bare := w.join("q", quick("rally")), w.raw(t, "r", quick("rally"))
 		playing.do(wire.CommandStart)
 		w.until(allAt("playing", playing), playing)
 		impatient, cancel := context.WithTimeout(t.Context(), time.Second)
@@ -163,6 +164,12 @@ func TestADrainingHostFinishesItsGamesAndHandsOnTheRest(t *testing.T) {
 		_, err := w.host.Reserve(t.Context(), lobby.Reservation{Mode: "rally", Players: party("d")})
 		assert.ErrorIs(t, err, lobby.ErrDraining)
 
+		w.play(time.Second, playing, waiting, queued)
+		assert.Equal(t, []string{"seat_lost"}, queued.refusals())
+		assert.Contains(t, bare.refusal().Text, "being replaced; join again")
+		assert.True(t, bare.refusal().Fatal, "so that it can be given another host")
+		assert.Equal(t, []string{"unavailable"}, waiting.refusals(), "told, and kept")
+
 		drained := make(chan error, 1)
 		go func() { drained <- w.host.Drain(t.Context()) }()
 		w.until(func() bool { return len(drained) > 0 }, playing, waiting)
@@ -172,7 +179,9 @@ func TestADrainingHostFinishesItsGamesAndHandsOnTheRest(t *testing.T) {
 		assert.Len(t, books.results(), 1)
 		w.start()
 		w.play(3*time.Second, waiting)
-		assert.True(t, waiting.at("playing"))
+		waiting.do(wire.CommandStart)
+		w.until(allAt("playing", waiting), waiting)
+		assert.NoError(t, queued.Join(t.Context(), quick("rally")))
 	})
 }
 

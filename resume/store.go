@@ -31,6 +31,17 @@ type Store interface {
 	Delete(ctx context.Context, key string) error
 }
 
+// SharedStore is a [Store] in which each key has an owner: the process that first saved it, or last took it.
+// Keys lists this process's own. A Save or a Delete of another's gives [ErrNotOwner].
+type SharedStore interface {
+	Store
+	// Abandoned returns the keys whose owners have gone.
+	Abandoned(ctx context.Context) ([]string, error)
+	// Take makes this process the owner of an abandoned key. It returns false if the key has no
+	// checkpoints or is this process's already, and [ErrNotOwner] if its owner is still there.
+	Take(ctx context.Context, key string) (taken bool, err error)
+}
+
 // Restore gives a key's checkpoints to open, the newest first, until one is not damaged.
 // It returns what was wrong with each that it passed over. Any other failure stops it,
 // since an older checkpoint would lose play and fare no better.

@@ -14,6 +14,7 @@ require (
 	github.com/dunglas/httpsfv v1.1.1 // indirect
 	github.com/gofrs/flock v0.13.0 // indirect
 	github.com/quic-go/qpack v0.6.0 // indirect
+	github.com/realclientip/realclientip-go v1.0.0 // indirect
 	github.com/vmihailenco/msgpack/v5 v5.4.1 // indirect
 	go.yaml.in/yaml/v3 v3.0.5 // indirect
 	golang.org/x/crypto v0.54.0 // indirect

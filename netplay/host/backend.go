@@ -56,8 +56,8 @@ func (h *Host) CloseRoom(ctx context.Context, room string) error {
 	return err
 }
 
-// Drain has the host open no more rooms and start no more games, and waits until those
-// under way are over. Then end the context of [Host.Run]. There is no way back.
+// Drain has the host open no more rooms and start no more games, and waits until those under way are over.
+// Players who are queued in quick rooms are told to join again. Afterwards, end the context of [Host.Run]. There is no way back.
 // The error matches [wire.ErrUnavailable] if all that is left is a shard that has stalled for 5 s.
 func (h *Host) Drain(ctx context.Context) error {
 	h.draining.Store(true)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"maps"
+	"runtime"
 	"slices"
 	"time"
 
@@ -48,7 +49,7 @@ type Config struct {
 	Logger  *slog.Logger
 
 	// Checkpoints, if it is set, is where rooms are saved: after every event, and every
-	// CheckpointInterval of play.
+	// CheckpointInterval of play. From a [resume.SharedStore], the host also takes the rooms of hosts that have gone.
 	Checkpoints        resume.Store
 	CheckpointInterval time.Duration
 	// ReconnectTime is how long a restored room stands still for its players.
@@ -61,10 +62,12 @@ type Config struct {
 	// Cluster, if it is set, shares the rooms with other hosts, and decides which this one restores.
 	Cluster Cluster
 
-	// Shards is how many goroutines share out the rooms: set it to runtime.GOMAXPROCS(0) to use every core. Once it
-	// is set, the host also calls each mode's Prepare away from the tick, and the functions of your modes
-	// and whatever your games share must be safe for concurrent use. Zero runs every room under one lock.
+	// Shards is how many goroutines share out the rooms: by default, one for each core. So several games run at once,
+	// beside each mode's Prepare, and whatever they share must be safe for concurrent use.
 	Shards int
+	// MaxLoad is the share of its time and its cores that the host fills with games. Beyond that it refuses new rooms, and
+	// holds back starts, so that no game under way runs late. Zero turns that off, for measuring what a machine carries.
+	MaxLoad float64
 
 	MaxConnections int
 	// Limits are what each client is allowed.
@@ -84,6 +87,7 @@ func DefaultConfig(modes ...lobby.Mode) Config {
 	c := Config{
 		Lobby: lobby.DefaultConfig(modes...), Boards: map[string]*scoring.Board{}, Ratings: map[string]rating.Ladder{}, Logger: slog.Default(),
 		CheckpointInterval: 2 * time.Second, ReconnectTime: 15 * time.Second,
+		Shards: runtime.GOMAXPROCS(0), MaxLoad: 0.7,
 		Batch: resume.DefaultBatch(), MaxConnections: 20_000, Limits: session.DefaultLimits(),
 	}
 	c.Lobby.MaxRooms = 2000
@@ -105,6 +109,7 @@ func (c Config) Validate() error {
 		check.That(c.Cluster == nil || c.Checkpoints != nil, "a Cluster needs Checkpoints"),
 		c.Batch.Validate(),
 		check.Range("Shards", c.Shards, 0, 1024),
+		check.Range("MaxLoad", c.MaxLoad, 0, 1),
 		check.Range("MaxConnections", c.MaxConnections, 1, 10_000_000),
 		check.Range("Rate", c.Rate, 30, 1_000_000),
 		check.Range("Guesses", c.Guesses, 1, 1_000_000),

@@ -128,3 +128,11 @@ func (h *Host) Ready() error {
 	}
 	return fmt.Errorf("host: %s: %w", reason, wire.ErrUnavailable)
 }
+
+// Healthy returns nil unless a shard has stalled. It passes through a drain and while a store is down, since a restart mends neither.
+func (h *Host) Healthy() error {
+	if slices.ContainsFunc(h.shards, func(s *shard) bool { return s.stalled.Load() }) {
+		return fmt.Errorf("host: a shard has stalled: %w", wire.ErrUnavailable)
+	}
+	return nil
+}

@@ -248,6 +248,10 @@ func (h *Host) owingRoom(id string) *room {
 func (h *Host) saveFailed(id string, err error) {
 	h.config.Logger.Error("saving a room", "room", id, "error", err)
 	h.tally.storeFailed(err)
+	if h.heir != nil && errors.Is(err, resume.ErrNotOwner) { // another host took the room while this one was cut off
+		h.Evict(id)
+		return
+	}
 	// The store will never take such a checkpoint, as when it is too large.
 	hopeless := errors.Is(err, sim.ErrInvalid) && !errors.Is(err, resume.ErrNotOwner)
 	if r := h.owingRoom(id); r != nil {

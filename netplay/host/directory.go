@@ -139,6 +139,8 @@ func (d *directory) emptiest() *shard {
 	load := func(s *shard) int {
 		if s.stalled.Load() {
 			return math.MaxInt
+		} else if s.full.Load() {
+			return math.MaxInt - 1
 		}
 		return d.load[s]
 	}

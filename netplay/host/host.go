@@ -38,6 +38,7 @@ type Host struct {
 	backlog   backlog
 	calls     callsUnderWay
 	journal   *journal
+	heir      *heir // nil unless the store is shared
 	quota     session.Quota
 	downloads *downloads
 	tally     tally
@@ -84,6 +85,7 @@ func New(config Config) (_ *Host, err error) {
 	h.register.rooms, h.register.busy = map[string]string{}, map[string]chan struct{}{}
 	h.backlog.matches = map[ladderPlayer][]*unrated{}
 	h.quota.Limits = config.Limits
+	h.heir = newHeir(config)
 	h.downloads = newDownloads()
 	h.journal, err = newJournal(config.UserData, config.Batch, h.config.Logger)
 	if err != nil {
@@ -129,6 +131,9 @@ func (h *Host) Run(ctx context.Context) error {
 	var background sync.WaitGroup
 	defer background.Wait()
 	background.Go(func() { h.keepRestoring(running, hung) })
+	if h.heir != nil {
+		background.Go(func() { h.keepInheriting(running) })
+	}
 	for _, m := range h.preparedModes() {
 		background.Go(func() { h.keepPreparing(running, m) })
 	}

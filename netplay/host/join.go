@@ -22,6 +22,9 @@ func (p *peer) join(ctx context.Context, j *wire.Join) error {
 	target := targetOf(j)
 	return p.host.quota.Join(p.address, target.Way, time.Now(), func() (opened bool, err error) {
 		defer func() { err = p.host.unlessStopping(err) }()
+		if err := p.host.inheritFor(ctx, target); err != nil {
+			return false, err
+		}
 		player, err := p.prepare(ctx, j, target)
 		if err != nil {
 			return false, err

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/netplay"
 	"github.com/racekit-go/racekit/netplay/internal/download"
 	"github.com/racekit-go/racekit/netplay/session"
@@ -133,6 +134,9 @@ func (p *peer) read(ctx context.Context, conn netplay.Conn) error {
 			return err
 		}
 		p.refuse(&r, err)
+		if r.Join != nil && p.host.Draining() && errors.Is(err, lobby.ErrDraining) {
+			return wire.ErrUnavailable // so that the client's next try can reach another host
+		}
 	}
 	return nil
 }

@@ -23,7 +23,7 @@ const (
 func newPreparations(config Config) map[string]chan func() {
 	queues := map[string]chan func(){}
 	for _, m := range config.Lobby.Modes {
-		if m.Prepare != nil && config.Shards > 0 {
+		if m.Prepare != nil {
 			queues[m.Name] = make(chan func(), maxPreparations)
 		}
 	}

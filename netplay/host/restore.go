@@ -28,7 +28,11 @@ func (h *Host) restoreAll(ctx context.Context) (hung []string, _ error) {
 	}
 	ids, err := guard(ctx, h, "the checkpoint store", 3*storeTime, h.config.Checkpoints.Keys)
 	ids = slices.DeleteFunc(slices.Clone(ids), digest.IsKey) // one store may hold tracks too
-	return h.restoreEach(ctx, ids, storeTime), err
+	hung = h.restoreEach(ctx, ids, storeTime)
+	if err == nil && h.heir != nil {
+		h.inheritEach(ctx, h.abandonedRooms(ctx))
+	}
+	return hung, err
 }
 
 // keepRestoring tries rooms again until ctx is done. Each round has twice the time, in case the store is only slow.

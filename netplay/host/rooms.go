@@ -26,6 +26,8 @@ type room struct {
 	quick    bool
 	bySkill  bool  // it is a quick room of a mode that is matched by skill
 	opened   int64 // Unix nanoseconds
+	// ofStrangers is set for a quick or a rookie room, whose players any other would suit as well.
+	ofStrangers bool
 	// summary is the latest that was made while the room was owned.
 	summary atomic.Pointer[Summary]
 	// tracks are the session's, for whoever looks for a mesh.
@@ -41,6 +43,7 @@ type room struct {
 	owned   bool
 	failed  bool          // and counted as a failure
 	unsaved time.Duration // of play
+	waited  time.Duration // for its start
 	dormant time.Duration // left of the wait for a first player
 	// recorded is closed once a finished room's results are on the leaderboard.
 	recorded chan struct{}
@@ -64,6 +67,7 @@ func (s *shard) admit(found *lobby.Room) (_ *room, opened bool, err error) {
 	r := &room{Session: session.New(s.lobby, found), shard: s, id: v.ID, code: v.Code, pool: pool{v.Mode, v.Bracket}, quick: v.Kind == lobby.Quick}
 	r.bySkill = r.quick && found.Mode().SkillRange > 0
 	r.opened = time.Now().UnixNano()
+	r.ofStrangers = r.quick || v.Kind == lobby.Rookie
 	r.outgoing.evicted = make(chan struct{})
 	r.Observe = s.host.journal.observer()
 	s.rooms[found] = r
@@ -104,6 +108,7 @@ func (s *shard) advance(r *room, elapsed time.Duration) {
 	if r.takeReceipts() && r.Room().Phase() != lobby.Closed {
 		_ = s.save(r) // which reports a failure
 	}
+	s.tendQueue(r, elapsed)
 	if r.dormant > 0 && r.Room().Phase() != lobby.Closed {
 		r.dormant -= elapsed
 		return

@@ -25,6 +25,7 @@ type shard struct {
 	due     atomic.Int64 // the host's age at which the next tick is
 	busy    atomic.Pointer[room]
 	stalled atomic.Bool
+	full    atomic.Bool // it refuses new rooms
 	playing atomic.Int64
 	// hasEvicted says that the next to take the lock has rooms to forget.
 	hasEvicted atomic.Bool
@@ -35,6 +36,8 @@ type shard struct {
 	samples           map[string]lobby.Game // by mode: a game that is never started, to ask what its clients need
 	gathering         map[pool]int          // how many quick rooms are waiting
 	draining, stopped bool
+	governor          governor
+	reportedFull      time.Time
 	events            []lobby.Event
 	view              lobby.View
 	scratch           []byte
@@ -42,6 +45,7 @@ type shard struct {
 
 func newShard(h *Host, l *lobby.Lobby) *shard {
 	s := &shard{host: h, turn: make(chan struct{}, 1), lobby: l, rooms: map[*lobby.Room]*room{}, gathering: map[pool]int{}}
+	s.governor = newGovernor(h.config.MaxLoad)
 	s.samples = map[string]lobby.Game{}
 	for _, mode := range h.config.Lobby.Modes {
 		_ = check.Try(func() { // a mode that fails here will fail to open a room too
@@ -83,6 +87,9 @@ func (s *shard) catchUp() {
 	if !s.draining && s.host.draining.Load() {
 		s.draining = true
 		s.lobby.Drain()
+		for _, r := range s.rooms { // now, as the host may stop before its next tick
+			s.tendQueue(r, 0)
+		}
 	}
 	if !s.hasEvicted.Load() {
 		return
@@ -153,7 +160,8 @@ func (s *shard) loop(ctx context.Context) {
 		ticks := 1 + late/sim.TickTime
 		h.tally.lateness[min(late/time.Millisecond, time.Duration(len(h.tally.lateness)-1))].Add(1)
 		h.tally.totalLateness.Add(int64(late))
-		s.tick(now, min(ticks*sim.TickTime, session.MaxCatchUp))
+		rooms := s.tick(now, min(ticks*sim.TickTime, session.MaxCatchUp))
+		s.govern(now, late, rooms)
 		s.unlock()
 		due = due.Add(ticks * sim.TickTime)
 		if late < stallTime && s.stalled.Load() && time.Since(due) < stallTime {
@@ -164,19 +172,21 @@ func (s *shard) loop(ctx context.Context) {
 	}
 }
 
-func (s *shard) tick(now time.Time, elapsed time.Duration) {
+func (s *shard) tick(now time.Time, elapsed time.Duration) (rooms census) {
 	s.lobby.SetTime(now)
 	began := s.host.age()
 	for each := range s.lobby.Rooms() {
 		r := s.rooms[each]
 		s.busy.Store(r)
 		s.advance(r, elapsed)
+		rooms.count(r)
 		ended := s.host.age()
 		if took := time.Duration(ended - began); took > sim.TickTime {
 			s.reportOverrun(r, took)
 		}
 		began = ended
 	}
+	return rooms
 }
 
 // reportOverrun counts every overrun, and logs a room's first.

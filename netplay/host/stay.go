@@ -17,6 +17,8 @@ type stay struct {
 	entered *room          // even once the client has left it
 	evicted chan struct{}  // closed once the room is another host's
 	client  session.Client // guarded by the shard's lock
+
+	toldOfDrain bool // guarded likewise
 }
 
 func (p *peer) newStay(r *room) *stay {

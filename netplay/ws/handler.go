@@ -2,8 +2,8 @@ package ws
 
 import (
 	"context"
+	"log/slog"
 	"net/http"
-	"net/netip"
 	"time"
 
 	"github.com/coder/websocket"
@@ -23,8 +23,10 @@ type Handler struct {
 	// Origins are the other hosts whose pages may connect, as patterns such as "*.example.com".
 	Origins []string
 	// Address tells clients apart. By default it is their IP address, or an IPv6 one's /64.
-	// Behind a proxy, set it to read the proxy's header.
+	// From a proxy on a private address, that is the one in X-Forwarded-For or X-Real-IP.
 	Address func(*http.Request) string
+	// Logger is told why a connection is refused, at most ten times a minute. If it is nil, the default one is.
+	Logger *slog.Logger
 }
 
 type requestKey struct{}
@@ -50,7 +52,8 @@ func (h Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{OriginPatterns: h.Origins})
 	if err != nil {
-		return // Accept has answered
+		h.logRefusal(r, err) // Accept has answered
+		return
 	}
 	ctx, cancel := context.WithCancel(context.WithValue(context.WithoutCancel(r.Context()), requestKey{}, r))
 	defer cancel()
@@ -71,15 +74,4 @@ func schedulePing(ctx context.Context, socket *websocket.Conn) {
 			_ = socket.CloseNow()
 		}
 	})
-}
-
-func addressOf(r *http.Request) string {
-	remote, err := netip.ParseAddrPort(r.RemoteAddr)
-	if err != nil {
-		return r.RemoteAddr
-	}
-	if ip := remote.Addr().Unmap(); ip.Is4() {
-		return ip.String()
-	}
-	return netip.PrefixFrom(remote.Addr().WithZone(""), 64).Masked().String()
 }

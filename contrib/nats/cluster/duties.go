@@ -124,6 +124,12 @@ func (n *Node) retiring() bool {
 	return running != nil && running.Draining()
 }
 
+// full reports whether the host would refuse a new room for its load.
+func (n *Node) full() bool {
+	running := n.host.Load()
+	return running != nil && running.Full()
+}
+
 func (n *Node) holdings() []*holding {
 	n.mu.Lock()
 	defer n.mu.Unlock()

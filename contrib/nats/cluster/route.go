@@ -66,7 +66,7 @@ func (r router) place(j wire.Join, bracket string) (url string) {
 			}
 		}
 	}
-	if retiring {
+	if retiring || r.full() {
 		return r.mirror.relief()
 	}
 	return ""

@@ -73,7 +73,7 @@ func Run(o Options, out io.Writer) (err error) {
 	config.Checkpoints, config.UserData, config.Boards["rally"] = checkpoints, o.Data, board
 	config.Logger = slog.New(slog.NewTextHandler(os.Stderr, nil))
 	if o.Crowd {
-		config.Openings = 1_000_000
+		config.Openings, config.MaxLoad = 1_000_000, 0
 	}
 	mux := http.NewServeMux()
 	boards, err := scoring.NewBoards(store)

@@ -45,24 +45,30 @@ func (c *checkpoints) asHolder(ctx context.Context, run func() error) error {
 	return err
 }
 
-// Save leaves out a checkpoint that is the same as the newest, so that trying again cannot push out the older ones.
+// addCheckpoint begins a statement that saves $3 under host $1 and key $2. It leaves out a
+// checkpoint that is the same as the newest, so that trying again cannot push out the older ones.
+const addCheckpoint = `
+	WITH kept AS (
+		SELECT number, data FROM racekit.checkpoints WHERE host = $1 AND key = $2 ORDER BY number DESC LIMIT 2
+	), added AS (
+		INSERT INTO racekit.checkpoints (host, key, data) SELECT $1, $2, $3::bytea
+		WHERE $3::bytea IS DISTINCT FROM (SELECT data FROM kept ORDER BY number DESC LIMIT 1) RETURNING 1
+	), dropped AS (
+		DELETE FROM racekit.checkpoints
+		WHERE host = $1 AND key = $2 AND number < (SELECT min(number) FROM kept) AND EXISTS (SELECT FROM added)
+	)
+	`
+
+func checkKey(key string) error {
+	return check.First("postgres", check.Range("the length of the key", len(key), 1, resume.MaxKeyBytes))
+}
+
 func (c *checkpoints) Save(ctx context.Context, key string, data []byte) error {
-	if err := cmp.Or(c.invalid, check.First("postgres", check.Range("the length of the key", len(key), 1, resume.MaxKeyBytes))); err != nil {
+	if err := cmp.Or(c.invalid, checkKey(key)); err != nil {
 		return err
 	}
 	return c.asHolder(ctx, func() error {
-		return c.db.exec(ctx, "saving a checkpoint", `
-			WITH kept AS (
-				SELECT number, data FROM racekit.checkpoints WHERE host = $1 AND key = $2 ORDER BY number DESC LIMIT 2
-			), added AS (
-				INSERT INTO racekit.checkpoints (host, key, data) SELECT $1, $2, $3::bytea
-				WHERE $3::bytea IS DISTINCT FROM (SELECT data FROM kept ORDER BY number DESC LIMIT 1) RETURNING 1
-			), dropped AS (
-				DELETE FROM racekit.checkpoints
-				WHERE host = $1 AND key = $2 AND number < (SELECT min(number) FROM kept) AND EXISTS (SELECT FROM added)
-			)
-			SELECT racekit.keep_host($1, $4)`,
-			c.host, []byte(key), present(data), c.db.holder)
+		return c.db.exec(ctx, "saving a checkpoint", addCheckpoint+`SELECT racekit.keep_host($1, $4)`, c.host, []byte(key), present(data), c.db.holder)
 	})
 }
 
@@ -70,8 +76,12 @@ func (c *checkpoints) Load(ctx context.Context, key string) ([][]byte, error) {
 	if c.invalid != nil {
 		return nil, c.invalid
 	}
-	return query(ctx, c.db, "loading checkpoints", pgx.RowTo[[]byte],
-		`SELECT data FROM racekit.checkpoints WHERE host = $1 AND key = $2 ORDER BY number DESC`, c.host, []byte(key))
+	return c.db.loadCheckpoints(ctx, c.host, key)
+}
+
+func (db *DB) loadCheckpoints(ctx context.Context, host, key string) ([][]byte, error) {
+	return query(ctx, db, "loading checkpoints", pgx.RowTo[[]byte],
+		`SELECT data FROM racekit.checkpoints WHERE host = $1 AND key = $2 ORDER BY number DESC`, host, []byte(key))
 }
 
 // Keys is for the holder alone, since it is a host's first call: a second host is refused before it restores any room.

@@ -29,6 +29,10 @@ func TestCheckpointsConform(t *testing.T) {
 	checkpointtest.Run(t, func(t *testing.T) resume.Store { return open(t).Checkpoints("host") })
 }
 
+func TestSharedCheckpointsConform(t *testing.T) {
+	checkpointtest.Run(t, func(t *testing.T) resume.Store { return open(t).SharedCheckpoints() })
+}
+
 func TestEachHostHasItsOwnCheckpoints(t *testing.T) {
 	s, ctx := open(t), t.Context()
 	a, b := s.Checkpoints("a"), s.Checkpoints("b")

@@ -27,7 +27,7 @@ func _(ctx context.Context, config *host.Config) error {
 	if err != nil {
 		return err
 	}
-	config.Checkpoints = db.Checkpoints("host-1")
+	config.Checkpoints = db.SharedCheckpoints()
 	config.Results, config.Pieces = db.Replays().Save, db.Replays().SavePiece
 	return nil
 }

@@ -21,7 +21,7 @@ const (
 	lease      = 5 * time.Second
 	rivalPause = 50 * time.Millisecond
 
-	codeNotHolder = "RK001" // raised by keep_host
+	codeNotHolder = "RK001" // raised by keep_host, keep_key and take_key
 )
 
 var processSeed = maphash.MakeSeed()

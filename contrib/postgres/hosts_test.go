@@ -5,6 +5,7 @@ package postgres_test
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -90,7 +91,7 @@ func TestANameIsFreeAsSoonAsItsPoolCloses(t *testing.T) {
 func TestAHostThatWasCutOffCannotWriteOverItsSuccessor(t *testing.T) {
 	t.Parallel()
 	path, ctx := newRelay(t), t.Context()
-	s := openWith(t, at(path.server))
+	s := openWith(t, at(path.postmaster))
 	first := s.Checkpoints("host")
 	require.NoError(t, first.Save(ctx, "room", []byte("first")))
 	path.fallSilent()
@@ -113,4 +114,46 @@ func TestAHostKeepsItsNameThroughARestartOfTheDatabase(t *testing.T) {
 	assert.ErrorIs(t, s.reopen(t, "").Checkpoints("host").Save(ctx, "room", nil), resume.ErrNotOwner)
 	s.exec(t, `TRUNCATE racekit.hosts`)
 	assert.NoError(t, store.Save(ctx, "room", nil), "even if its row is deleted")
+}
+
+func TestASharedRoomIsTakenOnlyFromAHostThatHasGoneAndByOneHost(t *testing.T) {
+	s, ctx := open(t), t.Context()
+	require.NoError(t, s.SharedCheckpoints().Save(ctx, "room", []byte("first")))
+	heirs := []resume.SharedStore{s.reopen(t, "").SharedCheckpoints(), s.reopen(t, "").SharedCheckpoints()}
+	_, err := heirs[0].Take(ctx, "room")
+	assert.ErrorIs(t, err, resume.ErrNotOwner)
+	assert.ErrorIs(t, heirs[0].Save(ctx, "room", nil), resume.ErrNotOwner)
+	assert.ErrorIs(t, heirs[0].Delete(ctx, "room"), resume.ErrNotOwner)
+	assert.Empty(t, must(heirs[0].Abandoned(ctx)))
+	assert.Empty(t, must(heirs[0].Keys(ctx)))
+	assert.False(t, must(heirs[0].Take(ctx, "no room")))
+
+	s.pool.Close()
+	eventually(t, "the room is abandoned", func() bool { return len(must(heirs[1].Abandoned(ctx))) == 1 })
+	taken := make(chan bool)
+	for _, heir := range heirs {
+		go func() {
+			won, _ := heir.Take(ctx, "room")
+			taken <- won
+		}()
+	}
+	assert.ElementsMatch(t, []bool{true, false}, []bool{<-taken, <-taken})
+	assert.Equal(t, [][]byte{[]byte("first")}, must(heirs[0].Load(ctx, "room")))
+}
+
+func TestAHostThatWasCutOffLosesOnlyTheRoomsThatWereTaken(t *testing.T) {
+	t.Parallel()
+	path, ctx := newRelay(t), t.Context()
+	s := openWith(t, at(path.postmaster))
+	first, second := s.SharedCheckpoints(), s.reopen(t, "").SharedCheckpoints()
+	require.NoError(t, errors.Join(first.Save(ctx, "lost", nil), first.Save(ctx, "kept", nil)))
+	path.fallSilent()
+	eventually(t, "the room is taken", func() bool {
+		taken, _ := second.Take(ctx, "lost")
+		return taken
+	})
+	path.mend()
+	assert.ErrorIs(t, first.Save(ctx, "lost", []byte("stale")), resume.ErrNotOwner)
+	assert.NoError(t, first.Save(ctx, "kept", []byte("next")))
+	assert.Len(t, must(second.Load(ctx, "lost")), 1)
 }

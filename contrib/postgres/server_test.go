@@ -29,8 +29,8 @@ const shutdown, crash = "INT", "QUIT"
 
 var errNoPrograms = errors.New("PostgreSQL's initdb is not on PATH or in /usr/lib/postgresql: install Debian's package postgresql")
 
-// server is a throwaway cluster, which listens only on a socket in its temporary folder.
-type server struct {
+// postmaster is a throwaway cluster, which listens only on a socket in its temporary folder.
+type postmaster struct {
 	programs, folder string
 	owner            *syscall.Credential // since PostgreSQL will not run as root
 	process          *exec.Cmd
@@ -38,7 +38,7 @@ type server struct {
 }
 
 var (
-	cluster server
+	cluster postmaster
 	create  = sync.OnceValue(cluster.create)
 	schemas atomic.Int64
 )
@@ -49,7 +49,7 @@ func TestMain(m *testing.M) {
 	_ = os.RemoveAll(cluster.folder)
 }
 
-func (s *server) create() (err error) {
+func (s *postmaster) create() (err error) {
 	initdb, err := exec.LookPath("initdb")
 	if err != nil {
 		found, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb")
@@ -74,7 +74,7 @@ func (s *server) create() (err error) {
 }
 
 // initialize makes an empty cluster, and starts it.
-func (s *server) initialize() error {
+func (s *postmaster) initialize() error {
 	initdb := s.command(filepath.Join(s.programs, "initdb"), "-D", "data", "-U", "racekit", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
 	if output, err := initdb.CombinedOutput(); err != nil {
 		return fmt.Errorf("initdb: %w: %s", err, output)
@@ -83,7 +83,7 @@ func (s *server) initialize() error {
 }
 
 // handOver gives the folder to an ordinary user, if the tests run as root.
-func (s *server) handOver() error {
+func (s *postmaster) handOver() error {
 	if os.Geteuid() != 0 {
 		return nil
 	}
@@ -97,7 +97,7 @@ func (s *server) handOver() error {
 	return os.Chown(s.folder, uid, gid)
 }
 
-func (s *server) command(program string, args ...string) *exec.Cmd {
+func (s *postmaster) command(program string, args ...string) *exec.Cmd {
 	cmd := exec.Command(program, args...)
 	cmd.Dir, cmd.SysProcAttr = s.folder, &syscall.SysProcAttr{Credential: s.owner}
 	return cmd
@@ -108,12 +108,12 @@ func (s *server) command(program string, args ...string) *exec.Cmd {
 const tethered = `exec 3<&0; (read -r signal <&3; kill -s "${signal:-QUIT}" $$) & exec "$@" 2>>log`
 
 // start does not wait for the server, as the store does that. Without fsync, only a crash of the machine could lose a commit.
-func (s *server) start() error {
+func (s *postmaster) start() error {
 	return s.run(filepath.Join(s.programs, "postgres"), "-D", "data", "-k", s.folder, "-p", "5432",
 		"-c", "listen_addresses=", "-c", "fsync=off", "-c", "shared_buffers=512MB")
 }
 
-func (s *server) run(program ...string) (err error) {
+func (s *postmaster) run(program ...string) (err error) {
 	s.process = s.command("sh", append([]string{"-c", tethered, "sh"}, program...)...)
 	s.lifeline, err = s.process.StdinPipe()
 	if err != nil {
@@ -122,7 +122,7 @@ func (s *server) run(program ...string) (err error) {
 	return s.process.Start()
 }
 
-func (s *server) stop(signal string) {
+func (s *postmaster) stop(signal string) {
 	if s.process == nil {
 		return
 	}
@@ -148,9 +148,9 @@ func needCluster(t testing.TB) {
 }
 
 // beside returns the place for another server, which is stopped with a signal as the test ends.
-func beside(t *testing.T, signal string) *server {
+func beside(t *testing.T, signal string) *postmaster {
 	needCluster(t)
-	s := &server{programs: cluster.programs, folder: must(os.MkdirTemp("", "racekit-pg"))}
+	s := &postmaster{programs: cluster.programs, folder: must(os.MkdirTemp("", "racekit-pg"))}
 	t.Cleanup(func() {
 		s.stop(signal)
 		_ = os.RemoveAll(s.folder)
@@ -160,7 +160,7 @@ func beside(t *testing.T, signal string) *server {
 }
 
 // at returns the settings that lead to a server.
-func at(s *server) string { return fmt.Sprintf("host='%s' ", s.folder) }
+func at(s *postmaster) string { return fmt.Sprintf("host='%s' ", s.folder) }
 
 // address returns a connection string. Settings are further words of it, which replace those before.
 func address(t testing.TB, settings string) string {

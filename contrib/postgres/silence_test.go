@@ -23,7 +23,7 @@ const socketName = ".s.PGSQL.5432"
 
 // relay is a path to the cluster that can drop everything without a word, as a failed network does.
 type relay struct {
-	*server
+	*postmaster
 	silent atomic.Bool  // for the connections that are made from here on
 	era    atomic.Int64 // connections of an earlier era are silent for good
 
@@ -32,7 +32,7 @@ type relay struct {
 }
 
 func newRelay(t *testing.T) *relay {
-	r := &relay{server: beside(t, "")}
+	r := &relay{postmaster: beside(t, "")}
 	listener := must(net.Listen("unix", filepath.Join(r.folder, socketName)))
 	context.AfterFunc(t.Context(), func() { // before the pools close, since they would wait for it
 		_ = listener.Close()
@@ -116,7 +116,7 @@ func backstop(t *testing.T) context.Context {
 func TestASilentServerIsGivenUpOn(t *testing.T) {
 	t.Parallel()
 	path := newRelay(t)
-	s, fresh := openWith(t, at(path.server)), connect(t, at(path.server))
+	s, fresh := openWith(t, at(path.postmaster)), connect(t, at(path.postmaster))
 	path.fallSilent()
 	var group sync.WaitGroup
 	group.Go(func() { assert.ErrorContains(t, only(postgres.Open(backstop(t), fresh, s.schema)), "does not answer") })
@@ -127,7 +127,7 @@ func TestASilentServerIsGivenUpOn(t *testing.T) {
 func TestALostConnectionIsReplaced(t *testing.T) {
 	t.Parallel()
 	path := newRelay(t)
-	s := openWith(t, at(path.server))
+	s := openWith(t, at(path.postmaster))
 	var process int
 	require.NoError(t, s.pool.QueryRow(t.Context(), `SELECT pg_backend_pid()`).Scan(&process))
 	path.loseConnections()

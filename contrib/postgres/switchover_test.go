@@ -21,7 +21,7 @@ import (
 )
 
 // primaryAndStandby starts a cluster with a schema in it, and a copy that refuses writes until it is promoted.
-func primaryAndStandby(t *testing.T) (s site, standby *server) {
+func primaryAndStandby(t *testing.T) (s site, standby *postmaster) {
 	primary := beside(t, crash)
 	require.NoError(t, primary.initialize())
 	s = openWith(t, at(primary))

@@ -16,13 +16,13 @@ type collector struct{ host *host.Host }
 
 // Describe needs no figures, so that registering never waits for a shard.
 func (collector) Describe(out chan<- *prometheus.Desc) {
-	for _, m := range metrics(host.Counters{}, false, false) {
+	for _, m := range metrics(host.Counters{}, false, false, false) {
 		out <- m.Desc()
 	}
 }
 
 func (c collector) Collect(out chan<- prometheus.Metric) {
-	for _, m := range metrics(c.host.Counters(), c.host.Ready() == nil, c.host.Draining()) {
+	for _, m := range metrics(c.host.Counters(), c.host.Ready() == nil, c.host.Draining(), c.host.Full()) {
 		out <- m
 	}
 }
@@ -35,13 +35,14 @@ var (
 
 const ms = time.Millisecond
 
-func metrics(c host.Counters, ready, draining bool) []prometheus.Metric {
+func metrics(c host.Counters, ready, draining, full bool) []prometheus.Metric {
 	return []prometheus.Metric{
 		gauge("rooms", "Rooms that are open.", float64(c.Rooms)),
 		gauge("rooms_playing", "Rooms with a game under way.", float64(c.Playing)),
 		gauge("connections", "Clients that are connected.", float64(c.Connections)),
 		gauge("ready", "1 if new players should be sent to the host.", oneIf(ready)),
 		gauge("draining", "1 once a drain has begun.", oneIf(draining)),
+		gauge("full", "1 while the host refuses new rooms for its load.", oneIf(full)),
 
 		histogram("tick_lateness_seconds", "How late each shard's ticks began.", c.Lateness[:], ms, c.TotalLateness, latenessBounds),
 		counter("overruns_total", "Times that one room took longer than a whole tick.", c.Overruns),

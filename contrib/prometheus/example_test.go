@@ -9,6 +9,7 @@ import (
 	"github.com/racekit-go/racekit/contrib/prometheus"
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/netplay/host"
+	"github.com/racekit-go/racekit/netplay/server"
 )
 
 // A host that is draining is healthy, and is not ready for new players.
@@ -30,4 +31,13 @@ func ExampleHandler() {
 	// Output:
 	// /healthz 200
 	// /readyz 503
+}
+
+func ExamplePart() {
+	ctx, config := context.Background(), server.DefaultConfig(raceset.Mode("rally", raceset.DefaultConfig()))
+	config.Guests = true
+	err := server.Run(ctx, config, prometheus.Part("127.0.0.1:9100"))
+	if err != nil {
+		log.Fatal(err)
+	}
 }

@@ -1,9 +1,9 @@
 // Package prometheus gives a host's figures to Prometheus, and answers health and readiness checks.
 //
-//	go http.ListenAndServe("127.0.0.1:9100", prometheus.Handler(h))
+//	err := server.Run(ctx, config, prometheus.Part("127.0.0.1:9100"))
 //
-// If you have a registry already, register [NewCollector] with that. Figures are read when they
-// are scraped, so they cost a tick nothing.
+// For a host of your own, serve [Handler]. If you have a registry already, register [NewCollector] with that.
+// Figures are read when they are scraped, so they cost a tick nothing.
 package prometheus
 
 import (
@@ -30,12 +30,7 @@ func Handler(h *host.Host) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{}))
 	mux.Handle("GET /readyz", probe(h.Ready))
-	mux.Handle("GET /healthz", probe(func() error {
-		if stalled := h.Counters().Stalled; stalled > 0 {
-			return fmt.Errorf("host: %d of its shards stalled", stalled)
-		}
-		return nil
-	}))
+	mux.Handle("GET /healthz", probe(h.Healthy))
 	return mux
 }
 

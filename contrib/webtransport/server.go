@@ -66,11 +66,15 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "webtransport: the Server has no Serve", http.StatusInternalServerError)
 	case byUDP:
 		s.serveSession(w, r, call)
-	case r.Method == http.MethodGet && r.Header.Get("Upgrade") == "" && !r.URL.Query().Has("mesh"):
+	case asksForHashes(r):
 		s.serveHashes(w)
 	default:
 		ws.Handler{Serve: s.Serve, Origins: s.Origins, Address: s.Address}.ServeHTTP(w, r)
 	}
+}
+
+func asksForHashes(r *http.Request) bool {
+	return r.Method == http.MethodGet && r.Header.Get("Upgrade") == "" && !r.URL.Query().Has("mesh")
 }
 
 func (s *Server) serveHashes(w http.ResponseWriter) {

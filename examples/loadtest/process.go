@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"os"
 	"os/exec"
@@ -35,8 +36,14 @@ func play(role string, out io.Writer) error {
 	if role == hostRole {
 		return backend.Run(backend.Options{Addr: anyPort, Data: os.Getenv(dataVariable), Laps: 100, Crowd: true}, out)
 	}
+	listener, err := net.Listen("tcp", anyPort)
+	if err != nil {
+		return err
+	}
 	r := new(relay)
-	return backend.Serve(anyPort, r.handler(), out, r.run)
+	go r.run()
+	fmt.Fprintf(out, "Listening on http://%s\n", listener.Addr())
+	return http.Serve(listener, r.handler())
 }
 
 // process is a running child.

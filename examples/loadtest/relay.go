@@ -59,10 +59,10 @@ func (r *relay) serve(socket *websocket.Conn) {
 }
 
 // run serves a third of the rooms on each tick, as the host does.
-func (r *relay) run(ctx context.Context) error {
+func (r *relay) run() {
 	ticker := time.NewTicker(sim.TickTime)
 	defer ticker.Stop()
-	for tick := 0; ctx.Err() == nil; tick++ {
+	for tick := 0; ; tick++ {
 		<-ticker.C
 		r.mu.Lock()
 		for i, due := range r.clients {
@@ -72,5 +72,4 @@ func (r *relay) run(ctx context.Context) error {
 		}
 		r.mu.Unlock()
 	}
-	return nil
 }

@@ -84,7 +84,7 @@ func TestItServesThePageAndRefusesMistakes(t *testing.T) {
 	damaged := t.TempDir()
 	require.NoError(t, os.WriteFile(filepath.Join(damaged, "ResumeRace.json"), []byte("enable"), 0o666))
 	clitest.Binary(run).Refuses(t, map[string][]string{
-		"is in use": {"-data", s.data}, "ResumeRace.json": {"-data", damaged}, "-laps": {"-laps", "0"},
-		"listen": {"-data", t.TempDir(), "-addr", strings.TrimPrefix(s.url, "http://")},
+		"no other process may have it open": {"-data", s.data, "-addr", "127.0.0.1:0"}, "ResumeRace.json": {"-data", damaged, "-addr", "127.0.0.1:0"},
+		"-laps": {"-laps", "0"}, "listen": {"-data", t.TempDir(), "-addr", strings.TrimPrefix(s.url, "http://")},
 	})
 }

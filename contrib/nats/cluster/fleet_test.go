@@ -227,7 +227,7 @@ func TestADrainingHostKeepsItsGamesAndGetsNoOthers(t *testing.T) {
 		j.Mode = "rally"
 		assert.Equal(t, b.config.URL, r.join(a.config.URL, j).url(), "the idlest takes %+v", j)
 	}
-	a.awaitRooms(13)
+	a.awaitRooms(12) // as its own queue has closed
 	assert.Equal(t, 3, len(b.host.Rooms()))
 	joined := must(a.host.Reserve(ctx, party(gold, "c", "d")))
 	assert.Equal(t, "gold 2", must(b.host.Inspect(ctx, joined.Room)).Players[0].Name)
@@ -237,7 +237,7 @@ func TestADrainingHostKeepsItsGamesAndGetsNoOthers(t *testing.T) {
 	b.awaitBeat(a, func(beat heartbeat) bool { return beat.Retiring })
 	c.stop()
 	r.await("every room to be adopted", func() bool { return len(b.host.Rooms()) == 11 })
-	assert.Len(t, a.host.Rooms(), 2)
+	assert.Len(t, a.host.Rooms(), 1)
 	assert.NotContains(t, a.log.String(), "cannot be adopted")
 	assert.Equal(t, a.config.URL, r.join(b.config.URL, wire.Join{Way: wire.JoinToken, Token: racer.view().Token}).url())
 

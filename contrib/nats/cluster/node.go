@@ -100,13 +100,8 @@ func (n *Node) Keyed() scoring.KeyedStore { return n.boards }
 // mode. Every host needs the same modes. Change what you like but Cluster and Checkpoints.
 func (n *Node) HostConfig(modes ...lobby.Mode) host.Config {
 	c := host.DefaultConfig(modes...)
-	c.Cluster = router{n}
-	c.Checkpoints = checkpoints{n}
 	c.Logger = n.config.Logger
-	c.CheckpointInterval = rowInterval // the node takes checkpoints between those, and bundles them
-	c.ReconnectTime = 4 * time.Second  // so that a player who is missing keeps the others waiting no longer
-	// A room with nobody back may still be running on a host that is cut off, until that gives it up.
-	c.Dormancy = n.config.Isolation + n.config.Lease
+	n.configure(&c)
 	for _, m := range modes {
 		if !m.Ranked {
 			continue
@@ -118,6 +113,15 @@ func (n *Node) HostConfig(modes ...lobby.Mode) host.Config {
 		}
 	}
 	return c
+}
+
+func (n *Node) configure(c *host.Config) {
+	c.Cluster = router{n}
+	c.Checkpoints = checkpoints{n}
+	c.CheckpointInterval = rowInterval // the node takes checkpoints between those, and bundles them
+	c.ReconnectTime = 4 * time.Second  // so that a player who is missing keeps the others waiting no longer
+	// A room with nobody back may still be running on a host that is cut off, until that gives it up.
+	c.Dormancy = n.config.Isolation + n.config.Lease
 }
 
 // Run runs a host made from [Node.HostConfig], and gives it the rooms of hosts that have gone.

@@ -21,6 +21,12 @@ CREATE TABLE racekit.tracks (
 	saved timestamptz NOT NULL DEFAULT now()
 );
 
+-- Who has each room whose checkpoints are shared. Those are stored under the host ''.
+CREATE TABLE racekit.owners (
+	key    bytea  PRIMARY KEY,
+	holder bigint NOT NULL
+);
+
 -- The roles that could save checkpoints still can.
 DO $$
 DECLARE
@@ -30,7 +36,7 @@ BEGIN
 		SELECT privilege_type, CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END AS role
 		FROM pg_class, aclexplode(coalesce(relacl, acldefault('r', relowner))) WHERE oid = 'racekit.checkpoints'::regclass
 	LOOP
-		EXECUTE format('GRANT %s ON racekit.hosts, racekit.tracks TO %s', given.privilege_type, given.role);
+		EXECUTE format('GRANT %s ON racekit.hosts, racekit.owners, racekit.tracks TO %s', given.privilege_type, given.role);
 	END LOOP;
 END $$;
 
@@ -40,8 +46,23 @@ CREATE FUNCTION racekit.renew_hosts(caller bigint, own_session boolean) RETURNS 
 	UPDATE racekit.hosts SET seen = clock_timestamp(), locked = own_session WHERE holder = caller;
 $$;
 
--- This takes a name whose holder has gone: its sessions have ended, or it has not been seen for the length of the lease.
--- After the server restarts, each holder has that long to come back. It returns null, or when the rival was last seen.
+-- A holder has gone if its sessions have ended, or it has not been seen for the length of the lease.
+-- After the server restarts, each holder has that long to come back.
+CREATE FUNCTION racekit.has_gone(rival bigint, lease interval) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+	latest racekit.hosts;
+BEGIN
+	SELECT * INTO latest FROM racekit.hosts WHERE holder = rival ORDER BY seen DESC LIMIT 1;
+	IF NOT FOUND OR greatest(latest.seen, pg_postmaster_start_time()) + lease <= clock_timestamp() THEN
+		RETURN true;
+	ELSIF NOT latest.locked OR latest.seen < pg_postmaster_start_time() THEN
+		RETURN false;
+	END IF;
+	RETURN NOT EXISTS (
+		SELECT FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 1 AND (classid::bigint << 32 | objid::bigint) = rival);
+END $$;
+
+-- This takes a name whose holder has gone. It returns null, or when the rival was last seen.
 CREATE FUNCTION racekit.take_host(name text, caller bigint, own_session boolean, lease interval) RETURNS timestamptz LANGUAGE plpgsql AS $$
 DECLARE
 	rival racekit.hosts;
@@ -49,12 +70,8 @@ BEGIN
 	INSERT INTO racekit.hosts (host, holder) VALUES (name, caller) ON CONFLICT DO NOTHING;
 	SELECT * INTO rival FROM racekit.hosts WHERE host = name AND holder <> caller FOR NO KEY UPDATE;
 	IF FOUND THEN
-		IF greatest(rival.seen, pg_postmaster_start_time()) + lease > clock_timestamp() THEN
-			IF NOT rival.locked OR rival.seen < pg_postmaster_start_time() THEN
-				RETURN rival.seen;
-			ELSIF NOT pg_try_advisory_xact_lock(rival.holder) THEN
-				RETURN rival.seen;
-			END IF;
+		IF NOT racekit.has_gone(rival.holder, lease) THEN
+			RETURN rival.seen;
 		END IF;
 		UPDATE racekit.hosts SET holder = caller WHERE host = name;
 	END IF;
@@ -74,6 +91,37 @@ BEGIN
 	IF NOT FOUND THEN
 		RAISE 'the checkpoint name has another holder' USING ERRCODE = 'RK001';
 	END IF;
+END $$;
+
+-- This keeps a room from changing hands until the transaction ends, and fails the transaction if it is another's.
+CREATE FUNCTION racekit.keep_key(room bytea, caller bigint) RETURNS void LANGUAGE plpgsql AS $$
+BEGIN
+	INSERT INTO racekit.owners (key, holder) VALUES (room, caller) ON CONFLICT DO NOTHING;
+	PERFORM FROM racekit.owners WHERE key = room AND holder = caller FOR SHARE;
+	IF NOT FOUND THEN
+		RAISE 'the room has another owner' USING ERRCODE = 'RK001';
+	END IF;
+END $$;
+
+CREATE FUNCTION racekit.drop_key(room bytea, caller bigint) RETURNS void LANGUAGE sql AS $$
+	SELECT racekit.keep_key(room, caller);
+	DELETE FROM racekit.checkpoints WHERE host = '' AND key = room;
+	DELETE FROM racekit.owners WHERE key = room;
+$$;
+
+-- This takes a room whose owner has gone, and fails if it has not. It returns false if there is no such room, or it is the caller's.
+CREATE FUNCTION racekit.take_key(room bytea, caller bigint, lease interval) RETURNS boolean LANGUAGE plpgsql AS $$
+DECLARE
+	rival bigint;
+BEGIN
+	SELECT holder INTO rival FROM racekit.owners WHERE key = room AND holder <> caller FOR UPDATE;
+	IF NOT FOUND THEN
+		RETURN false;
+	ELSIF NOT racekit.has_gone(rival, lease) THEN
+		RAISE 'the room has another owner' USING ERRCODE = 'RK001';
+	END IF;
+	UPDATE racekit.owners SET holder = caller WHERE key = room;
+	RETURN true;
 END $$;
 
 -- Boards share 256 locks, so that no statement can fill the server's table of locks, however many boards it touches.

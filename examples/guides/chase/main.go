@@ -12,8 +12,7 @@ import (
 	"github.com/racekit-go/racekit/examples/guides/internal/chase"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/raceset"
-	"github.com/racekit-go/racekit/netplay/host"
-	"github.com/racekit-go/racekit/netplay/ws"
+	"github.com/racekit-go/racekit/netplay/server"
 	"github.com/racekit-go/racekit/physics"
 )
 
@@ -34,14 +33,11 @@ func main() {
 	if _, err := os.Stat("web/game.wasm"); err != nil {
 		log.Fatal("web/game.wasm is missing: in examples/guides/chase, run go run github.com/racekit-go/racekit/contrib/js/wasm/build -o web/game.wasm ./wasm")
 	}
-	h, err := host.New(host.DefaultConfig(mode()))
-	if err != nil {
+	config := server.DefaultConfig(mode())
+	config.Guests, config.Address = true, *address
+	config.Routes.Handle("/racekit/", http.StripPrefix("/racekit/", http.FileServerFS(js.Modules())))
+	config.Routes.Handle("/", http.FileServer(http.Dir("web")))
+	if err := server.Run(context.Background(), config); err != nil {
 		log.Fatal(err)
 	}
-	http.Handle("/play", ws.Handler{Serve: h.Serve})
-	http.Handle("/racekit/", http.StripPrefix("/racekit/", http.FileServerFS(js.Modules())))
-	http.Handle("/", http.FileServer(http.Dir("web")))
-	go func() { log.Fatal(http.ListenAndServe(*address, nil)) }()
-	log.Printf("open http://%s", *address)
-	log.Fatal(h.Run(context.Background()))
 }

@@ -3,23 +3,17 @@ package main
 
 import (
 	"context"
-	"errors"
 	"flag"
 	"log"
-	"net"
 	"net/http"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/lobby/raceset"
-	"github.com/racekit-go/racekit/netplay/host"
-	"github.com/racekit-go/racekit/netplay/ws"
+	"github.com/racekit-go/racekit/netplay/server"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/race/rules"
-	"github.com/racekit-go/racekit/resume/filestore"
 	"github.com/racekit-go/racekit/track"
 )
 
@@ -37,44 +31,23 @@ func mode(road *track.Track, laps int) lobby.Mode {
 
 func main() {
 	address := flag.String("addr", "127.0.0.1:8080", "the address to listen on")
-	folder := flag.String("data", "racekit-data", "the folder for checkpoints")
+	folder := flag.String("data", "racekit-data", "the folder for rooms and scores")
 	seed := flag.Uint64("seed", 1, "chooses the track")
 	laps := flag.Int("laps", 2, "the laps in a race")
 	flag.Parse()
-
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	err := serve(ctx, *address, *folder, *seed, *laps)
-	stop()
+	if _, err := os.Stat("node_modules/three"); err != nil {
+		log.Fatal("three.js is missing: run npm ci in examples/guides/rapier, and start this program there")
+	}
+	road, err := stunts(*seed)
 	if err != nil {
 		log.Fatal(err)
 	}
-}
 
-func serve(ctx context.Context, address, folder string, seed uint64, laps int) error {
-	if _, err := os.Stat("node_modules/three"); err != nil {
-		return errors.New("three.js is missing: run npm ci in examples/guides/rapier, and start this program there")
+	config := server.DefaultConfig(mode(road, *laps))
+	config.Guests, config.Address = true, *address
+	config.Routes.Handle("/", http.FileServer(http.Dir("web")))
+	config.Routes.Handle("/node_modules/", http.StripPrefix("/node_modules/", http.FileServer(http.Dir("node_modules"))))
+	if err := server.Run(context.Background(), config, server.Folder(*folder)); err != nil {
+		log.Fatal(err)
 	}
-	road, err := stunts(seed)
-	if err != nil {
-		return err
-	}
-	config := host.DefaultConfig(mode(road, laps))
-	config.Checkpoints, err = filestore.Open(folder)
-	if err != nil {
-		return err
-	}
-	h, err := host.New(config)
-	if err != nil {
-		return err
-	}
-	listener, err := net.Listen("tcp", address)
-	if err != nil {
-		return err
-	}
-	http.Handle("/play", ws.Handler{Serve: h.Serve})
-	http.Handle("/", http.FileServer(http.Dir("web")))
-	http.Handle("/node_modules/", http.StripPrefix("/node_modules/", http.FileServer(http.Dir("node_modules"))))
-	go func() { log.Print(http.Serve(listener, nil)) }()
-	log.Printf("open http://%s", listener.Addr())
-	return h.Run(ctx)
 }

@@ -3,7 +3,6 @@ package excerpts
 import (
 	"context"
 	"net/http"
-	"runtime"
 
 	"github.com/racekit-go/racekit/lobby/raceset"
 	"github.com/racekit-go/racekit/netplay/host"
@@ -15,7 +14,6 @@ import (
 
 func _(ctx context.Context, store resume.Store, board *scoring.Board, checkSession func(context.Context, wire.Hello) (string, error)) error {
 	config := host.DefaultConfig(raceset.Mode("rally", raceset.DefaultConfig()))
-	config.Shards = runtime.GOMAXPROCS(0)
 	config.Checkpoints, config.Boards["rally"], config.Authenticate = store, board, checkSession
 	h, err := host.New(config)
 	if err != nil {

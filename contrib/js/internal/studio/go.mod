@@ -16,6 +16,7 @@ require (
 	github.com/quic-go/webtransport-go v0.14.0 // indirect
 	github.com/realclientip/realclientip-go v1.0.0 // indirect
 	github.com/vmihailenco/msgpack/v5 v5.4.1 // indirect
+	go.etcd.io/bbolt v1.5.0 // indirect
 	golang.org/x/crypto v0.54.0 // indirect
 	golang.org/x/exp v0.0.0-20250620022241-b7579e27df2b // indirect
 	golang.org/x/net v0.56.0 // indirect

@@ -24,7 +24,7 @@ export async function startServer(t, ...flags) {
       server.port = await new Promise((resolve, reject) => {
         child.on('error', reject).on('exit', () => reject(new Error('the server did not start')));
         createInterface(child.stderr).on('line', line => {
-          const [, port] = /open http:.*:(\d+)$/.exec(line) ?? [];
+          const [, port] = /listening url=http:.*:(\d+)$/.exec(line) ?? [];
           if (port) resolve(Number(port));
           else t.diagnostic(line);
         });

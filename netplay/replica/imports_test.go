@@ -14,13 +14,13 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestItImportsNoLobbyOrSocket(t *testing.T) {
+func TestItImportsNoLobbySocketOrCipher(t *testing.T) {
 	listed, err := exec.Command("go", "list", "-deps", ".").Output()
 	require.NoError(t, err)
 	packages := strings.Fields(string(listed))
 	require.Contains(t, packages, "github.com/racekit-go/racekit/race")
 	for _, path := range packages {
-		assert.NotRegexp(t, `^net$|^net/http|/racekit/(lobby|ai|resume|netplay/(host|session|ws|client))\b`, path)
+		assert.NotRegexp(t, `^crypto|^net$|^net/http|/racekit/(lobby|ai|resume|netplay/(host|session|ws|client))\b`, path)
 	}
 }
 

@@ -2,13 +2,13 @@ package mesh
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
 	"fmt"
 	"math"
 
 	"github.com/racekit-go/racekit/internal/codec"
+	"github.com/racekit-go/racekit/internal/sha256"
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -25,7 +25,7 @@ func format() codec.Format { return codec.Format{Name: "mesh", Version: 1, MaxSi
 type stored struct{ Content []byte }
 
 func hashOf(content []byte) string {
-	sum := sha256.Sum256(content)
+	sum := sha256.Sum(content)
 	return hex.EncodeToString(sum[:])
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/codec"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race/internal/inputlog"
@@ -13,14 +14,17 @@ import (
 
 // Mirror is a copy of a race that runs elsewhere, the same bit for bit. It is given what [Race.AppendState]
 // wrote once, and then what each call of [Race.AppendSteps] wrote. Package replica predicts a race with two of them.
-// It is not safe for concurrent use.
+// It cannot follow cars that are simulated elsewhere. It is not safe for concurrent use.
 type Mirror struct{ player player }
 
 // NewMirror builds the race of a setup that has its Track.
 func NewMirror(setup Setup, garage Garage, rulebook Rulebook) (*Mirror, error) {
-	r, err := buildPlayed(setup, garage, rulebook, slices.Repeat([]bool{true}, len(setup.Entrants)))
+	r, err := buildPlayed(newUnjudged, setup, garage, rulebook, slices.Repeat([]bool{true}, len(setup.Entrants)))
 	if err != nil {
 		return nil, err
+	}
+	if r.poses != nil {
+		return nil, check.First("race", check.Invalid("a race of proxies cannot be mirrored"))
 	}
 	return &Mirror{player{race: r, hash: wholeCheck}}, nil
 }

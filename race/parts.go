@@ -22,7 +22,9 @@ type Parts struct {
 }
 
 // New is the package's [New], with rules.
-func (p Parts) New(config Config) (*Race, error) {
+func (p Parts) New(config Config) (*Race, error) { return p.build(config, New) }
+
+func (p Parts) build(config Config, construct constructor) (*Race, error) {
 	entries := slices.Clone(p.Entries)
 	for car := 0; car < len(entries) && p.NewDriver != nil; car++ {
 		e := &entries[car]
@@ -34,7 +36,7 @@ func (p Parts) New(config Config) (*Race, error) {
 			return nil, err
 		}
 	}
-	r, err := New(config, p.Track, entries)
+	r, err := construct(config, p.Track, entries)
 	if err != nil {
 		return nil, err
 	}

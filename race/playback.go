@@ -71,7 +71,7 @@ func (p *Playback) build(drivers []bool) (*Race, error) {
 	}
 	setup := p.replay.data.Setup
 	setup.Entrants = setup.Entrants[:min(len(drivers), len(setup.Entrants))]
-	return buildPlayed(setup, p.garage, p.replay.rulebook, drivers)
+	return buildPlayed(New, setup, p.garage, p.replay.rulebook, drivers)
 }
 
 // enter has a car come late, as it was recorded.

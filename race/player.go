@@ -37,7 +37,7 @@ func (loggedDriver) AppendBinary(b []byte) ([]byte, error) { return b, nil }
 func (loggedDriver) UnmarshalBinary([]byte) error          { return nil }
 
 // buildPlayed returns a new race of a setup, for a log to drive, given which of its cars have a driver.
-func buildPlayed(setup Setup, garage Garage, rulebook Rulebook, drivers []bool) (*Race, error) {
+func buildPlayed(construct constructor, setup Setup, garage Garage, rulebook Rulebook, drivers []bool) (*Race, error) {
 	parts, err := setup.Parts(garage, rulebook)
 	if err != nil {
 		return nil, err
@@ -47,7 +47,7 @@ func buildPlayed(setup Setup, garage Garage, rulebook Rulebook, drivers []bool) 
 			parts.Entries[car].Driver = loggedDriver{}
 		}
 	}
-	return parts.New(setup.Config)
+	return parts.build(setup.Config, construct)
 }
 
 // restorePlayed gives a race that a log drives a state that [Race.takePublic] took.
@@ -119,8 +119,10 @@ func (p *player) Command(data []byte) error {
 	switch {
 	case err != nil:
 		return err
+	case isPose && p.race.judge == nil:
+		err = errors.New("a mirror takes no poses")
 	case isPose:
-		err = p.race.playPose(car, data)
+		err = p.race.judge.playPose(p.race, car, data)
 	case c.Kind == enterCommand && p.enter != nil:
 		err = p.enter(c.Car)
 	default:

@@ -56,7 +56,8 @@ type Race struct {
 	sheet   progress.Sheet
 	referee *referee.Referee
 	poses   *referee.Poses // nil unless the cars are proxies
-	witness func(*car)     // if it is set, is told whenever a proxy is shown at a new pose
+	judge   *judge
+	witness func(*car) // if it is set, is told whenever a proxy is shown at a new pose
 
 	rules  []Rule
 	public []Rule // those that are not secret
@@ -100,6 +101,26 @@ type state struct {
 // Either all their vehicles are proxies, or none is. If all are solids they race on the track's mesh, and
 // a route takes no others. On a ribbon solids can share a race with flat vehicles, but then meet only in plan view.
 func New(config Config, t *track.Track, entries []Entry) (*Race, error) {
+	r, err := newUnjudged(config, t, entries)
+	if err != nil {
+		return nil, err
+	}
+	r.judge = &judge{(*Race).playPose, (*Race).Report, (*Race).followProxies}
+	return r, nil
+}
+
+// judge is how a race deals with cars that are simulated elsewhere. A [Mirror] has
+// none, so that the referee is not linked into a client.
+type judge struct {
+	playPose      func(*Race, int, []byte) error
+	report        func(*Race, int, Report) error
+	followProxies func(*Race, []Event) []Event
+}
+
+// constructor is [New] or newUnjudged.
+type constructor func(Config, *track.Track, []Entry) (*Race, error)
+
+func newUnjudged(config Config, t *track.Track, entries []Entry) (*Race, error) {
 	if err := config.Validate(); err != nil {
 		return nil, err
 	}
@@ -268,7 +289,7 @@ func (r *Race) afterMoving(events []Event, first int) []Event {
 		return r.endFormation(events)
 	}
 	if r.poses != nil {
-		events = r.followProxies(events)
+		events = r.judge.followProxies(r, events)
 	} else {
 		events = appendContacts(events, r.hits, clock)
 		events = r.watchLimits(events)

@@ -201,18 +201,15 @@ func (n *numbering[T]) number(item T) uint32 {
 
 // sortAndRenumber sorts distinct items, and returns where each of them went.
 func sortAndRenumber[T any](items []T, compare func(a, b T) int) []uint32 {
-	type entry struct {
-		item T
-		was  uint32
+	order := make([]int, len(items)) // so that one copy of the sort serves every kind of item
+	for i := range order {
+		order[i] = i
 	}
-	entries := make([]entry, len(items))
-	for i, item := range items {
-		entries[i] = entry{item, uint32(i)}
-	}
-	slices.SortFunc(entries, func(a, b entry) int { return compare(a.item, b.item) })
+	was := slices.Clone(items)
+	slices.SortFunc(order, func(a, b int) int { return compare(was[a], was[b]) })
 	moved := make([]uint32, len(items))
-	for i, e := range entries {
-		items[i], moved[e.was] = e.item, uint32(i)
+	for i, from := range order {
+		items[i], moved[from] = was[from], uint32(i)
 	}
 	return moved
 }

@@ -28,7 +28,11 @@ func snap(corners [3]sim.Vec3) (places [3]place, placed bool) {
 			places[i][axis] = int64(math.Round(x * perMetre))
 		}
 	}
-	slices.SortFunc(places[:], func(p, q place) int { return slices.Compare(p[:], q[:]) })
+	for _, i := range [...]int{0, 1, 0} { // which sorts three
+		if slices.Compare(places[i][:], places[i+1][:]) > 0 {
+			places[i], places[i+1] = places[i+1], places[i]
+		}
+	}
 	return places, true
 }
 

@@ -59,10 +59,10 @@ describe('the packed package, installed outside the checkout', () => {
     await run(inPackage('node_modules/.bin/tsc'), ['--noEmit', '--strict', '--module', 'nodenext', '--target', 'es2023', 'typed.ts']).catch(failure => assert.fail(failure.stdout));
   });
 
-  it('has WebAssembly of at most 1.73 MB gzipped', async t => {
+  it('has WebAssembly of at most 1.65 MB gzipped', async t => {
     const { length } = gzipSync(await readFile(join(folder, 'node_modules/racekit/racekit.wasm')), { level: 9 });
     t.diagnostic(`${length} bytes`);
-    assert.ok(length <= 1_730_000, `it is ${length} bytes`);
+    assert.ok(length <= 1_650_000, `it is ${length} bytes`);
   });
 
   it('has a thin client of at most 25 KB gzipped, with no WebAssembly', async t => {

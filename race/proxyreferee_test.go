@@ -162,7 +162,8 @@ func TestAClockThatRunsFastOrSlowIsSerious(t *testing.T) {
 	for _, rate := range []float64{0.7, 1.2} {
 		car := going(20)
 		car.clock = func(at time.Duration) time.Duration {
-			return min(at, time.Second) + time.Duration(float64(max(at-time.Second, 0))*rate)
+			const upToSpeed = 3 * time.Second
+			return min(at, upToSpeed) + time.Duration(float64(max(at-upToSpeed, 0))*rate)
 		}
 		e := loneProxy(t, 1, car).run(30)
 		assert.Positive(t, e.result(0).Violations.Serious, rate)
@@ -318,4 +319,84 @@ func TestAnEnginesOwnBoostsAreHeldToTheirTimeInEachLap(t *testing.T) {
 	}
 	boosting(170).requireClean()
 	assert.Positive(t, boosting(450).result(0).Violations.Serious)
+}
+
+func TestShortHopsAddUpEvenWellUnderTheTopSpeed(t *testing.T) {
+	hopper := func(metres, every float64) *engineRace {
+		next := 5.0
+		return loneProxy(t, 1, going(15).driven(func(c *engineCar, seconds float64) {
+			if seconds >= next {
+				c.at, next = c.at+metres, next+every
+			}
+		})).finish()
+	}
+	hopper(5, 20).requireClean()
+	record := hopper(5, 1).result(0).Violations
+	assert.Positive(t, record.Serious)
+	assert.Equal(t, scoring.Teleport, record.Kept[0].Offence)
+}
+
+func TestACutOfMostOfALapLeavesAViolation(t *testing.T) {
+	road := levelRing(t)
+	lap := road.Length()
+	on := func(distance float64) sim.Pose { return road.Pose(road.SpotAt(distance, 0)) }
+	for _, share := range []float64{0.55, 0.6, 0.7} {
+		from, to := 0.1*lap, (0.1+share)*lap
+		across := on(to).Pos.Sub(on(from).Pos).Len()
+		car := going(25)
+		car.place = func(c *engineCar) sim.Pose {
+			switch past := c.at - from; {
+			case past > across:
+				return on(to + past - across)
+			case past > 0:
+				return on(from).Lerp(on(to), past/across)
+			}
+			return on(c.at)
+		}
+		result := loneProxy(t, 1, car).run(25).result(0)
+		assert.Zero(t, result.Laps, share)
+		assert.Equal(t, scoring.Shortcut, result.Violations.Kept[0].Offence, share)
+	}
+
+	turning := going(25).driven(func(c *engineCar, seconds float64) {
+		c.target = 25
+		if seconds > 5 && seconds < 20 {
+			c.target = -25
+		}
+	})
+	loneProxy(t, 1, turning).finish().requireClean()
+}
+
+func TestTheSpeedOfAHitDoesNotLast(t *testing.T) {
+	hitter, standing := going(30), going(20)
+	hit := false
+	standing.driven(func(c *engineCar, _ float64) {
+		switch {
+		case hit:
+			c.target = max(c.target-0.005, 30) // as if it had hardly any drag
+		case c.at > 200 && hitter.at > c.at-4:
+			hit, c.speed, c.target, hitter.speed = true, 42, 42, 10
+		case c.at > 200:
+			c.target = 0
+		}
+	})
+	hitter.driven(func(c *engineCar, seconds float64) {
+		c.target = 30
+		if seconds < 8 || hit {
+			c.target = 0
+		}
+	})
+	e := newEngineRace(t, engineLaps(1), levelRing(t), stated(), []*engineCar{standing, hitter}).finish()
+	assert.Positive(t, e.result(0).Violations.Serious)
+}
+
+func TestAStartIsHeldToTheStatedAcceleration(t *testing.T) {
+	launch := func(rate float64) *engineRace {
+		return loneProxy(t, 1, going(0).driven(func(c *engineCar, seconds float64) {
+			c.speed = sim.Clamp(rate*seconds, 0, 30)
+			c.target = c.speed
+		})).run(6)
+	}
+	assert.Zero(t, launch(12).result(0).Violations.Count)
+	assert.Positive(t, launch(20).result(0).Violations.Count)
 }

@@ -15,7 +15,7 @@ type Offence uint8
 const (
 	Speeding    Offence = iota + 1 // m gained that its limits do not explain
 	Teleport                       // m that it jumped
-	Shortcut                       // m that it has driven on since it missed a gate
+	Shortcut                       // m that it has driven on since it missed a gate, or of a lap that it left out
 	JumpStart                      // m that it had moved before its start
 	WrongClock                     // s that its clock is ahead, or negative behind
 	FalseHit                       // m/s of a shove that it cannot have given

@@ -1,6 +1,7 @@
 package referee
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -32,9 +33,11 @@ const (
 
 	// strayLimit is how far a car may drive on from a gate that it has missed, in metres. One that has fallen off needs as much to stop.
 	strayLimit = 200
+	// longestSlide is how far back along the road an accident may take a car that is off it, in metres.
+	longestSlide = 100
 	// leastTeleport is the unexplained distance in one move that is no longer speed, and seriousGain
 	// the sum of all that spoils a result, in metres.
-	leastTeleport, seriousGain = 10, 15
+	leastTeleport, seriousGain = 3, 15
 	// gridBox is how far a car may roll forward before its start, in metres.
 	gridBox = 2
 	// sameOffence is how long a car that goes on speeding is taken to be at the same offence.
@@ -58,6 +61,7 @@ type Run struct {
 	Credit    float64       // m that a respawn may gain
 	Unseen    time.Duration // spent of mostUnseen
 	Strayed   float64       // m driven since it missed a gate; negative once that has been flagged
+	Doubled   float64       // m that it has gone back by other ways than the road
 	Gained    float64       // m that nothing explains
 	Jumped    bool          // its start
 	Respawned time.Duration // when it last was
@@ -111,7 +115,7 @@ func (p *Poses) Respawn(car int, now time.Duration) (pose sim.Pose, moved float6
 	c := &p.cars[car]
 	pose, moved = c.Gates.Respawn(p.track, c.At.Pos)
 	c.At, c.Placed = Fix{max(now, c.At.Time), pose.Pos}, true
-	c.Strayed = 0
+	c.Strayed, c.Doubled = 0, 0
 	c.Speed.respawn(&c.limits)
 	return pose, moved
 }
@@ -173,7 +177,7 @@ func (p *Poses) judgeRespawn(c *engineCar, m *move) (v Verdict, respawned bool) 
 	}
 	c.Speed.Slack -= max(gain-c.Credit-m.reach, 0)
 	c.Speed.respawn(&c.limits)
-	c.Strayed = 0
+	c.Strayed, c.Doubled = 0, 0
 	v.Moved = ahead - furthest.Past
 	c.Gates.Put(t, spot, v.Moved)
 	return v, true
@@ -218,6 +222,23 @@ func (p *Poses) judgeDrive(c *engineCar, m *move) (v Verdict) {
 		v.Violation = p.stray(c, m)
 	case excess > 0:
 		c.charge(min(excess, p.gain(&before, m)), m, &v)
+	}
+	v.Violation = cmp.Or(v.Violation, p.doubleBack(c, m, before.Spot, v.Moved))
+	return v
+}
+
+// doubleBack flags a car that has come round to the line again by leaving out most of a lap. To the gates such a
+// cut is only a setback, as it ends on a stretch that the car has driven before, so none of them is missed.
+func (p *Poses) doubleBack(c *engineCar, m *move, from track.Spot, moved float64) (v scoring.Violation) {
+	g := &c.Gates
+	switch {
+	case g.Furthest.Past >= 0:
+		c.Doubled = 0
+	case moved < 0 && (-moved > m.way+respawnMargin || !g.OnRoad(p.track, m.to.Pos)):
+		c.Doubled -= moved
+	case moved > 0 && g.Spot.Distance < from.Distance && c.Doubled > longestSlide:
+		v = scoring.Violation{Offence: scoring.Shortcut, Amount: float32(max(p.track.Length()-c.Doubled, 0))}
+		c.Doubled = 0
 	}
 	return v
 }
@@ -299,7 +320,7 @@ func (p *Poses) stray(c *engineCar, m *move) scoring.Violation {
 func (r *Run) Valid() bool {
 	const most = 1e15
 	s := &r.Speed
-	for _, x := range [...]float64{r.At.Pos.Len(), r.Credit, r.Strayed + 1, r.Gained, s.Pace, s.Peak, s.OwnPace, s.OwnPeak, s.Slack + 1, s.Boost, s.Grants[0], s.Grants[1]} {
+	for _, x := range [...]float64{r.At.Pos.Len(), r.Credit, r.Strayed + 1, r.Doubled, r.Gained, s.Hopped, s.Pace, s.Peak, s.OwnPace, s.OwnPeak, s.Slack + 1, s.Boost, s.Grants[0], s.Grants[1]} {
 		if !(x >= 0 && x <= most) {
 			return false
 		}

@@ -15,13 +15,18 @@ const (
 	// statedMargin allows for a top speed that was measured roughly.
 	statedMargin = 1.05
 	// coastTime is the seconds in which speed above the top speed fades to a third. That is less drag than any car has.
-	coastTime = 20
+	// What a hit has lent a car fades in hitTime.
+	coastTime, hitTime = 20, 4
+	// gridPace is the m/s at which a car may be rolling at its start.
+	gridPace = 2
 	// A car that has slowed down has lost that speed. Its fixes may be timed unevenly, so
 	// it is taken to slow at no more than peakFade m/s², and to have paceHeadroom m/s more than it shows.
 	peakFade, paceHeadroom = 15, 5
 	// Slack is distance that nothing explains, as when a frame is timed late or the engine pushes a car
-	// clear. There is at most slackMetres and slackSeconds at top speed of it, and gridSlack m at the start.
+	// clear. There is at most slackMetres and slackSeconds at its pace of it, and gridSlack m at the start.
 	slackMetres, slackSeconds, gridSlack = 4, 0.15, 3
+	// A hop is a move that is too long for a late frame. Hops may add up to slackMetres, of which hopRefill m/s is given back.
+	hopRefill = 0.2
 	// grantTime is the least for which a granted push waits for the engine to apply it.
 	grantTime = 2 * time.Second
 
@@ -41,8 +46,9 @@ type speedAccount struct {
 	// lends only speed of its own, or else those of a pack could excuse each other.
 	OwnPace, OwnPeak float64
 
-	Slack float64 // m
-	Boost float64 // m that its engine's own boosts may yet gain
+	Slack  float64 // m
+	Hopped float64 // m
+	Boost  float64 // m that its engine's own boosts may yet gain
 
 	// Grants are the m/s of the latest pushes, and of those before. When the car's clock reaches GrantsAge they move down by one.
 	Grants    [2]float64
@@ -50,7 +56,7 @@ type speedAccount struct {
 }
 
 func standingStart(limits *physics.ProxyConfig) speedAccount {
-	return speedAccount{Pace: paceHeadroom, OwnPace: paceHeadroom, Slack: gridSlack, Boost: lapBoost(limits)}
+	return speedAccount{Pace: gridPace, OwnPace: gridPace, Slack: gridSlack, Boost: lapBoost(limits)}
 }
 
 func levelPace(limits *physics.ProxyConfig) float64 { return float64(limits.TopSpeed * statedMargin) }
@@ -90,6 +96,9 @@ func (p *Poses) reach(c *engineCar, m *move, now time.Duration) float64 {
 		a.OwnPace = a.Pace
 	} else {
 		a.OwnPace = paceAfter(&c.limits, a.OwnPace, m.seconds, drop)
+		if own := max(a.OwnPace, levelPace(&c.limits)); a.Pace > own {
+			a.Pace = own + (a.Pace-own)/(1+float64(m.seconds/hitTime))
+		}
 	}
 	if m.way > (max(before, a.Pace)+a.granted())*m.seconds {
 		a.Pace = max(a.Pace, p.shunted(c))
@@ -136,7 +145,7 @@ func (p *Poses) shunted(c *engineCar) (most float64) {
 // spend settles a move that the car drove, and returns the metres of it that nothing explains.
 func (a *speedAccount) spend(limits *physics.ProxyConfig, m *move) (excess float64) {
 	const unstated = 30 // m/s²
-	full, boost := slackMetres+float64(slackSeconds*limits.TopSpeed), 0.0
+	full, boost := slackMetres+float64(slackSeconds*min(a.Pace, limits.TopSpeed)), 0.0
 	a.Slack = min(a.Slack+m.reach-m.way, full)
 	if lack := min(float64(full/2)-a.Slack, m.way-m.reach); lack > 0 {
 		boost = sim.Clamp(min(lack, float64(limits.BoostSpeed*statedMargin*m.seconds)-m.reach), 0, a.Boost)
@@ -144,6 +153,7 @@ func (a *speedAccount) spend(limits *physics.ProxyConfig, m *move) (excess float
 		a.Slack += boost
 	}
 	excess, a.Slack = max(-a.Slack, 0), max(a.Slack, 0)
+	excess = max(excess, a.hop(m.way-m.reach-boost, m.seconds))
 
 	shown, faded := min(m.way, m.reach+boost)/m.seconds, float64(peakFade*m.seconds)
 	a.Peak = max(shown, a.Peak-faded)
@@ -151,6 +161,14 @@ func (a *speedAccount) spend(limits *physics.ProxyConfig, m *move) (excess float
 	a.Pace = min(a.Pace, a.Peak+paceHeadroom+float64(cmp.Or(limits.Acceleration, unstated)*m.seconds))
 	a.OwnPace = min(a.OwnPace, a.Pace)
 	return excess
+}
+
+// hop takes the metres by which a move was out of reach, and returns those that the car has hopped beyond its allowance.
+// Slack alone would let it hop as often as it likes wherever the road keeps it under its top speed.
+func (a *speedAccount) hop(beyond, seconds float64) (excess float64) {
+	hopped := max(a.Hopped-float64(hopRefill*seconds), 0) + max(beyond-float64(slackSeconds*a.Peak), 0)
+	a.Hopped = min(hopped, slackMetres)
+	return hopped - a.Hopped
 }
 
 // refill earns the boosts of a share of a lap.

@@ -88,7 +88,7 @@ func (c *chart) fault(kind FaultKind, point Point, at time.Duration) {
 }
 
 func (c *chart) crossLine(at time.Duration) {
-	if at < c.gridUntil && len(c.passes) == 0 && c.reached == Line {
+	if at < c.gridUntil && c.seen[Line] == 0 && c.reached == Line {
 		return
 	}
 	shortFirstLap := c.config.NoGrid && len(c.passes) == 0 && at > 0

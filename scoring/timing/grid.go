@@ -20,17 +20,18 @@ func (s *Session) gridUntil() time.Duration {
 	if s.config.Order != ByDistance || s.config.NoGrid {
 		return 0
 	}
+	start := s.restartedAt()
 	first, laps := never, s.openingLaps[:0]
 	for _, c := range s.cars {
 		var crossed time.Duration
 		laps, crossed = c.appendOpeningLaps(laps)
-		first = min(first, crossed)
+		first = min(first, crossed-start)
 	}
 	s.openingLaps = laps
 	tooSoon := first < s.config.MinLap
 	switch {
 	case len(laps) == 0 && tooSoon:
-		return gridCleared
+		return start + gridCleared
 	case len(laps) == 0 || !tooSoon && first >= gridCleared:
 		return 0
 	}
@@ -40,7 +41,27 @@ func (s *Session) gridUntil() time.Duration {
 		return 0
 	}
 	quickest, _ := slices.BinarySearch(laps, tooShort) // any before it is a car that was read twice
-	return laps[quickest] / 10 * 9
+	return start + laps[quickest]/10*9
+}
+
+// restartedAt returns the time at which every car that has been seen was first credited with laps, or else 0.
+func (s *Session) restartedAt() time.Duration {
+	at := never
+	for _, c := range s.cars {
+		if len(c.Marks) == 0 {
+			continue
+		}
+		first := c.Marks[0].At
+		credit := func(m mark) bool { return m.At == first && m.Point == credited }
+		if at != never && first != at || !slices.ContainsFunc(c.Marks[:min(len(c.Marks), openingCrossings)], credit) {
+			return 0
+		}
+		at = first
+	}
+	if at == never {
+		return 0
+	}
+	return at
 }
 
 // appendOpeningLaps appends the times between the car's first crossings of the line. It also returns when the first was, or never.

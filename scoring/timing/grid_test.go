@@ -78,3 +78,23 @@ func TestACarThatWasNeverSeenDidNotStart(t *testing.T) {
 	require.NoError(t, err)
 	assert.Zero(t, table[slices.Index(scoring.Grid(table), "parked")].Points)
 }
+
+func TestTakingTheGreenAtARestartIsNoLap(t *testing.T) {
+	const green = 900 * sec
+	for _, first := range []time.Duration{0, sec, 8 * sec} {
+		s := entered(t, timing.DefaultConfig(), "a", "b", "c")
+		for place, car := range []string{"a", "b", "c"} {
+			require.NoError(t, s.Credit(car, 10, green))
+			for lap := range 3 {
+				require.NoError(t, s.Cross(car, timing.Line, green+first+time.Duration(5*place+90*lap)*sec))
+			}
+		}
+		for _, st := range s.Standings() {
+			assert.Equal(t, []any{12, 90 * sec}, []any{st.Laps, st.BestLap}, first)
+		}
+	}
+
+	s := timed(t, timing.Config{}, "a 180", "b 92 184")
+	require.NoError(t, s.Credit("a", 1, 90*sec))
+	assert.Equal(t, []string{"a 2 180 running", "b 2 184 running"}, order(s), "a first lap that was missed is no restart")
+}

@@ -100,7 +100,8 @@ func (s *Session) Reinstate(name string, at time.Duration) error {
 
 // Credit gives a car laps at a time, as if it had crossed the line: one that the
 // timing missed, or those given back at a restart. They have no lap time, and
-// nor has the lap that follows.
+// nor has the lap that follows. At a restart, credit every car at one time: a crossing
+// just after that is then known for what it is, as one just after a start is.
 func (s *Session) Credit(name string, laps int, at time.Duration) error {
 	if err := check.Range("the laps credited", laps, 1, maxLaps); err != nil {
 		return check.First("timing", err)

@@ -53,7 +53,7 @@ func rk_read_cars(handle C.rk_client, cars *C.rk_car, size, capacity C.int32_t, 
 func eventOf(e *race.Event) C.rk_event {
 	out := C.rk_event{
 		time: seconds(e.Time), lap_time: seconds(e.LapTime), kind: C.int32_t(e.Kind), car: C.int32_t(e.Car), other: race.NoCar,
-		lap: C.int32_t(e.Lap), split: C.int32_t(e.Split), secret: flag(e.Private), lap_void: flag(e.Void),
+		lap: C.int32_t(e.Lap), split: C.int32_t(e.Split), secret: flag(e.Private), lap_void: flag(e.Void), cost: seconds(e.Cost),
 	}
 	if e.Kind == race.Contact || e.Kind == race.Shoved {
 		out.x, out.y, out.speed, out.other = C.double(e.Hit.Point.X), C.double(e.Hit.Point.Y), C.double(e.Hit.Speed), C.int32_t(e.Hit.B)

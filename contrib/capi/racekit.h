@@ -286,7 +286,7 @@ enum {
 	RK_EVENT_RULED = 10,   /* see RK_TEXT_EVENT_NAME and RK_TEXT_EVENT_DATA */
 	RK_EVENT_SPLIT = 11,
 	RK_EVENT_STARTED = 12, /* a car's interval is up */
-	RK_EVENT_CUT = 13,     /* a car has gained by leaving the road: its penalty has the cost */
+	RK_EVENT_CUT = 13,     /* a car has gained by leaving the road */
 	RK_EVENT_VIOLATED = 14, /* the referee has found against the player: a notice says what */
 	RK_EVENT_MISSED_GATE = 15, /* this and the next are only for a client with its own engine */
 	RK_EVENT_PUSHED = 16
@@ -304,6 +304,7 @@ typedef struct rk_event {
 	int32_t secret;     /* flag: a rule has told this player alone */
 	int32_t lap_void;   /* flag: the lap gained by leaving the road, and is no best lap */
 	int32_t reserved;
+	double cost;        /* of a cut: the time added to the car's result */
 } rk_event;
 
 /* Those since the last picture, for sounds and effects. Unless the view is predicted, there are only the rules'. */

@@ -101,6 +101,7 @@ namespace Racekit
         public int Car, Other, Lap, Split;
         public Flag Secret, LapVoid;
         internal int Reserved;
+        public double Cost;
     }
 
     [StructLayout(LayoutKind.Sequential)]

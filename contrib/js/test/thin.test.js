@@ -193,6 +193,18 @@ describe('the thin client\'s race', () => {
     assert.equal(report().length, 1);
   });
 
+  it('holds its car while the clock waits for a server that has stalled', async t => {
+    const { network, client } = await start(t), still = () => client.view().race.cars[0].still;
+    await network.receive(poses(120));
+    await network.run(500);
+    assert.equal(still(), false);
+    await network.receive(poses(123));
+    await network.run(50);
+    assert.equal(still(), true);
+    await network.receive(poses(160));
+    assert.equal(still(), false);
+  });
+
   it('draws another car along its path, at any frame rate', async t => {
     const { network, client } = await start(t), radius = 2000, rate = 1; // in cm and rad/s
     const circling = tick => {

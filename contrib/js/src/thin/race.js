@@ -110,7 +110,7 @@ export class Race {
       const is = (/** @type {keyof typeof flags} */ flag) => Boolean(trail.newest.flags & flags[flag]);
       return {
         seat, ...trail.draw(clock, delay), distance, gauges, mine: this.#mine.has(car),
-        still: this.#held || is('parked') || elapsed < car * (course.interval ?? 0) * tickMs,
+        still: this.#held || this.#clock.waiting || is('parked') || elapsed < car * (course.interval ?? 0) * tickMs,
         lastLap: order?.last_laps?.[car] ?? 0, bestLap: order?.best_laps?.[car] ?? 0,
         ghost: is('ghost'), finished: is('finished'), retired: is('retired'), wrongWay: is('wrongWay'), missedGate: is('missedGate'),
         boosting: is('boosting'), computer: is('computer'), parked: is('parked'),

@@ -71,7 +71,7 @@
  * @property {Pose} pose where to draw it, unless it is `mine`
  * @property {Uint8Array} payload 32 bytes: what its engine sent with that pose, and then zeros
  * @property {boolean} mine this client is to simulate it: the player's car, or a bot
- * @property {boolean} still it must not move: it has yet to start, it is parked, or the room is waiting for players to reconnect
+ * @property {boolean} still it must not move: it has yet to start, it is parked, or the clock has stopped for the server or for players to reconnect
  * @property {number} distance m past the start line, laps included
  * @property {number} lastLap
  * @property {number} bestLap

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -80,6 +81,49 @@ func TestAViolationReachesTheHookDuringPlayAndCostsTheResult(t *testing.T) {
 		last := result.Scores[len(result.Scores)-1]
 		assert.Equal(t, lobby.Score{Seat: 0, Time: last.Time, Estimated: true, Unranked: true}, last)
 		assert.True(t, result.Races[0][len(result.Races[0])-1].Disqualified)
+	})
+}
+
+func TestViolationsThatTheHookHadNotTakenOutliveACrash(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var (
+			books   ledger
+			up      atomic.Bool
+			refused atomic.Int32
+			heard   sync.Map
+		)
+		w := newWorld(t, 1, func(c *host.Config) {
+			mode := ownersMode()
+			inner := mode.NewGame
+			mode.NewGame = func() (lobby.Game, error) { return tampered{must(inner()).(*raceset.Set)}, nil }
+			c.Lobby.Modes, c.Results, c.Checkpoints = append(c.Lobby.Modes, mode), books.receive, new(laggard)
+			c.Violations = func(_ context.Context, v lobby.Violation) error {
+				if !up.Load() {
+					refused.Add(1)
+					return errors.New("the log is down")
+				}
+				heard.Store(v.Number, v)
+				return nil
+			}
+		})
+		eve, ann := w.join("eve", quick("owners")), w.join("ann", quick("owners"))
+		w.until(func() bool { return refused.Load() > 0 }, eve, ann)
+		w.play(8*time.Second, eve, ann)
+		left := new(laggard)
+		for _, id := range must(w.config.Checkpoints.Keys(t.Context())) {
+			require.NoError(t, left.Store.Save(t.Context(), id, must(w.config.Checkpoints.Load(t.Context(), id))[0]))
+		}
+		w.crashTo(left)
+		up.Store(true)
+		ann = w.join("ann", byToken(ann.view.Token))
+		w.until(func() bool { return books.results() != nil }, ann)
+
+		violations := books.results()[0].Violations
+		require.NotEmpty(t, violations)
+		for _, v := range violations {
+			got, _ := heard.Load(v.Number)
+			assert.Equal(t, v, got)
+		}
 	})
 }
 

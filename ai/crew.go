@@ -105,7 +105,7 @@ func callIn(c race.Cockpit, along float64) (stop, driveThrough bool) {
 		return stop, false
 	}
 	record := stewards.Record(c.Number())
-	if record.DriveThroughs == 0 || c.ToGo() < toExit {
+	if record.DriveThroughs == 0 || stewards.Flag() == rules.Yellow || c.ToGo() < toExit {
 		return stop, false
 	}
 	canWait := record.Deadline > c.Distance()+min(toNextExit, c.ToGo())

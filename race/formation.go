@@ -34,6 +34,7 @@ type Restart struct {
 	PaceSpeed float64         // m/s on the straights
 
 	Violations []scoring.Violations `since:"3"` // by car, or nil
+	Penalties  []scoring.Penalty    `since:"3"` // as from [Race.Penalties]
 }
 
 // Restart gives back laps and race time, which it does once and only while the cars
@@ -59,6 +60,12 @@ func (r *Race) Restart(restart Restart) error {
 	for _, best := range restart.BestLaps {
 		err = cmp.Or(err, check.Range("a best lap", best, 0, 2*MaxDuration))
 	}
+	for _, p := range restart.Penalties {
+		err = cmp.Or(err,
+			check.That(slices.ContainsFunc(r.cars, func(c *car) bool { return c.Name == p.Name }), "a penalty is for a car that is not in the race"),
+			check.That(p.Time >= 0 && p.Time <= 100*MaxDuration && p.Places >= 0 && p.Places <= MaxCars, "a penalty's Time or Places is out of range"),
+		)
+	}
 	if err != nil {
 		return check.First("race: Restart", err)
 	}
@@ -72,6 +79,11 @@ func (r *Race) Restart(restart Restart) error {
 		}
 		if restart.Violations != nil {
 			*c.record() = restart.Violations[i]
+		}
+		for _, p := range restart.Penalties {
+			if p.Name == c.Name {
+				c.Penalize(p)
+			}
 		}
 		if !r.canForm() {
 			c.Lap++

@@ -15,6 +15,7 @@ import (
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/race/rules"
+	"github.com/racekit-go/racekit/scoring/timing"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
 )
@@ -209,6 +210,26 @@ func TestLapsGainedByCuttingInATimedRaceAreTakenBack(t *testing.T) {
 	v := g.finish()
 	require.Greater(t, v.Cars[0].Laps, v.Cars[1].Laps)
 	assert.Equal(t, "BA", g.names())
+}
+
+func TestASmallCutDoesNotSaveACarFromBeingLapped(t *testing.T) {
+	config := sprint(3)
+	config.FlagAll = true
+	g := newRig(t, config, 30, 30, 30)
+	lap := g.Track().Length()
+	finish := 3 * lap / 30
+	g.cars[1].speed = 2 * lap / (finish + 0.2) // flagged just behind the winner
+	g.cars[2].speed = (2*lap + 8) / (finish - 0.1)
+	g.run(10 * time.Second)
+	g.cars[2].lane = infield
+	g.run(2 * time.Second)
+	g.cars[2].lane = 0
+	v := g.finish()
+	require.Equal(t, []int{3, 2, 3}, []int{v.Cars[0].Laps, v.Cars[1].Laps, v.Cars[2].Laps})
+	require.Greater(t, v.Cars[2].Penalty, 300*time.Millisecond)
+	assert.Equal(t, "ABC", g.names())
+	assert.Equal(t, 2, g.Results()[2].Laps)
+	assert.Equal(t, g.Results()[2].Time, g.Standings(timing.ByDistance)[2].Time)
 }
 
 func TestByBestLapACutCostsItsLapAndTheFlyingStartToTheNext(t *testing.T) {

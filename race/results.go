@@ -18,6 +18,9 @@ func (r *Race) Results() []scoring.Result {
 	return r.sheet.Results(r.sheet.Config.Order, r.clock(), r.state.Phase == Over)
 }
 
+// Penalties returns those that [Race.Results] applies, by name: for cuts, and from the rules. A car may have two.
+func (r *Race) Penalties() []scoring.Penalty { return r.sheet.Penalties() }
+
 // Standings returns a timing tower: the classification in an order, with each car's status and gaps. In the order
 // that the config calls for, it is that of [Race.Results]. It has no best sectors, and nothing about pit stops.
 func (r *Race) Standings(order timing.Order) []timing.Standing {

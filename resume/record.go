@@ -32,6 +32,10 @@ type Record struct {
 	Setup *race.Setup
 	// Violations are in the order of the field, or nil if no car has any.
 	Violations []scoring.Violations `since:"3"`
+	// Penalties are the cars' so far, by name.
+	Penalties []scoring.Penalty `since:"3"`
+	// RuleStates has, for each rule of the Setup, its saved state if it is a [rules.Carrier]. It is nil if none is.
+	RuleStates [][]byte `since:"3"`
 
 	digests *digests `codec:"-"` // which the first release wrote in place of a Setup
 }
@@ -84,6 +88,7 @@ func (r *Record) validate() error {
 		check.That(len(r.Grid) == len(r.Field) && len(unplaced) == 0, "the Grid is not the Field, each car once"),
 		check.That(r.BestLaps == nil || len(r.BestLaps) == len(r.Field), "BestLaps is not one for each car"),
 		check.That(r.Violations == nil || len(r.Violations) == len(r.Field), "Violations is not one for each car"),
+		check.That(r.RuleStates == nil || r.Setup != nil && len(r.RuleStates) == len(r.Setup.Rules), "RuleStates is not one for each rule"),
 	)
 }
 
@@ -135,7 +140,12 @@ func (rec *Recorder) Observe(r *race.Race, events []race.Event) (*Record, error)
 	setup := r.Setup()
 	setup.Track = nil // as it will be when it is read back
 	record.Setup = &setup
+	record.Penalties = r.Penalties()
 	var err error
+	record.RuleStates, err = ruleStates(r.Rules(), setup.Rules)
+	if err != nil {
+		return nil, err
+	}
 	record.Grid, err = cmp.Or(rec.Builder, Builder(ByClass{})).Grid(record.Field)
 	if err != nil {
 		return nil, err

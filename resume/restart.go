@@ -21,15 +21,17 @@ type Restart struct {
 	// KeepReplay has the resumed race keep a recording of its own.
 	KeepReplay bool
 	// Rules are new ones of your own rules, if the race had any: racekit's are built from the record.
-	// All start afresh, since a record holds neither their state nor their penalties.
+	// Cars keep their penalties, and their fuel, tyres and stops. All else that rules know starts afresh.
 	Rules []race.Rule
-	// Stopped, if it is set, is the race that was interrupted. Its cars' violations since the record then stay in their results too.
+	// Stopped, if it is set, is the race that was interrupted. Cars then keep all that as it was there, and their
+	// violations, and not as in the record. So does any rule of your own that is a [rules.Carrier].
 	Stopped *race.Race
 
 	config  race.Config
 	track   *track.Track
 	entries []race.Entry // in the order of the grid
 	rules   []race.Model // the record's
+	carries [][]string   // by rule
 	retired []bool
 	back    race.Restart // the laps and the time to give back
 	missing []string
@@ -58,6 +60,11 @@ func NewRestart(record *Record, config race.Config, t *track.Track, entries []ra
 		return nil, mismatch("the track differs")
 	}
 	r := &Restart{PaceSpeed: 25, config: setup.Config, rules: slices.Clone(setup.Rules), track: t, back: race.Restart{Clock: record.Clock}}
+	r.back.Penalties = slices.Clone(record.Penalties)
+	r.carries, err = record.carries()
+	if err != nil {
+		return nil, err
+	}
 	for _, slot := range record.Grid {
 		entry := entries[indexOf(entries, slot.Name)]
 		entry.Vehicle = recordedVehicle(setup, entry)
@@ -175,7 +182,7 @@ func (r *Restart) Start() (*race.Race, error) {
 		return nil, err
 	}
 	r.back.PaceSpeed = r.PaceSpeed
-	r.keepViolations()
+	r.keepOffences()
 	if r.KeepReplay {
 		err = resumed.Record()
 	}
@@ -188,19 +195,19 @@ func (r *Restart) Start() (*race.Race, error) {
 			err = cmp.Or(err, resumed.SetControl(car, race.Computer))
 		}
 	}
-	if err != nil {
+	if err := cmp.Or(err, r.carry(resumed)); err != nil {
 		return nil, err
 	}
 	r.started = true
 	return resumed, nil
 }
 
-// keepViolations has the restart give each car those that it had in the Stopped race, if any car had one.
-func (r *Restart) keepViolations() {
+// keepOffences has the restart give each car the penalties and violations that it had in the Stopped race.
+func (r *Restart) keepOffences() {
 	if r.Stopped == nil {
 		return
 	}
-	r.back.Violations = nil
+	r.back.Penalties, r.back.Violations = r.Stopped.Penalties(), nil
 	for _, result := range r.Stopped.Results() {
 		car := indexOf(r.entries, result.Name)
 		if car >= 0 && result.Violations.Count > 0 {

@@ -26,6 +26,8 @@ type Switches struct {
 	OwnersHeldToGrip bool
 	// DeedsKept has the stewards note the lap of each stop and each penalty served, for a race that is cut short.
 	DeedsKept bool
+	// NoServingUnderYellow counts no drive-through that a full-course yellow has made free.
+	NoServingUnderYellow bool
 	// RulesConclude gives rules a last word at the end of every race, and not only of one that is cut short.
 	RulesConclude bool
 	// EasedLimiter closes the throttle as a car nears a rule's limit, and not only once it is there.
@@ -66,6 +68,7 @@ func SwitchesOf(rules int) Switches {
 		HitsAlongTrails:       two,
 		OwnersHeldToGrip:      three,
 		DeedsKept:             three,
+		NoServingUnderYellow:  three,
 		RulesConclude:         three,
 		EasedLimiter:          three,
 		FuelByWork:            three,

@@ -72,7 +72,7 @@ func TestAPenalisedLeaderDoesNotWinARaceThatIsEndedAsItCrossesTheLine(t *testing
 }
 
 func TestARaceThatIsCutShortChargesForTheStopsNotMadeOnTheLapsThatCount(t *testing.T) {
-	for wait, want := range map[time.Duration]time.Duration{0: 2*time.Minute + 40*time.Second, time.Minute: 0} { // a stop and a stop-go, or neither
+	for wait, want := range map[time.Duration]time.Duration{0: 40 * time.Second, time.Minute: 0} { // the stop-go, or nothing
 		e := bots(t, 2, weekend.Session{Kind: weekend.Race, Laps: 20, Stops: 1})
 		stopper := e.until(aCarHasDone(1)).Lines[1]
 		e.direct(penalize(stopper, "stop-go"))
@@ -81,7 +81,13 @@ func TestARaceThatIsCutShortChargesForTheStopsNotMadeOnTheLapsThatCount(t *testi
 		e.direct(weekend.Next)
 		result := e.finishAsReplayed()
 		assert.Equal(t, want, lineOf(t, result, stopper.Name).Penalty.Time)
-		assert.Equal(t, wait > 0, result.Lines[0].Name == stopper.Name)
+		rival := result.Lines[slices.IndexFunc(result.Lines, func(l weekend.Line) bool { return l.Name != stopper.Name })]
+		require.Zero(t, rival.Stops)
+		if wait == 0 {
+			assert.Zero(t, rival.Penalty.Time, "nobody's stop counts")
+		} else {
+			assert.InDelta(t, 20, rival.Penalty.Time.Seconds(), 5, "as long as a stop takes")
+		}
 	}
 }
 

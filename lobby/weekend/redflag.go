@@ -1,7 +1,6 @@
 package weekend
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -48,7 +47,7 @@ func (w *Weekend) restart() error {
 	}
 	var r *race.Race
 	if s.Record == nil {
-		r, err = w.newRace(parts, stopped.Config())
+		r, err = w.raceFromStart(parts, stopped.Config())
 	} else {
 		r, err = w.raceFromRecord(parts, stopped.Config())
 	}
@@ -58,7 +57,15 @@ func (w *Weekend) restart() error {
 	for number, e := range r.Setup().Entrants {
 		s.Field[number] = w.carNamed(e.Name)
 	}
-	return cmp.Or(rules.Carry(stopped, r), w.run(r))
+	return w.run(r)
+}
+
+func (w *Weekend) raceFromStart(parts race.Parts, config race.Config) (*race.Race, error) {
+	r, err := w.newRace(parts, config)
+	if err != nil {
+		return nil, err
+	}
+	return r, rules.Carry(w.Race(), r)
 }
 
 func (w *Weekend) raceFromRecord(parts race.Parts, config race.Config) (*race.Race, error) {

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -14,10 +15,11 @@ import (
 // keptDeeds covers the two laps that can be taken back, with a stop and a penalty on each.
 const keptDeeds = 4
 
-// The kinds of deed besides driveThrough and stopGo, and the reason for the penalty for too few stops.
+// The kinds of deed besides driveThrough and stopGo, and the reasons for the penalties for too few stops.
 const (
 	madeStop   = "stop"
 	missedStop = "a mandatory stop was missed"
+	stopToCome = "a mandatory stop was still to come"
 )
 
 // deed is a stop that a car made, or a penalty that it served.
@@ -42,42 +44,73 @@ func (s *Stewards) missedStops(made int) time.Duration {
 // Conclude is called as the race ends. It charges each car for the mandatory stops that it had not made, and
 // the penalties that it had not served, by the end of its last lap that counts. A car that is still out is charged for its
 // stops too, or it could beat a finisher by standing still.
+//
+// In a race that was cut short before its flag, a stop that was still to come is no offence. A car is
+// then charged only the time that a stop takes, for each that a rival has made and it has not.
 func (s *Stewards) Conclude(t *race.Tower) {
 	if !slices.ContainsFunc(t.Cars(), func(car race.Car) bool { return car.View().Finished }) {
 		return
 	}
+	full := slices.ContainsFunc(t.Cars(), func(car race.Car) bool { return s.tookTheFlag(t, car) })
+	most := 0
+	for _, car := range t.Cars() {
+		if view := car.View(); view.Finished || !view.Retired {
+			most = max(most, min(s.countedStops(car), s.Settings.Stops))
+		}
+	}
 	for _, car := range t.Cars() {
 		r := &s.State.Cars[car.Number()]
 		before := r.Time
-		s.chargeAtEnd(t, car)
+		if view := car.View(); view.Finished || !view.Retired {
+			s.chargeUnserved(t, car)
+			s.chargeStops(t, car, full, most)
+		}
 		s.charge(car)
 		r.Later.AtEnd = r.Time - before
 	}
 }
 
-func (s *Stewards) chargeAtEnd(t *race.Tower, car race.Car) {
-	const reason = " was served on a lap that does not count"
-	view, c := car.View(), &s.Settings
-	if view.Retired && !view.Finished {
-		return
-	}
-	stops := s.stops(car.Cockpit)
-	counted := stops
+// tookTheFlag reports whether a car finished by racing to the end, when its stops were judged, and not by the race being cut short.
+func (s *Stewards) tookTheFlag(t *race.Tower, car race.Car) bool {
+	flaggedNow := slices.ContainsFunc(t.Events(), func(e race.Event) bool { return e.Kind == race.Finished && e.Car == car.Number() })
+	return car.View().Finished && !flaggedNow && s.State.Course != Red
+}
+
+// undone returns how many deeds of a kind a car did on laps that have been taken back.
+func (s *Stewards) undone(car race.Car, kind string) (n int) {
+	view := car.View()
 	for _, d := range s.State.Cars[car.Number()].Later.Deeds {
-		switch {
-		case d.Lap <= view.Laps || !view.Finished:
-		case d.Kind == madeStop:
-			counted--
-		case d.Kind == driveThrough:
-			s.addTime(t, car, c.Unserved, "a "+driveThrough+reason)
-		case d.Kind == stopGo:
-			s.addTime(t, car, c.Unserved+c.StopGo, "a "+stopGo+reason)
+		if d.Kind == kind && view.Finished && d.Lap > view.Laps {
+			n++
 		}
 	}
-	owed := s.missedStops(counted)
-	flaggedNow := slices.ContainsFunc(t.Events(), func(e race.Event) bool { return e.Kind == race.Finished && e.Car == car.Number() })
-	if view.Finished && !flaggedNow && s.State.Course != Red { // its stops were judged as it took the flag
-		owed -= s.missedStops(stops)
+	return n
+}
+
+func (s *Stewards) countedStops(car race.Car) int {
+	return s.stops(car.Cockpit) - s.undone(car, madeStop)
+}
+
+func (s *Stewards) chargeUnserved(t *race.Tower, car race.Car) {
+	const reason = " was served on a lap that does not count"
+	for range s.undone(car, driveThrough) {
+		s.addTime(t, car, s.Settings.Unserved, "a "+driveThrough+reason)
 	}
-	s.addTime(t, car, owed, missedStop)
+	for range s.undone(car, stopGo) {
+		s.addTime(t, car, s.Settings.Unserved+s.Settings.StopGo, "a "+stopGo+reason)
+	}
+}
+
+// chargeStops takes whether any car has taken the flag, and the most mandatory stops that any car has made.
+func (s *Stewards) chargeStops(t *race.Tower, car race.Car, full bool, most int) {
+	counted := s.countedStops(car)
+	owed, reason := s.missedStops(counted), missedStop
+	if !full && owed > 0 {
+		stop := time.Duration(math.Ceil(ruleOf[*Pits](car.Cockpit).secondsLost(t.Track()))) * time.Second
+		owed, reason = time.Duration(most-counted)*min(stop, s.Settings.MissedStop), stopToCome
+	}
+	if s.tookTheFlag(t, car) {
+		owed -= s.missedStops(s.stops(car.Cockpit))
+	}
+	s.addTime(t, car, owed, reason)
 }

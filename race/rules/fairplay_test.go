@@ -87,3 +87,28 @@ func TestADisqualificationCanBePardoned(t *testing.T) {
 		assert.Equal(t, []any{"A", false, false}, []any{l.Results()[0].Name, l.Results()[0].Disqualified, l.stewards.Record(0).Disqualified})
 	}
 }
+
+func TestADriveThroughIsNotServedUnderAYellowAndItsDeadlineWaits(t *testing.T) {
+	l := newLeague(t, 9, 0, 30)
+	l.order("penalize 0 drive-through")
+	l.order("yellow")
+	l.pit(0, 20, false)
+	assert.Equal(t, 1, l.stewards.Record(0).DriveThroughs)
+	l.drive(5*bowl.Length(), 60)
+	l.order("green")
+	l.pit(6, 20, false)
+	assert.Equal(t, "A served drive-through", l.told[len(l.told)-1])
+	assert.Zero(t, l.car(0).Penalty)
+}
+
+func TestOnlyTheCostOfACutIsTurnedIntoLaps(t *testing.T) {
+	l := newLeague(t, 0, 0, 30)
+	l.drive(100, 30)
+	l.cars[0].lane = 25
+	l.drive(200, 30)
+	l.cars[0].lane = 0
+	l.order("penalize 0 2m")
+	l.drive(1e9, 30)
+	require.Equal(t, 1, l.stewards.Record(0).Cuts)
+	assert.Equal(t, l.car(0).Laps, l.Results()[0].Laps)
+}

@@ -73,6 +73,9 @@ func newLeague(t *testing.T, laps, stops int, speeds ...float64) *league {
 	}
 	settings := config(laps)
 	settings.FinishWindow = 0
+	if laps == 0 {
+		settings.Duration = 3 * time.Minute
+	}
 	l.Race = must(parts.New(settings))
 	return l
 }

@@ -28,8 +28,9 @@ func (s *Stewards) Command(t *race.Tower, from int, data string) error {
 	if from != race.NoCar {
 		return check.Invalid("only the server instructs the stewards")
 	}
+	before := slices.Clone(s.State.Cars)
 	if carried, err := takeCarry(t, from, data, s.State.Cars, (*docket).validate); carried {
-		s.applyCarried(t)
+		s.applyCarried(t, before)
 		return err
 	}
 	for _, flag := range [...]Flag{Green, Yellow, Red} {
@@ -81,8 +82,14 @@ func voidLap(t *race.Tower, car race.Car, text string, void bool, reason string)
 }
 
 // applyCarried makes the race's results and deadlines follow records that have been carried over.
-func (s *Stewards) applyCarried(t *race.Tower) {
+// A restart may have given a car its penalties already, or an earlier carry may have, and none is charged twice.
+func (s *Stewards) applyCarried(t *race.Tower, before []docket) {
 	for i, car := range t.Cars() {
+		if r := &s.State.Cars[i]; before[i].Later.Carried {
+			r.Charged = before[i].Charged
+		} else if r.Later.Carried {
+			r.Charged = min(r.Charged, car.View().Penalty)
+		}
 		s.resetDeadline(car)
 		s.charge(car)
 		if s.State.Cars[i].Disqualified {

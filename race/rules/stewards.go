@@ -7,6 +7,7 @@ import (
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/codec"
+	"github.com/racekit-go/racekit/internal/version"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/scoring"
@@ -96,6 +97,7 @@ type laterNotes struct {
 	Deeds   [keptDeeds]deed // the latest first
 	AtEnd   time.Duration   // of the Record's Time, what was added as the race ended
 	Called  bool            // into the pits
+	Carried bool            // from another race
 	Allowed float64         // the distance that a proxy may have reached under a full-course yellow, or zero
 }
 
@@ -145,6 +147,7 @@ func (s *Stewards) After(t *race.Tower) {
 		switch s.State.Course {
 		case Yellow:
 			car.Limit(s.Settings.YellowSpeed)
+			s.suspendPenalties(car)
 		case Red:
 			car.Limit(0)
 		}
@@ -154,6 +157,15 @@ func (s *Stewards) After(t *race.Tower) {
 		s.charge(car)
 	}
 	s.showFlags(t)
+}
+
+// suspendPenalties keeps a car from serving a drive-through under a full-course yellow, when the
+// lane is as quick as the road. It leaves the car two laps from the green in which to do so.
+func (s *Stewards) suspendPenalties(car race.Car) {
+	if r := &s.State.Cars[car.Number()]; r.DriveThroughs > 0 && version.SwitchesOf(car.Config().Version).NoServingUnderYellow {
+		r.Serving = false
+		r.Deadline = max(r.Deadline, car.Distance()+float64(2*car.Track().Length()))
+	}
 }
 
 func (s *Stewards) judge(t *race.Tower, car race.Car, e *race.Event) {
@@ -247,7 +259,7 @@ func (s *Stewards) Carry(from, to int) string {
 	r := was.Record
 	r.Deadline, r.Flag = 0, Green
 	r.Time = max(r.Time-was.Later.AtEnd, 0)
-	return carry(docket{Record: r, Later: laterNotes{Deeds: was.Later.Deeds}}, to)
+	return carry(docket{Record: r, Charged: was.Charged, Later: laterNotes{Deeds: was.Later.Deeds, Carried: true}}, to)
 }
 
 // AppendBinary implements [race.Rule]. The state is part of a race's hash, so one with no later notes is written as version 2 wrote it.

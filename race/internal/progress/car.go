@@ -56,6 +56,8 @@ type Record struct {
 	LeftGrid    bool          `since:"3"`
 	// Crossed is set while its last lap is [Held]. It counts as being on the line, and keeps that lap's Splits.
 	Crossed bool `since:"3"`
+	// InLaps is the part of the Penalty's Time that may cost laps.
+	InLaps time.Duration `since:"3"`
 }
 
 // Lap is one that was timed.
@@ -124,6 +126,10 @@ func (c *Car) Penalize(p scoring.Penalty) {
 	sum.Places = min(max(sum.Places+p.Places, 0), mostCars)
 	sum.Disqualify = sum.Disqualify || p.Disqualify
 	sum.CostsLaps = sum.CostsLaps || p.CostsLaps
+	if p.CostsLaps {
+		c.InLaps += p.Time
+	}
+	c.InLaps = min(max(c.InLaps, 0), sum.Time)
 }
 
 // endOf returns the clock when the car completed a lap, if that is known.

@@ -17,6 +17,31 @@ const longestEstimate = 500 * 60 * 60
 // Results classifies the cars as if the race ended now, winner first, with their penalties.
 // Until the race is over, only a car that has retired can be a non-starter or not classified.
 func (s *Sheet) Results(by timing.Order, clock time.Duration, over bool) []scoring.Result {
+	return s.withoutLapsGained().results(by, clock, over)
+}
+
+// withoutLapsGained returns the sheet in which a finisher has no last lap that only a cut let it begin before the flag fell.
+// A penalty of a whole lap or more is left to [scoring.Penalize].
+func (s *Sheet) withoutLapsGained() *Sheet {
+	fair := s
+	for number, c := range s.cars {
+		began, known := c.endOf(c.Counted - 1)
+		gained := known && c.InLaps > 0 && began+c.InLaps >= s.State.WinningTime
+		if !gained || !c.Finished || !s.Config.Switches.CutsCost || !s.FlagsAll() || c.InLaps >= (began-c.Start)/time.Duration(c.Counted-1) {
+			continue
+		}
+		if fair == s {
+			fair = &Sheet{Config: s.Config, State: s.State, cars: slices.Clone(s.cars)}
+		}
+		twin := *c
+		twin.Timed = slices.Clone(c.Timed)
+		twin.finishFirstAfter(began)
+		fair.cars[number] = &twin
+	}
+	return fair
+}
+
+func (s *Sheet) results(by timing.Order, clock time.Duration, over bool) []scoring.Result {
 	order := slices.Clone(s.State.Order)
 	if by == timing.ByBestLap {
 		s.sort(order, compareBestLap)
@@ -84,19 +109,33 @@ func (s *Sheet) raceTime(c *Car, raceLaps int, clock time.Duration) time.Duratio
 	return max(c.Elapsed(clock), 0) + time.Duration(millis)*time.Millisecond
 }
 
-func (s *Sheet) penalize(results []scoring.Result, by timing.Order) []scoring.Result {
-	var penalties []scoring.Penalty
+// Penalties returns those of every car that has any, by name. The time that may cost laps is a penalty of its own.
+func (s *Sheet) Penalties() (penalties []scoring.Penalty) {
 	for _, c := range s.cars {
 		p := c.Penalty
-		if by == timing.ByBestLap { // which has the time in it already
-			p.Time, p.CostsLaps = 0, false
+		if s.Config.Switches.CutsCost {
+			p.Time, p.CostsLaps = p.Time-c.InLaps, false
+			if c.InLaps > 0 {
+				penalties = append(penalties, scoring.Penalty{Name: c.Name, Time: c.InLaps, CostsLaps: true})
+			}
 		}
 		if p != (scoring.Penalty{}) {
 			p.Name = c.Name
 			penalties = append(penalties, p)
 		}
 	}
-	if penalties == nil {
+	return penalties
+}
+
+func (s *Sheet) penalize(results []scoring.Result, by timing.Order) []scoring.Result {
+	penalties := s.Penalties()
+	if by == timing.ByBestLap { // which has the time in it already
+		for i := range penalties {
+			penalties[i].Time = 0
+		}
+		penalties = slices.DeleteFunc(penalties, func(p scoring.Penalty) bool { return p.Places == 0 && !p.Disqualify })
+	}
+	if len(penalties) == 0 {
 		return results
 	}
 	penalized, err := scoring.Penalize(results, penalties...)

@@ -16,7 +16,8 @@ type line struct {
 
 // Standings returns [Sheet.Results] as a timing tower, with statuses and gaps.
 func (s *Sheet) Standings(by timing.Order, clock time.Duration, over bool) []timing.Standing {
-	results := s.Results(by, clock, over)
+	s = s.withoutLapsGained()
+	results := s.results(by, clock, over)
 	standings := make([]timing.Standing, len(results))
 	lines := make([]line, len(results))
 	gap := raceGap

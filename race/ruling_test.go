@@ -157,8 +157,8 @@ func TestPinnedRules(t *testing.T) {
 		)
 	}
 	for rulesVersion, want := range map[int]struct{ race, checkpoint string }{
-		version.Two:   {"fb1355b107e852b9", "3bf855fd77a60c00"},
-		version.Three: {"ed174c16a8028dcb", "e028e4fb61197d44"},
+		version.Two:   {"fb1355b107e852b9", "680151701c606d50"},
+		version.Three: {"ed174c16a8028dcb", "559e6fc52a04cee4"},
 	} {
 		config := sprint(3)
 		config.Version = rulesVersion

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/codec"
@@ -40,19 +41,25 @@ type savedCar struct {
 	Driven          physics.Input // in the last step
 	HasDriver       bool
 	Vehicle, Driver []byte
-	Limits          *limits.Account     // nil if it has nothing on it, as is usual
+	Cuts            *savedCuts          // nil if it has nothing in it, as is usual
 	Violations      *scoring.Violations // nil if it has none
 	Proxy           *proxy
 	Solid           *solidState
 
-	account limits.Account `codec:"-"` // which Limits points to, so that saving need not allocate
+	ownCuts savedCuts `codec:"-"` // which Cuts points to, so that saving need not allocate
 }
 
-func (c *savedCar) limits() limits.Account {
-	if c.Limits == nil {
-		return limits.Account{}
+// savedCuts is what a car may yet be charged for leaving the road, and the part of its penalty that may cost laps.
+type savedCuts struct {
+	Account limits.Account
+	InLaps  time.Duration
+}
+
+func (c *savedCar) cuts() savedCuts {
+	if c.Cuts == nil {
+		return savedCuts{}
 	}
-	return *c.Limits
+	return *c.Cuts
 }
 
 func (c *savedCar) violations() scoring.Violations {
@@ -118,9 +125,9 @@ func (s *snapshot) take(r *Race, drivers bool) (err error) {
 	for i, c := range r.cars {
 		saved := &s.Cars[i]
 		saved.State, saved.Progress = c.carState, c.Record
-		saved.account, saved.Limits = c.limits, nil
-		if c.limits != (limits.Account{}) {
-			saved.Limits = &saved.account
+		saved.ownCuts, saved.Cuts = savedCuts{c.limits, c.InLaps}, nil
+		if saved.ownCuts != (savedCuts{}) {
+			saved.Cuts = &saved.ownCuts
 		}
 		saved.Violations = nil
 		if c.flagged() {
@@ -214,7 +221,8 @@ func (s *snapshot) copyTo(r *Race) {
 	for i, c := range r.cars {
 		saved := &s.Cars[i]
 		c.carState = saved.State
-		c.limits = saved.limits()
+		cuts := saved.cuts()
+		c.limits, c.InLaps = cuts.Account, cuts.InLaps
 		c.Set(&saved.Progress)
 		if saved.Violations != nil || c.Violations != nil {
 			*c.record() = saved.violations()
@@ -306,7 +314,7 @@ func (s *snapshot) validate(r *Race) error {
 		}
 	}
 	for i := range s.Cars {
-		c, account := &s.Cars[i].State, s.Cars[i].limits()
+		c, cuts := &s.Cars[i].State, s.Cars[i].cuts()
 		if err := check.First(fmt.Sprintf("race: car %d", i),
 			check.Range("its control", uint8(c.Control), 0, uint8(controlCount-1)),
 			check.That(c.Control != Remote || s.Referee.Has(i) || r.poses != nil, "its owner's record is missing"),
@@ -318,7 +326,8 @@ func (s *snapshot) validate(r *Race) error {
 			c.Input.Validate(),
 			c.Trouble.validate(),
 			c.Ruling.validate(),
-			account.Validate(),
+			cuts.Account.Validate(),
+			check.Range("the penalty that may cost laps", cuts.InLaps, 0, s.Cars[i].Progress.Penalty.Time),
 		); err != nil {
 			return err
 		}

@@ -22,8 +22,8 @@ func save(t require.TestingT, r *race.Race) []byte {
 
 func TestPinnedRallySet(t *testing.T) {
 	for rules, want := range map[int]struct{ races, checkpoints string }{
-		version.Two:   {"5d8be413320e3367", "c40276f506ae9c99"},
-		version.Three: {"5d8be413320e3367", "d8445bf49eff28e4"},
+		version.Two:   {"5d8be413320e3367", "804ecf50ff63a6d0"},
+		version.Three: {"5d8be413320e3367", "e110a55b8c49e2f9"},
 	} {
 		var races, checkpoints sim.Hash
 		for i, road := range daily(t) {

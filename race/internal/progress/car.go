@@ -21,6 +21,8 @@ type Car struct {
 	Moved       float64       // m along the road in the last step
 	// Violations may be nil for a clean car, as most are.
 	Violations *scoring.Violations
+	// InLaps is the part of the Penalty's Time that may cost laps.
+	InLaps time.Duration
 
 	length float64 // m of a lap
 }
@@ -56,8 +58,6 @@ type Record struct {
 	LeftGrid    bool          `since:"3"`
 	// Crossed is set while its last lap is [Held]. It counts as being on the line, and keeps that lap's Splits.
 	Crossed bool `since:"3"`
-	// InLaps is the part of the Penalty's Time that may cost laps.
-	InLaps time.Duration `since:"3"`
 }
 
 // Lap is one that was timed.

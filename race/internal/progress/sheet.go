@@ -157,7 +157,6 @@ func (s *Sheet) ValidateRecord(saved *Record) error {
 		check.Range("its lap", saved.Lap, math.MinInt32/2, math.MaxInt32/2),
 		check.Range("its laps completed", saved.Counted, math.MinInt32/2, math.MaxInt32/2),
 		check.Range("its penalty's time", saved.Penalty.Time, 0, mostPenaltyTime),
-		check.Range("the part of it that costs laps", saved.InLaps, 0, saved.Penalty.Time),
 		check.Range("its penalty's places", saved.Penalty.Places, 0, mostCars),
 		check.Range("the eliminations that it outlasted", saved.Outlasted, 0, 2*mostCars),
 	)

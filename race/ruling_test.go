@@ -158,7 +158,7 @@ func TestPinnedRules(t *testing.T) {
 	}
 	for rulesVersion, want := range map[int]struct{ race, checkpoint string }{
 		version.Two:   {"fb1355b107e852b9", "680151701c606d50"},
-		version.Three: {"ed174c16a8028dcb", "559e6fc52a04cee4"},
+		version.Three: {"ed174c16a8028dcb", "103403c9ece293bb"},
 	} {
 		config := sprint(3)
 		config.Version = rulesVersion

@@ -23,7 +23,7 @@ func save(t require.TestingT, r *race.Race) []byte {
 func TestPinnedRallySet(t *testing.T) {
 	for rules, want := range map[int]struct{ races, checkpoints string }{
 		version.Two:   {"5d8be413320e3367", "804ecf50ff63a6d0"},
-		version.Three: {"5d8be413320e3367", "e110a55b8c49e2f9"},
+		version.Three: {"5d8be413320e3367", "d79d166600e47a01"},
 	} {
 		var races, checkpoints sim.Hash
 		for i, road := range daily(t) {

@@ -98,6 +98,10 @@ func TestTheServerDecidesWhoAPlayerIsAndWhatTheyRace(t *testing.T) {
 		ann.do(wire.CommandStart)
 		w.until(func() bool { return cy.view.Course != nil }, ann, cy)
 		cars := cy.view.Course.Cars
+		for car, e := range cars {
+			assert.Equal(t, []any{e.Seat, e.Kind}, []any{cy.view.Seats[car], cy.view.Specs[car].Kind})
+			assert.InDelta(t, e.Length, 100*cy.view.Specs[car].Length, 1e-6)
+		}
 		assert.Equal(t, []any{int32(600), "heavy", int32(400), "light"}, []any{cars[0].Length, cars[0].Class, cars[1].Length, cars[1].Class})
 	})
 }

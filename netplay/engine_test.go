@@ -272,7 +272,7 @@ func (r raw) poses(tick sim.Tick) []wireform.Record {
 	}).Poses.Records())
 }
 
-func (r raw) course() *wire.Course {
+func (r raw) course() *wireform.Course {
 	r.send(wire.Request{Command: &wire.Command{Kind: wire.CommandStart}})
 	return r.await(func(m *wire.Message) bool { return m.Course != nil }).Course
 }

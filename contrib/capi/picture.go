@@ -111,7 +111,7 @@ func rk_read_view(handle C.rk_client, view *C.rk_view, size C.int32_t) C.rk_stat
 			out.seat = C.int32_t(v.Seat)
 		}
 		if v.Track != nil {
-			out.lap_length, out.laps, out.verge = C.double(v.Track.Length()), C.int32_t(v.Course.Laps), C.int32_t(p.verge)
+			out.lap_length, out.laps, out.verge = C.double(v.Track.Length()), C.int32_t(v.Laps), C.int32_t(p.verge)
 			out.open, out.interval = flag(v.Track.Open()), seconds(sim.Tick(v.Course.Interval).Duration())
 		}
 		return writeStruct(view, size, out)

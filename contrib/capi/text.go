@@ -70,7 +70,7 @@ func (c *client) text(which C.int32_t, index int) (string, error) {
 		if _, err := pick(v.Race.Cars, index); err != nil {
 			return "", err
 		}
-		return v.Course.Cars[index].Kind, nil
+		return v.Specs[index].Kind, nil
 	case C.RK_TEXT_CAR_CLASS:
 		car, err := pick(v.Race.Cars, index)
 		return car.Class, err

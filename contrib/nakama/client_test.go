@@ -26,7 +26,7 @@ type client struct {
 
 	seat, frames, pongs int
 	state               *wire.State
-	course              *wire.Course
+	course              *wireform.Course
 	latest              *wire.Message  // that had a frame
 	poses               wireform.Poses // the latest
 	refusals            []string

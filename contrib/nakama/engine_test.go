@@ -34,7 +34,7 @@ func TestAMatchPassesPosesOnAndRefusesAClientWithNoEngine(t *testing.T) {
 		m.play(func() bool { return ann.poses != nil && ann.poses.Tick() > 10 }, ann, bob)
 		require.Len(t, ann.course.Cars, 2)
 
-		car := slices.IndexFunc(ann.course.Cars, func(e wire.Entrant) bool { return e.Seat == ann.seat })
+		car := slices.IndexFunc(ann.course.Cars, func(e wireform.Entrant) bool { return e.Seat == ann.seat })
 		record := slices.Collect(ann.poses.Records())[car]
 		record.Pose.Pos[2] += 30
 		record.Age, record.Payload = 0, []byte("lights")

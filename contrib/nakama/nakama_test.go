@@ -42,7 +42,7 @@ func (c *client) racing(number int) func() bool {
 
 func (c *client) covered(seat int) bool {
 	const drivenByAI = 16 // among a car's flags, as docs/protocol.md has them
-	return c.latest.Frame.Cars[slices.IndexFunc(c.course.Cars, func(e wire.Entrant) bool { return e.Seat == seat })].Flags&drivenByAI != 0
+	return c.latest.Frame.Cars[slices.IndexFunc(c.course.Cars, func(e wireform.Entrant) bool { return e.Seat == seat })].Flags&drivenByAI != 0
 }
 
 // lenient is a game that ranks its players though they complete no lap.

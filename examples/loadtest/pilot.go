@@ -61,7 +61,7 @@ func (p *pilot) receive(data []byte, c *controls) error {
 		return cmp.Or(v.Err, errors.New("the race went otherwise than the server's"))
 	}
 	for car := range v.Race.Cars {
-		c.set(v.Course.Cars[car].Seat, player.Drive(v.Track, v.Race.Tick, &v.Race.Cars[car]))
+		c.set(v.Seats[car], player.Drive(v.Track, v.Race.Tick, &v.Race.Cars[car]))
 	}
 	return r.Drive(c.get(v.Seat))
 }

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/internal/wireform"
-	"github.com/racekit-go/racekit/netplay/wire"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
@@ -36,7 +35,7 @@ func (s *frames) setOrder(order *wireform.Order, cars int) {
 	s.order = *order
 }
 
-func (s *frames) add(f *wireform.Frame, course *wire.Course, road *track.Track) *race.View {
+func (s *frames) add(f *wireform.Frame, course *wireform.Course, road *track.Track) *race.View {
 	v := &race.View{Tick: sim.Tick(f.Tick), TimeLeft: time.Duration(f.TimeLeft) * time.Millisecond, Cars: make([]race.CarView, len(f.Cars))}
 	players := race.Manual
 	if course.Owner {

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/vmihailenco/msgpack/v5"
 
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/replica"
 	"github.com/racekit-go/racekit/netplay/wire"
 )
@@ -28,7 +29,7 @@ func seatedReplica(t *testing.T, messages ...string) *replica.Replica {
 }
 
 // inCourse returns a replica that has been sent a course and one frame of it.
-func inCourse(t *testing.T, course *wire.Course) *replica.Replica {
+func inCourse(t *testing.T, course *wireform.Course) *replica.Replica {
 	r := seatedReplica(t, `{"state":{"phase":"playing","set":{"phase":"racing"}}}`)
 	r.Receive(0, must((&wire.Message{Course: course}).Append(nil, wire.Msgpack)))
 	r.Receive(0, fmt.Appendf(nil, `{"frame":{"course":%d,"tick":30,"cars":[{}%s]}}`, course.ID, strings.Repeat(",{}", len(course.Cars)-1)))

@@ -31,7 +31,9 @@ const (
 // racing is one race as the replica knows it.
 type racing struct {
 	replica *Replica
-	course  *wire.Course
+	course  *wireform.Course
+	seats   []int          // by car
+	specs   []physics.Spec // by car
 	track   *track.Track
 	car     int
 	clock   clock
@@ -53,7 +55,7 @@ type racing struct {
 }
 
 // newRacing fails if the player cannot take part. It still returns the race if that can be watched.
-func newRacing(replica *Replica, course *wire.Course) (*racing, error) {
+func newRacing(replica *Replica, course *wireform.Course) (*racing, error) {
 	r := &racing{replica: replica, course: course, newest: -1}
 	err := check.First("the course", r.buildTrack(),
 		check.Range("the number of cars", len(course.Cars), 1, race.MaxCars),
@@ -62,6 +64,10 @@ func newRacing(replica *Replica, course *wire.Course) (*racing, error) {
 	)
 	if err != nil {
 		return nil, err
+	}
+	for _, e := range course.Cars {
+		r.seats = append(r.seats, e.Seat)
+		r.specs = append(r.specs, physics.Spec{Kind: e.Kind, Length: float64(e.Length) / 100, Width: float64(e.Width) / 100})
 	}
 	r.car = r.carOf(replica.seat)
 	if course.Engine {
@@ -159,7 +165,7 @@ func build(garage race.Garage, setup *race.Setup, car int) (vehicle physics.Vehi
 }
 
 func (r *racing) carOf(seat int) int {
-	return slices.IndexFunc(r.course.Cars, func(e wire.Entrant) bool { return e.Seat == seat && seat >= 0 })
+	return slices.IndexFunc(r.course.Cars, func(e wireform.Entrant) bool { return e.Seat == seat && seat >= 0 })
 }
 
 func (r *racing) following() bool { return r.rollback != nil && r.rollback.started }
@@ -308,6 +314,7 @@ func (r *racing) view(v *View) {
 		return
 	}
 	v.Track, v.Course, v.Car = r.track, r.course, r.car
+	v.Laps, v.Seats, v.Specs = r.course.Laps, r.seats, r.specs
 	for i := 0; i < len(v.Race.Cars) && r.posing == nil; i++ { // now that each body has been smoothed
 		if car := &v.Race.Cars[i]; !car.Solid {
 			car.Pose = race.PoseOf(car.Body, car.Gauges)

@@ -6,7 +6,9 @@ import (
 
 	"github.com/racekit-go/racekit/drag"
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/wireform"
 	"github.com/racekit-go/racekit/netplay/wire"
+	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/track"
 )
@@ -44,8 +46,12 @@ type View struct {
 	// If Predicted is set, so is every other car. If not, the others are a little in the past, and have only
 	// what a frame carries: no respawns, penalty, LapStart or Input, nor the gauges of their wheels.
 	// A route comes without its mesh at first, and Track is replaced once that has been fetched.
-	Track  *track.Track
-	Course *wire.Course
+	Track *track.Track
+	// Course is in the protocol's form, for the clients in other languages. Track and the next three say the same in Go's.
+	Course *wireform.Course
+	Laps   int            // or 0 in a timed race
+	Seats  []int          // by car
+	Specs  []physics.Spec // by car, with only the Kind, Length and Width
 	Car    int
 	Race   race.View
 	// Correction is how far the server's last word moved the player's predicted car, in metres.

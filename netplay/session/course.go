@@ -17,7 +17,7 @@ import (
 // a course is large, and a copy for each would stay in memory for the whole of the delay.
 type keptCourse struct {
 	id      int
-	cars    []wire.Entrant // the only part that can differ under one id
+	cars    []wireform.Entrant // the only part that can differ under one id
 	encoded map[courseForm][]byte
 }
 
@@ -91,19 +91,19 @@ func (s *Session) courseFor(c *Client) []byte {
 
 func cm(metres float64) int32 { return units.Scaled(metres, 100) }
 
-func (s *Session) entrants() []wire.Entrant {
+func (s *Session) entrants() []wireform.Entrant {
 	f := s.races
-	cars := make([]wire.Entrant, len(f.specs))
+	cars := make([]wireform.Entrant, len(f.specs))
 	for car, spec := range f.specs {
-		cars[car] = wire.Entrant{Seat: s.seatOf(car), Kind: spec.Kind, Length: cm(spec.Length), Width: cm(spec.Width), Class: f.raceView.Cars[car].Class}
+		cars[car] = wireform.Entrant{Seat: s.seatOf(car), Kind: spec.Kind, Length: cm(spec.Length), Width: cm(spec.Width), Class: f.raceView.Cars[car].Class}
 	}
 	return cars
 }
 
-func (s *Session) describe() *wire.Course {
+func (s *Session) describe() *wireform.Course {
 	f := s.races
 	t, config := f.race.Track(), f.race.Config()
-	course := &wire.Course{
+	course := &wireform.Course{
 		ID: f.course, Cars: f.kept.cars, Owner: f.game.Authority() == raceset.Owner, Green: int64(sim.Ticks(config.Countdown)), Laps: config.Laps,
 		Length: cm(t.Length()), Verge: t.Layout().Outside.String(), Open: t.Open(), Interval: int64(sim.Ticks(config.Interval)), Engine: f.engine,
 	}
@@ -115,7 +115,7 @@ func (s *Session) describe() *wire.Course {
 }
 
 // addSections gives a course its road in plan view.
-func addSections(course *wire.Course, t *track.Track) {
+func addSections(course *wireform.Course, t *track.Track) {
 	for i, s := range t.Sections() {
 		if t.Open() && s.Distance <= 0 {
 			course.Start = i

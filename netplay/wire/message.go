@@ -11,7 +11,7 @@ type Message struct {
 	Event   *Event            `json:"event,omitempty"`
 	Shove   *wireform.Shove   `json:"shove,omitempty"`
 	State   *State            `json:"state,omitempty"`
-	Course  *Course           `json:"course,omitempty"`
+	Course  *wireform.Course  `json:"course,omitempty"`
 	Welcome *wireform.Welcome `json:"welcome,omitempty"`
 	Seated  *wireform.Seated  `json:"seated,omitempty"`
 	Board   *Board            `json:"board,omitempty"`

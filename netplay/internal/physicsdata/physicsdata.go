@@ -12,7 +12,7 @@ import (
 	"github.com/racekit-go/racekit/track"
 )
 
-// course is a wire.Course's Physics, as msgpack.
+// course is a wireform.Course's Physics, as msgpack.
 type course struct {
 	Layout track.Layout
 	Unused []struct{} // always empty: it keeps the Setup in its place

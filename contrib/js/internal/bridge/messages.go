@@ -119,7 +119,7 @@ type View struct {
 // Shared is the rest of a view. Each part is nil if it has not changed.
 type Shared struct {
 	State  *Change[wire.State]
-	Course *Change[wire.Course]
+	Course *Change[wireform.Course]
 }
 
 // Change is a new value, which may be nil.

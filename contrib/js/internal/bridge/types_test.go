@@ -87,7 +87,7 @@ func TestTheModulesDeclareEveryFieldThatTheyAreGiven(t *testing.T) {
 		}
 	}
 	for _, root := range []any{
-		bridge.View{}, bridge.Point{}, race.Event{}, physics.Assists{}, wire.State{}, wire.Course{}, wire.Event{}, wire.Board{}, wire.Rooms{},
+		bridge.View{}, bridge.Point{}, race.Event{}, physics.Assists{}, wire.State{}, wireform.Course{}, wire.Event{}, wire.Board{}, wire.Rooms{},
 	} {
 		check(reflect.TypeOf(root))
 	}

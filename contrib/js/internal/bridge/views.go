@@ -20,7 +20,7 @@ type views struct {
 	view   View
 	strip  wireform.Strip
 	state  *wire.State
-	course *wire.Course
+	course *wireform.Course
 }
 
 func (v *views) look(r *replica.Replica, now time.Duration) {

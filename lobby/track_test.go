@@ -195,6 +195,6 @@ func TestEachChosenTrackHasItsOwnRecordBoard(t *testing.T) {
 	s.down = false
 	require.NoError(t, referee.Results(t.Context(), room.Results()[0]))
 	assert.Equal(t, []string{course.Key()}, must(records.Keys(t.Context(), "")))
-	assert.NotEqual(t, course.Key(), must(config.Course(0)).Key())
+	assert.Contains(t, course.Key(), "/"+id+"/")
 	assert.Equal(t, room.Results()[0].Scores[0].Time, must(referee.Record(t.Context(), course)).Time)
 }

@@ -9,6 +9,8 @@ import (
 // Memo keeps the Size results that were last asked for. Whoever computes one holds up only those who want the same.
 type Memo[K comparable, V any] struct {
 	Size int
+	// Weigh, if it is set, says how many of the Size places a key's result takes. The latest is always kept.
+	Weigh func(K) int
 
 	mu      sync.Mutex
 	entries []*entry[K, V] // the latest last
@@ -43,8 +45,26 @@ func (m *Memo[K, V]) entry(key K) *entry[K, V] {
 		m.entries = slices.Delete(m.entries, i, i+1)
 	} else {
 		e = &entry[K, V]{key: key}
-		m.entries = slices.Delete(m.entries, 0, max(len(m.entries)+1-max(m.Size, 1), 0))
+		m.makeRoom(m.weight(key))
 	}
 	m.entries = append(m.entries, e)
 	return e
+}
+
+// makeRoom forgets the oldest results until some places are free, or none is left.
+func (m *Memo[K, V]) makeRoom(places int) {
+	for i, e := range slices.Backward(m.entries) {
+		places += m.weight(e.key)
+		if places > m.Size {
+			m.entries = slices.Delete(m.entries, 0, i+1)
+			return
+		}
+	}
+}
+
+func (m *Memo[K, V]) weight(key K) int {
+	if m.Weigh == nil {
+		return 1
+	}
+	return m.Weigh(key)
 }

@@ -2,7 +2,6 @@ package raceset
 
 import (
 	"github.com/racekit-go/racekit/ai"
-	"github.com/racekit-go/racekit/internal/memo"
 	"github.com/racekit-go/racekit/lobby"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race"
@@ -60,13 +59,9 @@ func rallyDriver(a Assignment) (race.Driver, error) {
 
 // CircuitDrivers returns a NewDriver for a [Config], whose drivers are of a style and share each track's line.
 func CircuitDrivers(style ai.Style) func(Assignment) (race.Driver, error) {
-	type key struct {
-		track sim.Hash
-		spec  physics.Spec
-	}
-	lines := memo.Memo[key, *ai.Line]{Size: 2 * preparedSets}
+	lines := newLines(style)
 	return func(a Assignment) (race.Driver, error) {
-		line, err := lines.Get(key{a.Track.Hash(), a.Spec}, func() (*ai.Line, error) { return ai.NewLine(a.Track, a.Spec, style) })
+		line, err := lines.get(a.Track, a.Spec)
 		if err != nil {
 			return nil, err
 		}

@@ -50,7 +50,7 @@ func (c Config) CourseOn(ctx context.Context, id string, day sim.Day) (_ *Course
 	if slices.ContainsFunc(model.Rules(), func(r race.Rule) bool { return r.Model().Secret }) {
 		return nil, check.First("timeattack", check.Invalid("a rule is secret, so no run made offline could have it"))
 	}
-	return c.courseOf(day, model.Setup(), parts), nil
+	return c.courseOf(id, day, model.Setup(), parts), nil
 }
 
 func (c Config) partsOn(ctx context.Context, id string, day sim.Day) (race.Parts, error) {
@@ -78,17 +78,20 @@ func (c Config) parts(road *track.Track) (race.Parts, error) {
 }
 
 // courseOf returns the course of a setup, whose runs are built by the garage and the rulebook of today's parts.
-func (c Config) courseOf(day sim.Day, setup race.Setup, today race.Parts) *Course {
+func (c Config) courseOf(id string, day sim.Day, setup race.Setup, today race.Parts) *Course {
 	key := c.Name + "/"
 	if c.Period != nil {
 		key += c.Period(day) + "/"
+	}
+	if id != "" { // as a player can give a track any fingerprint
+		key += id + "/"
 	}
 	key += fmt.Sprintf("%016x", codec.Fingerprint(&setup))
 	return &Course{key: key, day: day, setup: setup, garage: today.Garage, rulebook: today.Rulebook, maxBytes: c.MaxBytes}
 }
 
 // Key returns that of the course's board, such as "stage/2026-12-25/5d1c07e3a9b2f648". Its last part stands for
-// the track, the car and the rules, so a change to any of them starts a new board.
+// the track, the car and the rules, so a change to any of them starts a new board. A stored track's id comes before that part.
 func (c *Course) Key() string { return c.key }
 
 // Track returns the track.

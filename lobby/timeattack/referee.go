@@ -94,7 +94,7 @@ func (r *Referee) Results(ctx context.Context, result lobby.Result) error {
 	}
 	setup := replay.Setup()
 	today, _ := r.config.parts(setup.Track) // only its garage and rulebook are needed, which come even if today's rules do not suit that track
-	course := r.config.courseOf(result.Day, setup, today)
+	course := r.config.courseOf(result.Track, result.Day, setup, today)
 	entry, err := entryOf(course, player, time.UnixMilli(result.EndedAt))
 	if err != nil {
 		return refuse(err)

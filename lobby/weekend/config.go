@@ -233,7 +233,7 @@ func Mode(name string, config Config) lobby.Mode {
 	mode.Seats = MaxCars
 	mode.Fill = false
 	mode.Empty = 5 * time.Minute
-	circuits := &memo.Memo[sim.Hash, *track.Track]{Size: 64}
+	circuits := &memo.Memo[circuitKey, *track.Track]{Size: 64}
 	mode.Prepare = func(day sim.Day, seed uint64) {
 		w := Weekend{config: &config, circuits: circuits, state: state{Day: day, Seed: seed}}
 		if w.loadTrack() == nil { // a failure comes again when the weekend starts

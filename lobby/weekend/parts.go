@@ -17,6 +17,12 @@ import (
 	"github.com/racekit-go/racekit/track"
 )
 
+// circuitKey has the id of a stored track too, since a player can give one any Hash.
+type circuitKey struct {
+	hash sim.Hash
+	id   string
+}
+
 // findTrack returns the circuit as it comes.
 func (w *Weekend) findTrack() (*track.Track, error) {
 	s := &w.state
@@ -46,7 +52,7 @@ func (w *Weekend) loadTrack() error {
 			check.That(!hasStops, "a session's Stops must be zero on a route, as there is no pit lane"),
 		)
 	}
-	w.track, err = w.circuits.Get(road.Hash(), road.WithPit)
+	w.track, err = w.circuits.Get(circuitKey{road.Hash(), s.Track}, road.WithPit)
 	if err != nil {
 		return err
 	}
@@ -112,7 +118,7 @@ func addDrivers(entries []race.Entry, parts race.Parts) (err error) {
 
 // trySessions builds each session's race ahead of any room, so that a rule that cannot work is refused
 // with the config. A circuit that fails to load is left for a room to report.
-func (c *Config) trySessions(circuits *memo.Memo[sim.Hash, *track.Track]) (err error) {
+func (c *Config) trySessions(circuits *memo.Memo[circuitKey, *track.Track]) (err error) {
 	defer check.Contain(&err)
 	w := Weekend{config: c, circuits: circuits, state: state{Sessions: c.Sessions, Cars: []car{{Name: "driver", Human: true}}}}
 	if err := w.loadTrack(); w.track == nil || err != nil {

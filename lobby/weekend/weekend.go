@@ -37,7 +37,7 @@ func (p Phase) String() string {
 type Weekend struct {
 	raceset.Heat
 	config   *Config
-	circuits *memo.Memo[sim.Hash, *track.Track] // with their pit lanes, shared by the mode's rooms
+	circuits *memo.Memo[circuitKey, *track.Track] // with their pit lanes, shared by the mode's rooms
 	state    state
 	track    *track.Track
 

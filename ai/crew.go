@@ -52,7 +52,7 @@ func NewCrew(driver race.Driver) (race.Driver, error) {
 
 // Drive implements [race.Driver].
 func (d *crew) Drive(c race.Cockpit) physics.Input {
-	pits := ruleOf[*rules.Pits](c)
+	pits := ruleOf[rules.Pits](c)
 	if pits == nil {
 		return d.driver.Drive(c)
 	}
@@ -78,7 +78,7 @@ func (d *crew) Drive(c race.Cockpit) physics.Input {
 	}
 	s.Entered = s.Entered || along > 0
 
-	limit := pits.Settings.Limit - underLimit
+	limit := pits.Limit() - underLimit
 	braking := float64(c.Spec().Braking * c.Footing() * pitGrip)
 	speed := min(bendSpeed(c), approachSpeed(limit, braking, -along-5))
 	if along > length {
@@ -100,7 +100,7 @@ func callIn(c race.Cockpit, along float64) (stop, driveThrough bool) {
 	toExit := length - along
 	toNextExit := toExit + c.Track().Length()
 	stop = serviceIsDue(c, toNextExit) && c.ToGo() > rules.Box(c.Track(), c.Number())-along
-	stewards := ruleOf[*rules.Stewards](c)
+	stewards := ruleOf[rules.Stewards](c)
 	if stewards == nil {
 		return stop, false
 	}

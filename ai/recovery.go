@@ -79,6 +79,6 @@ func (v *view) runsOut(way float64) bool {
 
 // underRedFlag reports whether the stewards are holding every car, so that one which stands still is not pinned.
 func underRedFlag(c race.Cockpit) bool {
-	stewards := ruleOf[*rules.Stewards](c)
+	stewards := ruleOf[rules.Stewards](c)
 	return stewards != nil && stewards.Flag() == rules.Red
 }

@@ -33,15 +33,15 @@ func ringOf(t *testing.T, length float64) *track.Track {
 	return road
 }
 
-func newPits() *rules.Pits { return rules.NewPits(rules.DefaultPitConfig()) }
+func newPits() rules.Pits { return rules.NewPits(rules.DefaultPitConfig()) }
 
-func newStewards(stops int) *rules.Stewards {
+func newStewards(stops int) rules.Stewards {
 	config := rules.DefaultStewardConfig()
 	config.Stops = stops
 	return rules.NewStewards(config)
 }
 
-func fuelOf(kg float64) *rules.Fuel {
+func fuelOf(kg float64) rules.Fuel {
 	config := rules.DefaultFuelConfig()
 	config.Start = kg
 	return rules.NewFuel(config)
@@ -108,7 +108,7 @@ func TestInATimedRaceCrewsStopOnlyForFuelThatTheyNeed(t *testing.T) {
 }
 
 // burnOut runs a race out, and returns the kg that each car burnt.
-func burnOut(r *race.Race, fuel *rules.Fuel) []float64 {
+func burnOut(r *race.Race, fuel rules.Fuel) []float64 {
 	burnt := make([]float64, len(r.Specs()))
 	left := make([]float64, len(burnt))
 	var events []race.Event
@@ -127,7 +127,7 @@ func TestCrewsDoNotCountOnAYellowToLast(t *testing.T) {
 	driveLaps(r, 1)
 	order(t, r, "yellow")
 	driveLaps(r, 7)
-	require.Equal(t, 1, r.Rules()[0].(*rules.Pits).Visit(0).Stops, "the car has been fuelled under the yellow")
+	require.Equal(t, 1, r.Rules()[0].(rules.Pits).Visit(0).Stops, "the car has been fuelled under the yellow")
 	order(t, r, "green")
 	seen := pitTally(r)
 	assert.Equal(t, []int{1, 0, 0}, []int{seen["finished"], seen[rules.PitStop], seen[rules.OutOfFuel]}, "%v", seen)

@@ -83,7 +83,7 @@ func TestCarsKeepTheirPenaltiesAndFuelThroughARestart(t *testing.T) {
 		r.Step(nil)
 		want := []scoring.Penalty{{Name: "#0", Time: 3 * time.Second, CostsLaps: true}, {Name: "#0", Time: stewards * time.Second, Places: 1}}
 		assert.Equal(t, want, r.Penalties(), way)
-		assert.InDelta(t, fuel.Left(0), r.Rules()[1].(*rules.Fuel).Left(car), 0.001, way)
+		assert.InDelta(t, fuel.Left(0), r.Rules()[1].(rules.Fuel).Left(car), 0.001, way)
 		require.NoError(t, r.Command("stewards", race.NoCar, fmt.Sprint("pardon ", car, " all")))
 		assert.Equal(t, 3*time.Second, view(r).Cars[car].Penalty, way)
 	}

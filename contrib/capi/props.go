@@ -72,14 +72,14 @@ func carProp(rule race.Rule, car int) (Prop, bool) {
 	switch rule := rule.(type) {
 	case *rules.Checkpoints:
 		return Prop{Kind: clockProp, Value: rule.TimeLeft(car).Seconds()}, true
-	case *rules.Fuel:
+	case rules.Fuel:
 		return Prop{Kind: fuelProp, Value: rule.Left(car)}, true
-	case *rules.Tyres:
+	case rules.Tyres:
 		compound, wear := rule.Set(car)
 		return Prop{Kind: tyresProp, Name: compound.Name, Value: wear}, true
-	case *rules.Stewards:
+	case rules.Stewards:
 		return Prop{Kind: flagProp, Name: rule.Record(car).Flag.String()}, true
-	case *rules.Pits:
+	case rules.Pits:
 		visit := rule.Visit(car)
 		return Prop{Kind: pitProp, ID: int32(visit.Stops), Value: visit.Held.Duration().Seconds()}, true
 	}

@@ -55,16 +55,16 @@ func (h *Heat) disqualify(car int, offence scoring.Offence) {
 	}
 	ruling := fmt.Sprintf("penalize %d disqualify %v", car, offence)
 	if h.onTrack() {
-		_ = h.race.Command(stewards.Kind, race.NoCar, ruling) // they take it for any car
+		_ = h.race.Command(stewards.Model().Kind, race.NoCar, ruling) // they take it for any car
 	} else {
-		h.events, _ = h.race.Amend(stewards.Kind, ruling, h.events)
+		h.events, _ = h.race.Amend(stewards.Model().Kind, ruling, h.events)
 	}
 }
 
 // stewards returns those of the race, or nil.
-func (h *Heat) stewards() *rules.Stewards {
+func (h *Heat) stewards() rules.Stewards {
 	for _, rule := range h.race.Rules() {
-		if stewards, ok := rule.(*rules.Stewards); ok {
+		if stewards, ok := rule.(rules.Stewards); ok {
 			return stewards
 		}
 	}

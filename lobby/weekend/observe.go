@@ -12,7 +12,7 @@ const mostWarnings, mostRulings = 5000, 50_000
 
 // visit returns what a car of the race has done in the pit lane, if there is one.
 func (w *Weekend) visit(number int) rules.Visit {
-	if pits := find[*rules.Pits](w.Race()); pits != nil {
+	if pits := find[rules.Pits](w.Race()); pits != nil {
 		return pits.Visit(number)
 	}
 	return rules.Visit{}

@@ -48,7 +48,7 @@ func (w *Weekend) Results() []Result { return slices.Clip(w.state.Results) }
 // result returns the current session's classification as it stands. It is the race's own, with what the pits and the stewards know.
 func (w *Weekend) result() Result {
 	s, r := &w.state, w.Race()
-	judges := find[*rules.Stewards](r)
+	judges := find[rules.Stewards](r)
 	result := Result{Session: w.session(), Rulings: slices.Clip(s.Rulings), Raced: r.Results()}
 	order := timing.ByBestLap
 	if result.Kind == Race {

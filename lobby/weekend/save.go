@@ -100,7 +100,7 @@ func (w *Weekend) beginOnTodaysTrack() error {
 // checkRace refuses a race that is not of the weekend's cars.
 func (w *Weekend) checkRace() error {
 	s, r := &w.state, w.Race()
-	if find[*rules.Stewards](r) == nil {
+	if find[rules.Stewards](r) == nil {
 		return check.Invalid("the weekend's race has no stewards")
 	}
 	raced := slices.EqualFunc(r.Setup().Entrants, s.Field, func(e race.Entrant, index int) bool { return e.Name == s.Cars[index].Name })

@@ -30,7 +30,7 @@ func (w *Weekend) View() View {
 	case Waiting:
 		t.Sessions, t.Session = len(w.config.Sessions), w.config.Sessions[0]
 	case OnTrack, Stopped:
-		t.Result, t.Flag = w.result(), find[*rules.Stewards](w.Race()).Flag()
+		t.Result, t.Flag = w.result(), find[rules.Stewards](w.Race()).Flag()
 		if t.Kind == Race && w.Race().Phase() != race.Over {
 			w.goLive(t.Lines)
 		}

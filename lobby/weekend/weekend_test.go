@@ -239,8 +239,8 @@ func TestARedFlagNeedsNoGarageAndNoRulebook(t *testing.T) {
 }
 
 func consumables(r *race.Race, car int) string {
-	_, wear := r.Rules()[2].(*rules.Tyres).Set(car)
-	return fmt.Sprint(r.Rules()[1].(*rules.Fuel).Left(car), wear)
+	_, wear := r.Rules()[2].(rules.Tyres).Set(car)
+	return fmt.Sprint(r.Rules()[1].(rules.Fuel).Left(car), wear)
 }
 
 func TestACrashInAnySessionChangesNothing(t *testing.T) {

@@ -53,7 +53,7 @@ func TestFuelIsBurntForWhatTheEngineGivesWhateverARuleDoes(t *testing.T) {
 		for range 4 * sim.TickRate {
 			r.Step(nil)
 		}
-		return fuel.Settings.Start - fuel.Left(0)
+		return rules.DefaultFuelConfig().Start - fuel.Left(0)
 	}
 	free := func(race.Car) {}
 	flatOut, idle := burnt(physics.Full, free), burnt(0, free)

@@ -28,7 +28,7 @@ type deed struct {
 	Lap  int // that it was on, from 1
 }
 
-func (s *Stewards) remember(car race.Car, kind string) {
+func (s *stewardsRule) remember(car race.Car, kind string) {
 	if version.SwitchesOf(car.Config().Version).DeedsKept {
 		deeds := &s.State.Cars[car.Number()].Later.Deeds
 		copy(deeds[1:], deeds[:])
@@ -37,7 +37,7 @@ func (s *Stewards) remember(car race.Car, kind string) {
 }
 
 // missedStops returns the penalty for a car that has made so many stops.
-func (s *Stewards) missedStops(made int) time.Duration {
+func (s *stewardsRule) missedStops(made int) time.Duration {
 	return time.Duration(max(s.Settings.Stops-made, 0)) * s.Settings.MissedStop
 }
 
@@ -47,7 +47,7 @@ func (s *Stewards) missedStops(made int) time.Duration {
 //
 // In a race that was cut short before its flag, a stop that was still to come is no offence. A car is
 // then charged only the time that a stop takes, for each that a rival has made and it has not.
-func (s *Stewards) Conclude(t *race.Tower) {
+func (s *stewardsRule) Conclude(t *race.Tower) {
 	if !slices.ContainsFunc(t.Cars(), func(car race.Car) bool { return car.View().Finished }) {
 		return
 	}
@@ -71,13 +71,13 @@ func (s *Stewards) Conclude(t *race.Tower) {
 }
 
 // tookTheFlag reports whether a car finished by racing to the end, when its stops were judged, and not by the race being cut short.
-func (s *Stewards) tookTheFlag(t *race.Tower, car race.Car) bool {
+func (s *stewardsRule) tookTheFlag(t *race.Tower, car race.Car) bool {
 	flaggedNow := slices.ContainsFunc(t.Events(), func(e race.Event) bool { return e.Kind == race.Finished && e.Car == car.Number() })
 	return car.View().Finished && !flaggedNow && s.State.Course != Red
 }
 
 // undone returns how many deeds of a kind a car did on laps that have been taken back.
-func (s *Stewards) undone(car race.Car, kind string) (n int) {
+func (s *stewardsRule) undone(car race.Car, kind string) (n int) {
 	view := car.View()
 	for _, d := range s.State.Cars[car.Number()].Later.Deeds {
 		if d.Kind == kind && view.Finished && d.Lap > view.Laps {
@@ -87,11 +87,11 @@ func (s *Stewards) undone(car race.Car, kind string) (n int) {
 	return n
 }
 
-func (s *Stewards) countedStops(car race.Car) int {
+func (s *stewardsRule) countedStops(car race.Car) int {
 	return s.stops(car.Cockpit) - s.undone(car, madeStop)
 }
 
-func (s *Stewards) chargeUnserved(t *race.Tower, car race.Car) {
+func (s *stewardsRule) chargeUnserved(t *race.Tower, car race.Car) {
 	const reason = " was served on a lap that does not count"
 	for range s.undone(car, driveThrough) {
 		s.addTime(t, car, s.Settings.Unserved, "a "+driveThrough+reason)
@@ -102,11 +102,11 @@ func (s *Stewards) chargeUnserved(t *race.Tower, car race.Car) {
 }
 
 // chargeStops takes whether any car has taken the flag, and the most mandatory stops that any car has made.
-func (s *Stewards) chargeStops(t *race.Tower, car race.Car, full bool, most int) {
+func (s *stewardsRule) chargeStops(t *race.Tower, car race.Car, full bool, most int) {
 	counted := s.countedStops(car)
 	owed, reason := s.missedStops(counted), missedStop
 	if !full && owed > 0 {
-		stop := time.Duration(math.Ceil(ruleOf[*Pits](car.Cockpit).secondsLost(t.Track()))) * time.Second
+		stop := time.Duration(math.Ceil(ruleOf[*pitsRule](car.Cockpit).secondsLost(t.Track()))) * time.Second
 		owed, reason = time.Duration(most-counted)*min(stop, s.Settings.MissedStop), stopToCome
 	}
 	if s.tookTheFlag(t, car) {

@@ -50,7 +50,7 @@ func TestBackingOutOfTheLaneMakesNoSecondStop(t *testing.T) {
 func TestCrossingTheVergeToABoxSavesNoTime(t *testing.T) {
 	l := newLeague(t, 3, 0, 30)
 	l.stopInBox(215)
-	assert.InDelta(t, 2+15/l.pits.Settings.Limit, l.pits.Visit(0).Held.Duration().Seconds(), 0.06)
+	assert.InDelta(t, 2+15/l.pits.Limit(), l.pits.Visit(0).Held.Duration().Seconds(), 0.06)
 }
 
 func TestADriveThroughIsNotServedAfterTheCarsRaceIsOver(t *testing.T) {

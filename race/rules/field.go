@@ -28,7 +28,7 @@ func switches(car race.Cockpit) version.Switches { return version.SwitchesOf(car
 
 // courseFlag returns the flag that is out on the whole course, which is green in a race without stewards.
 func courseFlag(t *race.Tower) Flag {
-	if stewards := ruleOf[*Stewards](t.Cars()[0].Cockpit); stewards != nil {
+	if stewards := ruleOf[*stewardsRule](t.Cars()[0].Cockpit); stewards != nil {
 		return stewards.Flag()
 	}
 	return Green

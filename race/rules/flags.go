@@ -29,7 +29,7 @@ const (
 	blueHeldShare = 1.5              // times BlueGap until a blue flag is taken in, so that it does not flicker
 )
 
-func (s *Stewards) showFlags(t *race.Tower) {
+func (s *stewardsRule) showFlags(t *race.Tower) {
 	if t.Tick()%flagTicks != 0 {
 		return
 	}
@@ -41,7 +41,7 @@ func (s *Stewards) showFlags(t *race.Tower) {
 	}
 }
 
-func (s *Stewards) flagFor(t *race.Tower, car race.Car) Flag {
+func (s *stewardsRule) flagFor(t *race.Tower, car race.Car) Flag {
 	if s.State.Course != Green {
 		return s.State.Course
 	}

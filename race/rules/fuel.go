@@ -40,7 +40,13 @@ const (
 // grip, though not from its weight in a collision. Its kind is "fuel".
 //
 // At a stop a car gets enough to finish. A player can instead send the kg to fill the tank to, such as "60", or "auto".
-type Fuel struct{ Base[FuelConfig, []tank] }
+type Fuel interface {
+	Based
+	// Left returns the kg in a car's tank.
+	Left(car int) float64
+}
+
+type fuelRule struct{ Base[FuelConfig, []tank] }
 
 type tank struct {
 	Left         float64 // kg
@@ -51,18 +57,17 @@ type tank struct {
 }
 
 // NewFuel returns the rule.
-func NewFuel(config FuelConfig) *Fuel {
-	f := &Fuel{}
+func NewFuel(config FuelConfig) Fuel {
+	f := &fuelRule{}
 	f.Kind, f.Settings = "fuel", config
 	f.CheckState = f.checkState
 	return f
 }
 
-// Left returns the kg in a car's tank.
-func (f *Fuel) Left(car int) float64 { return atOrZero(f.State, car).Left }
+func (f *fuelRule) Left(car int) float64 { return atOrZero(f.State, car).Left }
 
 // Start implements [race.Rule].
-func (f *Fuel) Start(t *race.Tower) error {
+func (f *fuelRule) Start(t *race.Tower) error {
 	c := &f.Settings
 	f.State = slices.Repeat([]tank{{Left: c.Start}}, len(t.Cars()))
 	return check.First("rules: FuelConfig",
@@ -73,10 +78,10 @@ func (f *Fuel) Start(t *race.Tower) error {
 }
 
 // Welcome implements [race.Welcomer].
-func (f *Fuel) Welcome(*race.Tower) { f.State = append(f.State, tank{Left: f.Settings.Start}) }
+func (f *fuelRule) Welcome(*race.Tower) { f.State = append(f.State, tank{Left: f.Settings.Start}) }
 
 // Before implements [race.Rule].
-func (f *Fuel) Before(t *race.Tower) {
+func (f *fuelRule) Before(t *race.Tower) {
 	flag := courseFlag(t)
 	for i, car := range t.Cars() {
 		k := &f.State[i]
@@ -97,7 +102,7 @@ func (f *Fuel) Before(t *race.Tower) {
 }
 
 // burn takes the fuel for one step from a car's tank. A typical step counts towards what the car is expected to need.
-func (f *Fuel) burn(t *race.Tower, car race.Car, in physics.Input, typical bool) {
+func (f *fuelRule) burn(t *race.Tower, car race.Car, in physics.Input, typical bool) {
 	k := &f.State[car.Number()]
 	burnt := min(float64(output(car.Spec(), in, k.Speed)*f.Settings.Thirst*(sim.Dt/3.6e6)), k.Left)
 	k.Left -= burnt
@@ -118,7 +123,7 @@ func output(spec *physics.Spec, in physics.Input, speed float64) float64 {
 }
 
 // After implements [race.Rule]. The engine's force has had to move the fuel too, so the car gives back that share of the speed that it gained.
-func (f *Fuel) After(t *race.Tower) {
+func (f *fuelRule) After(t *race.Tower) {
 	flag := courseFlag(t)
 	for i, car := range t.Cars() {
 		if !car.Running() {
@@ -149,7 +154,7 @@ func (k *tank) need(metres float64) float64 {
 }
 
 // Due implements [Service].
-func (f *Fuel) Due(car race.Cockpit, next float64) bool {
+func (f *fuelRule) Due(car race.Cockpit, next float64) bool {
 	k := atOrZero(f.State, car.Number())
 	toGo, toExit := car.ToGo(), next-car.Track().Length()
 	toFinish := k.need(toGo+reserve/2) / fuelMargin // with the flag in reach, the whole margin is not worth a stop
@@ -169,7 +174,7 @@ func fuelledFor(car race.Cockpit) float64 {
 }
 
 // Serve implements [Service].
-func (f *Fuel) Serve(_ *race.Tower, car race.Car) time.Duration {
+func (f *fuelRule) Serve(_ *race.Tower, car race.Car) time.Duration {
 	k := &f.State[car.Number()]
 	level := k.need(fuelledFor(car.Cockpit) + reserve)
 	if k.Ordered {
@@ -181,7 +186,7 @@ func (f *Fuel) Serve(_ *race.Tower, car race.Car) time.Duration {
 }
 
 // Command implements [race.Rule].
-func (f *Fuel) Command(t *race.Tower, car int, data string) error {
+func (f *fuelRule) Command(t *race.Tower, car int, data string) error {
 	if carried, err := takeCarry(t, car, data, f.State, f.validate); carried {
 		return err
 	}
@@ -194,12 +199,12 @@ func (f *Fuel) Command(t *race.Tower, car int, data string) error {
 }
 
 // Carry implements [Carrier].
-func (f *Fuel) Carry(from, to int) string { return carry(atOrZero(f.State, from), to) }
+func (f *fuelRule) Carry(from, to int) string { return carry(atOrZero(f.State, from), to) }
 
-func (f *Fuel) checkState(saved *[]tank) error {
+func (f *fuelRule) checkState(saved *[]tank) error {
 	return validateCars(*saved, f.State, f.validate)
 }
 
-func (f *Fuel) validate(k *tank) error {
+func (f *fuelRule) validate(k *tank) error {
 	return cmp.Or(check.Range("the fuel in a tank", k.Left, 0, 2000), check.That(min(k.Used, k.Driven, k.Order) >= 0, "a use of fuel is negative"))
 }

@@ -51,10 +51,10 @@ type league struct {
 	*race.Race
 	t        *testing.T
 	cars     []*puppet
-	pits     *rules.Pits
-	fuel     *rules.Fuel
-	tyres    *rules.Tyres
-	stewards *rules.Stewards
+	pits     rules.Pits
+	fuel     rules.Fuel
+	tyres    rules.Tyres
+	stewards rules.Stewards
 	told     []string
 }
 
@@ -242,7 +242,7 @@ func TestARefusedOrderChangesNothing(t *testing.T) {
 	} {
 		assert.Error(t, l.Command(bad[0], race.NoCar, bad[1]), bad)
 	}
-	for _, bad := range [][2]string{{"stewards", "pardon 0 all"}, {"fuel", "51"}, {"fuel", "NaN"}, {"tyres", "wet"}, {"fuel", l.fuel.Carry(0, 0)}} {
+	for _, bad := range [][2]string{{"stewards", "pardon 0 all"}, {"fuel", "51"}, {"fuel", "NaN"}, {"tyres", "wet"}, {"fuel", l.fuel.(rules.Carrier).Carry(0, 0)}} {
 		assert.Error(t, l.Command(bad[0], 0, bad[1]), bad)
 	}
 	assert.Equal(t, before, l.Hash())
@@ -307,7 +307,7 @@ func TestTheLeaguesRulesSaveAllTheirStateAndAllocateNothing(t *testing.T) {
 }
 
 func FuzzCommands(f *testing.F) {
-	for _, seed := range []string{"penalize 0 5s why", "pardon 1 all", "yellow", "60", "soft", rules.NewFuel(rules.FuelConfig{}).Carry(0, 1)} {
+	for _, seed := range []string{"penalize 0 5s why", "pardon 1 all", "yellow", "60", "soft", rules.NewFuel(rules.FuelConfig{}).(rules.Carrier).Carry(0, 1)} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, data string) {

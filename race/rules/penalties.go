@@ -24,7 +24,7 @@ const (
 var verbs = [...]string{"penalize", "pardon", "delete", "restore", "call", "uncall"}
 
 // Command implements [race.Rule].
-func (s *Stewards) Command(t *race.Tower, from int, data string) error {
+func (s *stewardsRule) Command(t *race.Tower, from int, data string) error {
 	if from != race.NoCar {
 		return check.Invalid("only the server instructs the stewards")
 	}
@@ -83,7 +83,7 @@ func voidLap(t *race.Tower, car race.Car, text string, void bool, reason string)
 
 // applyCarried makes the race's results and deadlines follow records that have been carried over.
 // A restart may have given a car its penalties already, or an earlier carry may have, and none is charged twice.
-func (s *Stewards) applyCarried(t *race.Tower, before []docket) {
+func (s *stewardsRule) applyCarried(t *race.Tower, before []docket) {
 	for i, car := range t.Cars() {
 		if r := &s.State.Cars[i]; before[i].Later.Carried {
 			r.Charged = before[i].Charged
@@ -99,7 +99,7 @@ func (s *Stewards) applyCarried(t *race.Tower, before []docket) {
 	}
 }
 
-func (s *Stewards) penalize(t *race.Tower, car race.Car, penalty, reason string) error {
+func (s *stewardsRule) penalize(t *race.Tower, car race.Car, penalty, reason string) error {
 	r := &s.State.Cars[car.Number()]
 	owed := r.DriveThroughs + r.StopGos
 	switch penalty {
@@ -119,10 +119,10 @@ func (s *Stewards) penalize(t *race.Tower, car race.Car, penalty, reason string)
 		s.resetDeadline(car)
 	}
 	t.Tell(car.Number(), Penalized, penalty+": "+reason)
-	return cmp.Or(r.validate(), check.That(ruleOf[*Pits](car.Cockpit) != nil, "that penalty needs the rule Pits"))
+	return cmp.Or(r.validate(), check.That(ruleOf[*pitsRule](car.Cockpit) != nil, "that penalty needs the rule Pits"))
 }
 
-func (s *Stewards) pardon(t *race.Tower, car race.Car, penalty, reason string) error {
+func (s *stewardsRule) pardon(t *race.Tower, car race.Car, penalty, reason string) error {
 	r := &s.State.Cars[car.Number()]
 	switch penalty {
 	case "all":
@@ -158,14 +158,14 @@ func parseTime(text string) (time.Duration, error) {
 	return d, nil
 }
 
-func (s *Stewards) addTime(t *race.Tower, car race.Car, d time.Duration, reason string) {
+func (s *stewardsRule) addTime(t *race.Tower, car race.Car, d time.Duration, reason string) {
 	if r := &s.State.Cars[car.Number()]; d > 0 {
 		r.Time = min(r.Time+d, race.MaxDuration)
 		t.Tell(car.Number(), Penalized, d.String()+": "+reason)
 	}
 }
 
-func (s *Stewards) disqualify(t *race.Tower, car race.Car, reason string) {
+func (s *stewardsRule) disqualify(t *race.Tower, car race.Car, reason string) {
 	s.State.Cars[car.Number()].Disqualified = true
 	car.Penalize(scoring.Penalty{Disqualify: true})
 	if t.Phase() != race.Over { // or a pardon would leave it retired
@@ -174,14 +174,14 @@ func (s *Stewards) disqualify(t *race.Tower, car race.Car, reason string) {
 	t.Tell(car.Number(), Penalized, disqualify+": "+reason)
 }
 
-func (s *Stewards) served(t *race.Tower, car race.Car, penalty string) {
+func (s *stewardsRule) served(t *race.Tower, car race.Car, penalty string) {
 	s.resetDeadline(car)
 	s.remember(car, penalty)
 	t.Tell(car.Number(), Served, penalty)
 }
 
 // resetDeadline gives a car its laps to serve the next penalty in. A formation lap is not one of them.
-func (s *Stewards) resetDeadline(car race.Car) {
+func (s *stewardsRule) resetDeadline(car race.Car) {
 	laps := s.Settings.ServeLaps
 	if car.Tick() == 0 {
 		laps++

@@ -46,7 +46,15 @@ const (
 
 // Pits runs a track's pit lane. Cars in it are ghosts, and are held to its limit. One that stops in its box
 // is held there while each [Service] does its work, one after another. Its kind is "pits".
-type Pits struct{ Base[PitConfig, []pass] }
+type Pits interface {
+	Based
+	// Visit returns what a car has done in the pit lane.
+	Visit(car int) Visit
+	// Limit returns the lane's speed limit, in m/s.
+	Limit() float64
+}
+
+type pitsRule struct{ Base[PitConfig, []pass] }
 
 // Visit is what a car has done in the pit lane.
 type Visit struct {
@@ -64,17 +72,18 @@ type pass struct {
 }
 
 // NewPits returns the rule. The track needs a pit lane: see [track.Track.WithPit].
-func NewPits(config PitConfig) *Pits {
-	p := &Pits{}
+func NewPits(config PitConfig) Pits {
+	p := &pitsRule{}
 	p.Kind, p.Settings = "pits", config
 	p.CheckState = p.checkState
 	return p
 }
 
-// Visit returns what a car has done in the pit lane.
-func (p *Pits) Visit(car int) Visit { return p.pass(car).Visit }
+func (p *pitsRule) Visit(car int) Visit { return p.pass(car).Visit }
 
-func (p *Pits) pass(car int) pass { return atOrZero(p.State, car) }
+func (p *pitsRule) Limit() float64 { return p.Settings.Limit }
+
+func (p *pitsRule) pass(car int) pass { return atOrZero(p.State, car) }
 
 // Box returns how far past the lane's entry a car's box is, in metres. In a large field, cars share them.
 func Box(t *track.Track, car int) float64 {
@@ -84,14 +93,14 @@ func Box(t *track.Track, car int) float64 {
 }
 
 // secondsLost estimates what a stop costs, before any work.
-func (p *Pits) secondsLost(t *track.Track) float64 {
+func (p *pitsRule) secondsLost(t *track.Track) float64 {
 	const inAndOut = 10 // s, to slow down and to get back up to speed
 	_, length := t.Pit()
 	return inAndOut + length/p.Settings.Limit + p.Settings.Stop.Seconds()
 }
 
 // Start implements [race.Rule].
-func (p *Pits) Start(t *race.Tower) error {
+func (p *pitsRule) Start(t *race.Tower) error {
 	_, length := t.Track().Pit()
 	p.State = make([]pass, len(t.Cars()))
 	return check.First("rules: PitConfig",
@@ -103,10 +112,10 @@ func (p *Pits) Start(t *race.Tower) error {
 }
 
 // Welcome implements [race.Welcomer].
-func (p *Pits) Welcome(*race.Tower) { p.State = append(p.State, pass{}) }
+func (p *pitsRule) Welcome(*race.Tower) { p.State = append(p.State, pass{}) }
 
 // After implements [race.Rule].
-func (p *Pits) After(t *race.Tower) {
+func (p *pitsRule) After(t *race.Tower) {
 	road := t.Track()
 	pit, length := road.Pit()
 	for i, car := range t.Cars() {
@@ -133,7 +142,7 @@ func (p *Pits) After(t *race.Tower) {
 	}
 }
 
-func (p *Pits) enter(t *race.Tower, car race.Car, along float64) {
+func (p *pitsRule) enter(t *race.Tower, car race.Car, along float64) {
 	v := &p.State[car.Number()]
 	backedOut := car.Distance() < v.Joined+float64(t.Track().Length()/2) // and so is on the same pass
 	*v = pass{Visit: Visit{In: true, Served: v.Served && backedOut, Stops: v.Stops}, ByEntry: along < laneStart, Joined: car.Distance()}
@@ -143,7 +152,7 @@ func (p *Pits) enter(t *race.Tower, car race.Car, along float64) {
 	}
 }
 
-func (p *Pits) attend(t *race.Tower, car race.Car, along float64) {
+func (p *pitsRule) attend(t *race.Tower, car race.Car, along float64) {
 	v := &p.State[car.Number()]
 	inBox := math.Abs(along-Box(t.Track(), car.Number())) < boxReach && t.Track().InPit(car.Spot())
 	if !v.Served && inBox && car.Body().Vel.Len() < standing {
@@ -171,7 +180,7 @@ func (p *Pits) attend(t *race.Tower, car race.Car, along float64) {
 }
 
 // Command implements [race.Rule]. It takes only those of [Carry].
-func (p *Pits) Command(t *race.Tower, car int, data string) error {
+func (p *pitsRule) Command(t *race.Tower, car int, data string) error {
 	if carried, err := takeCarry(t, car, data, p.State, (*pass).validate); carried {
 		return err
 	}
@@ -179,11 +188,11 @@ func (p *Pits) Command(t *race.Tower, car int, data string) error {
 }
 
 // Carry implements [Carrier].
-func (p *Pits) Carry(from, to int) string {
+func (p *pitsRule) Carry(from, to int) string {
 	return carry(pass{Visit: Visit{Stops: p.Visit(from).Stops}}, to)
 }
 
-func (p *Pits) checkState(saved *[]pass) error {
+func (p *pitsRule) checkState(saved *[]pass) error {
 	return validateCars(*saved, p.State, (*pass).validate)
 }
 

@@ -18,7 +18,7 @@ func needsPhysics(t *race.Tower, what string) error {
 
 // watchPace penalises a proxy that does not keep to the speed of a full-course yellow. It goes by the
 // distance that the car covers, and each penalty pays for as far as the others go in that time.
-func (s *Stewards) watchPace(t *race.Tower, car race.Car) {
+func (s *stewardsRule) watchPace(t *race.Tower, car race.Car) {
 	const grace = 3 // s at top speed, to slow down in, and to catch up with after a stall
 	c, allowed := &s.Settings, &s.State.Cars[car.Number()].Later.Allowed
 	if s.State.Course != Yellow || !car.Running() || c.SpeedingPenalty == 0 {

@@ -63,7 +63,15 @@ func DefaultStewardConfig() StewardConfig {
 //	yellow                       a full-course yellow
 //	red                          stops every car where it is, and all judging
 //	green                        ends either
-type Stewards struct {
+type Stewards interface {
+	Based
+	// Record returns a car's cuts, penalties and flag.
+	Record(car int) Record
+	// Flag returns the flag that is out on the whole course.
+	Flag() Flag
+}
+
+type stewardsRule struct {
 	Base[StewardConfig, stewarding]
 }
 
@@ -102,21 +110,19 @@ type laterNotes struct {
 }
 
 // NewStewards returns the rule.
-func NewStewards(config StewardConfig) *Stewards {
-	s := &Stewards{}
+func NewStewards(config StewardConfig) Stewards {
+	s := &stewardsRule{}
 	s.Kind, s.Settings = "stewards", config
 	s.CheckState = s.checkState
 	return s
 }
 
-// Record returns a car's cuts, penalties and flag.
-func (s *Stewards) Record(car int) Record { return atOrZero(s.State.Cars, car).Record }
+func (s *stewardsRule) Record(car int) Record { return atOrZero(s.State.Cars, car).Record }
 
-// Flag returns the flag that is out on the whole course.
-func (s *Stewards) Flag() Flag { return s.State.Course }
+func (s *stewardsRule) Flag() Flag { return s.State.Course }
 
 // Start implements [race.Rule].
-func (s *Stewards) Start(t *race.Tower) error {
+func (s *stewardsRule) Start(t *race.Tower) error {
 	c := &s.Settings
 	s.State.Cars = make([]docket, len(t.Cars()))
 	longest := max(c.CutPenalty, c.SpeedingPenalty, c.StopGo, c.Unserved, c.MissedStop, c.BlueGap)
@@ -125,15 +131,15 @@ func (s *Stewards) Start(t *race.Tower) error {
 		check.That(shortest >= 0 && longest <= time.Hour, "each time must be from 0 to an hour"),
 		check.Range("Warnings", c.Warnings, 0, 1000), check.Range("ServeLaps", c.ServeLaps, 2, race.MaxLaps),
 		check.Range("Stops", c.Stops, 0, 50), check.Range("YellowSpeed", c.YellowSpeed, 5, 100),
-		check.That(c.Stops == 0 || ruleOf[*Pits](t.Cars()[0].Cockpit) != nil, "mandatory Stops need the rule Pits"),
+		check.That(c.Stops == 0 || ruleOf[*pitsRule](t.Cars()[0].Cockpit) != nil, "mandatory Stops need the rule Pits"),
 	)
 }
 
 // Welcome implements [race.Welcomer].
-func (s *Stewards) Welcome(*race.Tower) { s.State.Cars = append(s.State.Cars, docket{}) }
+func (s *stewardsRule) Welcome(*race.Tower) { s.State.Cars = append(s.State.Cars, docket{}) }
 
 // After implements [race.Rule].
-func (s *Stewards) After(t *race.Tower) {
+func (s *stewardsRule) After(t *race.Tower) {
 	for i := range t.Events() {
 		if e := &t.Events()[i]; e.Car != race.NoCar && (s.State.Course != Red || e.Cost > 0) {
 			s.judge(t, t.Cars()[e.Car], e)
@@ -161,14 +167,14 @@ func (s *Stewards) After(t *race.Tower) {
 
 // suspendPenalties keeps a car from serving a drive-through under a full-course yellow, when the
 // lane is as quick as the road. It leaves the car two laps from the green in which to do so.
-func (s *Stewards) suspendPenalties(car race.Car) {
+func (s *stewardsRule) suspendPenalties(car race.Car) {
 	if r := &s.State.Cars[car.Number()]; r.DriveThroughs > 0 && version.SwitchesOf(car.Config().Version).NoServingUnderYellow {
 		r.Serving = false
 		r.Deadline = max(r.Deadline, car.Distance()+float64(2*car.Track().Length()))
 	}
 }
 
-func (s *Stewards) judge(t *race.Tower, car race.Car, e *race.Event) {
+func (s *stewardsRule) judge(t *race.Tower, car race.Car, e *race.Event) {
 	const pushedOff = 3 * sim.TickRate // ticks after a hit within which leaving the road is forgiven
 	r, c := &s.State.Cars[e.Car], &s.Settings
 	switch {
@@ -194,7 +200,7 @@ func (s *Stewards) judge(t *race.Tower, car race.Car, e *race.Event) {
 	case e.Name == PitIn:
 		r.Serving = r.DriveThroughs > 0
 	case e.Name == PitOut && r.Serving && r.DriveThroughs > 0 && car.Running():
-		if v := ruleOf[*Pits](car.Cockpit).pass(e.Car); v.ByEntry && !v.Served {
+		if v := ruleOf[*pitsRule](car.Cockpit).pass(e.Car); v.ByEntry && !v.Served {
 			r.DriveThroughs--
 			s.served(t, car, driveThrough)
 		}
@@ -203,7 +209,7 @@ func (s *Stewards) judge(t *race.Tower, car race.Car, e *race.Event) {
 
 // judgeCut makes what the race has charged for a cut the stewards' own penalty, which they
 // can pardon or carry over. Once the car has had its warnings, they raise that to CutPenalty.
-func (s *Stewards) judgeCut(t *race.Tower, car race.Car, cost time.Duration) {
+func (s *stewardsRule) judgeCut(t *race.Tower, car race.Car, cost time.Duration) {
 	r := &s.State.Cars[car.Number()]
 	r.Cuts++
 	r.Charged = min(r.Charged+cost, race.MaxDuration)
@@ -213,15 +219,15 @@ func (s *Stewards) judgeCut(t *race.Tower, car race.Car, cost time.Duration) {
 	s.addTime(t, car, cost, "track limits")
 }
 
-func (s *Stewards) stops(car race.Cockpit) int {
-	if pits := ruleOf[*Pits](car); pits != nil {
+func (s *stewardsRule) stops(car race.Cockpit) int {
+	if pits := ruleOf[*pitsRule](car); pits != nil {
 		return pits.Visit(car.Number()).Stops
 	}
 	return 0
 }
 
 // charge keeps the race's results as they would be if it ended now.
-func (s *Stewards) charge(car race.Car) {
+func (s *stewardsRule) charge(car race.Car) {
 	r, c := &s.State.Cars[car.Number()], &s.Settings
 	owed := r.Time + time.Duration(r.DriveThroughs+r.StopGos)*c.Unserved + time.Duration(r.StopGos)*c.StopGo
 	owed = min(owed, race.MaxDuration)
@@ -232,7 +238,7 @@ func (s *Stewards) charge(car race.Car) {
 }
 
 // Due implements [Service]. Mandatory stops are spread through the race, and over the field.
-func (s *Stewards) Due(car race.Cockpit, next float64) bool {
+func (s *stewardsRule) Due(car race.Cockpit, next float64) bool {
 	left, made := car.ToGo(), s.stops(car)
 	if r := atOrZero(s.State.Cars, car.Number()); (r.StopGos > 0 || r.Later.Called) && left > next/2 {
 		return true
@@ -243,7 +249,7 @@ func (s *Stewards) Due(car race.Cockpit, next float64) bool {
 }
 
 // Serve implements [Service]. A stop-go is served before any work.
-func (s *Stewards) Serve(t *race.Tower, car race.Car) time.Duration {
+func (s *stewardsRule) Serve(t *race.Tower, car race.Car) time.Duration {
 	r := &s.State.Cars[car.Number()]
 	if r.StopGos == 0 {
 		return 0
@@ -254,7 +260,7 @@ func (s *Stewards) Serve(t *race.Tower, car race.Car) time.Duration {
 }
 
 // Carry implements [Carrier].
-func (s *Stewards) Carry(from, to int) string {
+func (s *stewardsRule) Carry(from, to int) string {
 	was := atOrZero(s.State.Cars, from)
 	r := was.Record
 	r.Deadline, r.Flag = 0, Green
@@ -263,14 +269,14 @@ func (s *Stewards) Carry(from, to int) string {
 }
 
 // AppendBinary implements [race.Rule]. The state is part of a race's hash, so one with no later notes is written as version 2 wrote it.
-func (s *Stewards) AppendBinary(data []byte) ([]byte, error) {
+func (s *stewardsRule) AppendBinary(data []byte) ([]byte, error) {
 	if slices.ContainsFunc(s.State.Cars, func(r docket) bool { return r.Later != laterNotes{} }) {
 		return s.Base.AppendBinary(data)
 	}
 	return codec.AppendAs(data, &s.State, codec.Form{Version: 2})
 }
 
-func (s *Stewards) checkState(saved *stewarding) error {
+func (s *stewardsRule) checkState(saved *stewarding) error {
 	return validateCars(saved.Cars, s.State.Cars, (*docket).validate)
 }
 

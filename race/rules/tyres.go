@@ -46,7 +46,13 @@ const (
 //
 // At a stop a car gets a new set of the same compound. A player can instead send the name of another, or "none".
 // Sent on the grid, a name chooses the set to start on.
-type Tyres struct{ Base[TyreConfig, []set] }
+type Tyres interface {
+	Based
+	// Set returns the compound that a car is on, and its wear: 0 when new, and 1 when worn out.
+	Set(car int) (compound Compound, wear float64)
+}
+
+type tyresRule struct{ Base[TyreConfig, []set] }
 
 type set struct {
 	Compound, Next int // Next is -1 to keep the set
@@ -56,21 +62,20 @@ type set struct {
 }
 
 // NewTyres returns the rule.
-func NewTyres(config TyreConfig) *Tyres {
-	y := &Tyres{}
+func NewTyres(config TyreConfig) Tyres {
+	y := &tyresRule{}
 	y.Kind, y.Settings = "tyres", TyreConfig{slices.Clone(config.Compounds), config.Change}
 	y.CheckState = y.checkState
 	return y
 }
 
-// Set returns the compound that a car is on, and its wear: 0 when new, and 1 when worn out.
-func (y *Tyres) Set(car int) (compound Compound, wear float64) {
+func (y *tyresRule) Set(car int) (compound Compound, wear float64) {
 	s := atOrZero(y.State, car)
 	return atOrZero(y.Settings.Compounds, s.Compound), s.Wear
 }
 
 // Start implements [race.Rule].
-func (y *Tyres) Start(t *race.Tower) error {
+func (y *tyresRule) Start(t *race.Tower) error {
 	y.State = make([]set, len(t.Cars()))
 	err := cmp.Or(check.Range("the number of Compounds", len(y.Settings.Compounds), 1, 16), check.Range("Change", y.Settings.Change, 0, time.Hour))
 	for i, c := range y.Settings.Compounds {
@@ -83,15 +88,15 @@ func (y *Tyres) Start(t *race.Tower) error {
 	return check.First("rules: TyreConfig", needsPhysics(t, "Tyres"), err)
 }
 
-func (y *Tyres) index(name string) int {
+func (y *tyresRule) index(name string) int {
 	return slices.IndexFunc(y.Settings.Compounds, func(c Compound) bool { return c.Name == name })
 }
 
 // Welcome implements [race.Welcomer].
-func (y *Tyres) Welcome(*race.Tower) { y.State = append(y.State, set{}) }
+func (y *tyresRule) Welcome(*race.Tower) { y.State = append(y.State, set{}) }
 
 // Before implements [race.Rule].
-func (y *Tyres) Before(t *race.Tower) {
+func (y *tyresRule) Before(t *race.Tower) {
 	for i, car := range t.Cars() {
 		s := &y.State[i]
 		c := &y.Settings.Compounds[s.Compound]
@@ -101,7 +106,7 @@ func (y *Tyres) Before(t *race.Tower) {
 }
 
 // After implements [race.Rule].
-func (y *Tyres) After(t *race.Tower) {
+func (y *tyresRule) After(t *race.Tower) {
 	for i, car := range t.Cars() {
 		if !car.Running() {
 			continue
@@ -116,8 +121,8 @@ func (y *Tyres) After(t *race.Tower) {
 }
 
 // Due implements [Service]. A set that is about to wear out is changed, if a new one would make up for the stop by the finish.
-func (y *Tyres) Due(car race.Cockpit, next float64) bool {
-	s, pits := atOrZero(y.State, car.Number()), ruleOf[*Pits](car)
+func (y *tyresRule) Due(car race.Cockpit, next float64) bool {
+	s, pits := atOrZero(y.State, car.Number()), ruleOf[*pitsRule](car)
 	if pits == nil || s.Wear <= worthChanging || s.Wear*(s.Driven+next) <= s.Driven {
 		return false
 	}
@@ -127,7 +132,7 @@ func (y *Tyres) Due(car race.Cockpit, next float64) bool {
 }
 
 // Serve implements [Service].
-func (y *Tyres) Serve(_ *race.Tower, car race.Car) time.Duration {
+func (y *tyresRule) Serve(_ *race.Tower, car race.Car) time.Duration {
 	s := &y.State[car.Number()]
 	if s.Next < 0 || s.Next == s.Compound && s.Wear < worthChanging {
 		s.Next = s.Compound
@@ -138,7 +143,7 @@ func (y *Tyres) Serve(_ *race.Tower, car race.Car) time.Duration {
 }
 
 // Command implements [race.Rule].
-func (y *Tyres) Command(t *race.Tower, car int, data string) error {
+func (y *tyresRule) Command(t *race.Tower, car int, data string) error {
 	if carried, err := takeCarry(t, car, data, y.State, y.validate); carried {
 		return err
 	}
@@ -155,13 +160,13 @@ func (y *Tyres) Command(t *race.Tower, car int, data string) error {
 }
 
 // Carry implements [Carrier].
-func (y *Tyres) Carry(from, to int) string { return carry(atOrZero(y.State, from), to) }
+func (y *tyresRule) Carry(from, to int) string { return carry(atOrZero(y.State, from), to) }
 
-func (y *Tyres) checkState(saved *[]set) error {
+func (y *tyresRule) checkState(saved *[]set) error {
 	return validateCars(*saved, y.State, y.validate)
 }
 
-func (y *Tyres) validate(s *set) error {
+func (y *tyresRule) validate(s *set) error {
 	last := len(y.Settings.Compounds) - 1
 	return cmp.Or(check.Range("a compound", s.Compound, 0, last), check.Range("the next compound", s.Next, -1, last), check.Range("the wear", s.Wear, 0, mostWear))
 }

@@ -8,10 +8,10 @@ import (
 	"github.com/racekit-go/racekit/sim"
 )
 
-// Glance is how often a [Driver] looks at the dash.
-const Glance = 10 * time.Millisecond
+// glance is how often a [Driver] looks at the dash.
+const glance = 10 * time.Millisecond
 
-// Driver is a program that drives a lane, by the same presses as a person.
+// Driver is a program that drives a lane, by the same presses as a person. It looks at the dash every 10 ms.
 type Driver interface {
 	sim.Stateful
 	// Drive appends what it does before its next glance. A press for any other
@@ -82,7 +82,7 @@ func (b *Bot) Drive(d Dash, presses []Press) []Press {
 	if d.Now != s.NextGlance {
 		s.plan(&d)
 	}
-	s.NextGlance = d.Now + Glance
+	s.NextGlance = d.Now + glance
 	if !d.Left {
 		return s.leave(&d, presses)
 	}
@@ -119,7 +119,7 @@ func (s *botState) leave(d *Dash, presses []Press) []Press {
 		return s.dropClutch(d, presses)
 	}
 	peak := d.RPM + int((green-d.Now).Milliseconds())*d.RevRise
-	switch slack := int(Glance.Milliseconds()) * d.RevRise; {
+	switch slack := int(glance.Milliseconds()) * d.RevRise; {
 	case d.Green && green+s.Reaction < s.NextGlance:
 		return append(presses, Press{At: green + s.Reaction, Action: ThrottleDown})
 	case d.Green:
@@ -148,7 +148,7 @@ func (s *botState) blip(d *Dash, presses []Press) []Press {
 func (s *botState) dropClutch(d *Dash, presses []Press) []Press {
 	at := d.Lights.Green + s.Reaction
 	peak := d.RPM + int((at-d.Now).Milliseconds())*d.RevRise
-	switch slack := int(Glance.Milliseconds()) * d.RevRise; {
+	switch slack := int(glance.Milliseconds()) * d.RevRise; {
 	case at < s.NextGlance:
 		return append(presses, Press{At: at, Action: Shift})
 	case d.Throttle && peak > s.Launch+slack:

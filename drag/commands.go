@@ -66,7 +66,7 @@ func (m *Match) SetAway(lane int, away bool) error {
 	seat.MissedRuns = 0
 	switch s := &m.state; s.Phase {
 	case Running: // the bot has made its presses up to its next glance
-		seat.Attended, seat.CoverEnded = true, s.Now+(Glance-s.Now%Glance)%Glance
+		seat.Attended, seat.CoverEnded = true, s.Now+(glance-s.Now%glance)%glance
 	case Held:
 		m.stage()
 	}

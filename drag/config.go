@@ -65,7 +65,7 @@ func (c Config) Lights(seed uint64, staging int) Lights {
 func DefaultConfig() Config {
 	return Config{
 		Car: defaultCar(), Runs: 3, Pause: 5 * time.Second, RunLimit: 20 * time.Second,
-		FreeLag: 300 * time.Millisecond, ForfeitRuns: 2, Silence: 5 * time.Minute, Tree: DefaultFullTree(),
+		FreeLag: 300 * time.Millisecond, ForfeitRuns: 2, Silence: 5 * time.Minute, Tree: defaultFullTree(),
 	}
 }
 

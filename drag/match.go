@@ -129,7 +129,7 @@ func (m *Match) Advance(elapsed time.Duration, events []Event) []Event {
 		step := s.Spare.Truncate(time.Millisecond)
 		switch s.Phase {
 		case Running:
-			step = min(step, Glance-s.Now%Glance)
+			step = min(step, glance-s.Now%glance)
 			m.race(step)
 		case Paused:
 			step = min(step, m.config.Pause-s.Now)
@@ -187,7 +187,7 @@ func (m *Match) race(step time.Duration) {
 		if s.Seats[i].Out {
 			continue
 		}
-		if covered := !s.Seats[i].Human || s.Seats[i].Away; covered && s.Now%Glance == 0 && !lane.done() {
+		if covered := !s.Seats[i].Human || s.Seats[i].Away; covered && s.Now%glance == 0 && !lane.done() {
 			m.glance(i)
 		}
 		lane.AdvanceTo(s.Now + step)
@@ -202,7 +202,7 @@ func (m *Match) race(step time.Duration) {
 		m.announce(Green, NoLane)
 	}
 	s.Now += step
-	if final && s.Now%Glance == 0 {
+	if final && s.Now%glance == 0 {
 		m.score()
 	}
 }
@@ -211,7 +211,7 @@ func (m *Match) glance(lane int) {
 	now := m.state.Now
 	m.driverPresses = m.drivers[lane].Drive(m.lanes[lane].Dash(), m.driverPresses[:0])
 	for _, p := range m.driverPresses {
-		p.At = min(max(p.At, now), now+Glance-time.Millisecond)
+		p.At = min(max(p.At, now), now+glance-time.Millisecond)
 		_ = m.lanes[lane].Press(p) // a bad press is dropped
 	}
 }

@@ -90,7 +90,7 @@ func points(m *drag.Match) (all []int) {
 func TestTheTreeCoversItsRangeAndHidesItUntilTheFirstAmber(t *testing.T) {
 	var firsts []time.Duration
 	for seed := range uint64(1000) {
-		l := drag.DefaultFullTree().Lights(seed, 1)
+		l := drag.DefaultConfig().Tree.Lights(seed, 1)
 		require.Equal(t, [3]time.Duration{l.Green - 1500*ms, l.Green - 1000*ms, l.Green - 500*ms}, l.Ambers)
 		firsts = append(firsts, l.Ambers[0])
 	}
@@ -169,7 +169,7 @@ func TestABotTakesOverAtOnceAndTwoWholeRunsAwayForfeitTheSeat(t *testing.T) {
 	m := must(drag.New(config, 1, []drag.Entry{{Name: "a", Human: true}, {Name: "b", Human: true}, {Name: "c"}}))
 	m.Advance(green+time.Second, nil)
 	require.NoError(t, m.SetAway(0, true))
-	m.Advance(2*drag.Glance, nil)
+	m.Advance(20*time.Millisecond, nil)
 	assert.True(t, view(m).Lanes[0].Dash.Left)
 	until(m, drag.Forfeited)
 	assert.Len(t, m.Log().Runs, 3, "the run that the player began does not count")

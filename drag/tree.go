@@ -40,8 +40,8 @@ type FullTree struct {
 	Interval         time.Duration // between lamps
 }
 
-// DefaultFullTree waits 2.6 to 3.4 s, and lights a lamp every half second.
-func DefaultFullTree() FullTree {
+// defaultFullTree waits 2.6 to 3.4 s, and lights a lamp every half second.
+func defaultFullTree() FullTree {
 	return FullTree{Staging: 2 * time.Second, MinWait: 600 * time.Millisecond, MaxWait: 1400 * time.Millisecond, Interval: 500 * time.Millisecond}
 }
 

@@ -45,8 +45,8 @@ func noStop() foot { return foot{segment: none} }
 // It carries on where the road leads a little away from p, so as to get round a kink, or a hairpin that p has cut.
 func (s *space) walk(p sim.Vec3, from int32, metres float64, stop foot) foot {
 	start := s.projectUpTo(p, from, stop)
-	if half := s.segments[from].middle(); start.share > 0 && start.share < 1 && start.away2 <= half*half {
-		return start // still on the same piece of road, as a car is on most ticks
+	if f, found := s.keepsOn(p, start, stop); found {
+		return f
 	}
 	best, last := start, start
 	for walked := 0.0; walked < metres && last.segment != stop.segment; {
@@ -81,10 +81,19 @@ func (s *space) walk(p sim.Vec3, from int32, metres float64, stop foot) foot {
 	return best
 }
 
+// keepsOn returns the foot of p if p is in the middle of the segment of a first try, or of the next, as a car is on most ticks.
+func (s *space) keepsOn(p sim.Vec3, f, stop foot) (foot, bool) {
+	if next := s.segments[f.segment].next; f.share == 1 && next != none && f.segment != stop.segment {
+		f = s.projectUpTo(p, next, stop)
+	}
+	half := s.segments[f.segment].middle()
+	return f, f.share > 0 && f.share < 1 && f.away2 <= half*half
+}
+
 // middle returns how far from a segment a car is surely following it, in metres.
 func (g *segment) middle() float64 {
 	const most = 6
-	return min(g.halfWidth, most)
+	return sim.Clamp(g.halfWidth, 0, most)
 }
 
 func (s *space) projectUpTo(p sim.Vec3, i int32, stop foot) foot {

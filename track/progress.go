@@ -37,18 +37,18 @@ func (t *Track) Advance(p Progress, from, to sim.Vec3) Progress {
 // shortStep is the longest, in metres, that is tested at once. It is well within the margin of a gate's reach.
 const shortStep = 4
 
-// cruise returns the foot that a search would, for a car that keeps to the middle of one segment
+// cruise returns the foot that a search would, for a car that keeps to the middle of the road,
 // with no gate or other road to think of. On most ticks that is so. Otherwise it returns false.
 func (s *space) cruise(p *Progress, from, to sim.Vec3) (foot, bool) {
 	segment, path := s.valid(p.Spot.Segment), to.Sub(from)
-	on := &s.segments[segment]
-	alone := len(on.beside) == 0 && p.Others == [maxTrackers - 1][2]int32{}
+	alone := len(s.segments[segment].beside) == 0 && p.Others == [maxTrackers - 1][2]int32{}
 	if !alone || p.Missed || uint32(p.Gate) >= uint32(len(s.gates)) || !(path.Dot(path) <= shortStep*shortStep) {
 		return foot{}, false
 	}
-	at, next, half := s.project(to, segment), &s.gates[p.Gate], on.middle()
-	inMiddle := at.share > 0 && at.share < 1 && at.away2 <= half*half
-	return at, inMiddle && next.at.segment != segment && !next.passedBy(from, to) && !s.astray(to, at)
+	at, found := s.keepsOn(to, s.project(to, segment), noStop())
+	next := &s.gates[p.Gate]
+	shortOfGate := next.at.segment != segment && next.at.segment != at.segment
+	return at, found && shortOfGate && len(s.segments[at.segment].beside) == 0 && !next.passedBy(from, to) && !s.astray(to, at)
 }
 
 // search is Advance in full.

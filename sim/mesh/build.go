@@ -50,7 +50,7 @@ func (s *shape) build() *Mesh {
 	}
 	s.markFolds(triangles)
 	m.triangles, m.nodes = plant(triangles)
-	m.skies = make([]atomic.Uint32, len(m.triangles)/skiesPerWord+1)
+	m.skies = make([]atomic.Uint32, 2*len(m.triangles)/skiesPerWord+1)
 	m.markSeams()
 	return m
 }

@@ -51,8 +51,11 @@ func (b *bounds) join(c *bounds) {
 	b.hi = point{max(b.hi.x, c.hi.x), max(b.hi.y, c.hi.y), max(b.hi.z, c.hi.z)}
 }
 
+// meets has no branches, since no CPU can foresee which of a box's faces will decide.
 func (b *bounds) meets(c *bounds) bool {
-	return b.lo.x <= c.hi.x && c.lo.x <= b.hi.x && b.lo.y <= c.hi.y && c.lo.y <= b.hi.y && b.lo.z <= c.hi.z && c.lo.z <= b.hi.z
+	return (int64(c.hi.x)-int64(b.lo.x))|(int64(b.hi.x)-int64(c.lo.x))|
+		(int64(c.hi.y)-int64(b.lo.y))|(int64(b.hi.y)-int64(c.lo.y))|
+		(int64(c.hi.z)-int64(b.lo.z))|(int64(b.hi.z)-int64(c.lo.z)) >= 0
 }
 
 func (b *bounds) holds(c *bounds) bool {
@@ -61,5 +64,8 @@ func (b *bounds) holds(c *bounds) bool {
 
 func (b *bounds) size() sim.Vec3   { return b.hi.units().Sub(b.lo.units()) }
 func (b *bounds) centre() sim.Vec3 { return b.hi.units().Add(b.lo.units()).Scale(0.5) }
+
+// negative returns a number's sign bit, for a test with no branch. That of a NaN depends on the CPU, so it must decide no result.
+func negative(x float64) uint64 { return math.Float64bits(x) >> 63 }
 
 func abs(v sim.Vec3) sim.Vec3 { return sim.Vec3{X: math.Abs(v.X), Y: math.Abs(v.Y), Z: math.Abs(v.Z)} }

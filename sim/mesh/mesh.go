@@ -19,7 +19,7 @@ type Mesh struct {
 	materials []Material
 	origin    sim.Vec3 // of the grid, in metres
 	hash      string
-	// skies holds two bits for each side of each triangle: see sky.go. Probes fill it in as they go, and it changes no result.
+	// skies holds a sky for each side of each triangle. Probes fill it in as they go, and it changes no result.
 	skies []atomic.Uint32
 }
 
@@ -51,6 +51,11 @@ func (t *triangle) bounds() bounds {
 		point{min(t.a.x, t.b.x, t.c.x), min(t.a.y, t.b.y, t.c.y), min(t.a.z, t.b.z, t.c.z)},
 		point{max(t.a.x, t.b.x, t.c.x), max(t.a.y, t.b.y, t.c.y), max(t.a.z, t.b.z, t.c.z)},
 	}
+}
+
+// highest returns how far the triangle reaches along a direction.
+func (t *triangle) highest(up sim.Vec3) float64 {
+	return max(up.Dot(t.a.units()), up.Dot(t.b.units()), up.Dot(t.c.units()))
 }
 
 // normal points out of the front, and is twice the area long.

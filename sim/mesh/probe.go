@@ -42,7 +42,7 @@ const (
 // group is up to 64 triangles, with a bit for each in every mask. So six masks give those whose boxes meet another box.
 type group struct {
 	x, y, z   sliced
-	low       uint64
+	low, high uint64 // the triangles that a hull has been found to clear along the probe's up, and not to
 	triangles [groupSize]uint32
 }
 
@@ -57,7 +57,13 @@ type cells struct{ x, y, z run }
 type run struct{ first, last uint32 }
 
 // Probe returns a new probe, which takes 30 KB.
-func (m *Mesh) Probe() *Probe { return &Probe{mesh: m, box: noBounds(), crowded: true} }
+func (m *Mesh) Probe() *Probe {
+	p := &Probe{mesh: m, box: noBounds(), crowded: true}
+	for i := range p.planes {
+		p.planes[i].index = math.MaxUint32
+	}
+	return p
+}
 
 // Ray is [Mesh.Ray].
 func (p *Probe) Ray(from, to sim.Vec3) (Hit, bool) {
@@ -92,7 +98,7 @@ func (p *Probe) WheelRay(wheel int, hit *Hit, from, to sim.Vec3) bool {
 // planeOf returns a triangle's plane, which is good until the next call.
 func (p *Probe) planeOf(triangle uint32) *plane {
 	known := &p.planes[triangle%planeCount]
-	if known.index != triangle || known.triangle == nil {
+	if known.index != triangle {
 		known.set(&p.mesh.triangles[triangle], triangle)
 	}
 	return known
@@ -119,10 +125,24 @@ func (p *Probe) cast(r *ray) {
 	}
 	for k := range p.groups[:p.used] {
 		g := &p.groups[k]
-		for mask := g.meeting(c); mask != 0; mask &= mask - 1 {
-			r.try(p.planeOf(g.triangles[bits.TrailingZeros64(mask)%groupSize]))
+		for mask := p.pierced(g, g.meeting(c), r); mask != 0; mask &= mask - 1 {
+			r.try(p.planeOf(g.first(mask)))
 		}
 	}
+}
+
+// pierced returns those of some triangles that get past the first two tests of [ray.try]. It has
+// no branch that depends on them, so the CPU works on several at once, and few are left to try.
+func (p *Probe) pierced(g *group, some uint64, r *ray) uint64 {
+	for mask := some; mask != 0; mask &= mask - 1 {
+		t := p.planeOf(g.first(mask))
+		before, after := t.normal.Dot(r.from)-t.level, t.normal.Dot(r.to)-t.level
+		fromA := r.from.Sub(t.a).AddScaled(r.way, before/(before-after))
+		ofB, ofC := t.toB.Dot(fromA), t.toC.Dot(fromA)
+		missed := negative(0-float64(before*after)) | negative(1-ofB-ofC-t.margin) | negative(ofB-t.margin) | negative(ofC-t.margin)
+		some &^= mask & -mask & -missed
+	}
+	return some
 }
 
 // offsets returns how far past a start the range between two places begins and ends, with slack. One before the start is vast.
@@ -155,23 +175,50 @@ func (p *Probe) walk(r *region, yield func(Face) bool) {
 		p.up, p.top = r.z, -math.MaxFloat64
 		bottom = r.floor - slack
 		for k := range p.groups[:p.used] {
-			p.groups[k].low = 0
+			p.groups[k].low, p.groups[k].high = 0, 0
 		}
 	}
 	c := p.cellsOf(&r.box)
 	for k := range p.groups[:p.used] {
 		g := &p.groups[k]
-		for mask := g.meeting(c) &^ g.low; mask != 0; mask &= mask - 1 {
-			i := g.triangles[bits.TrailingZeros64(mask)%groupSize]
-			t := &p.mesh.triangles[i]
-			if a, b, c := p.up.Dot(t.a.units()), p.up.Dot(t.b.units()), p.up.Dot(t.c.units()); a < bottom && b < bottom && c < bottom {
-				g.low |= mask & -mask
-				p.top = max(p.top, a, b, c)
-			} else if r.touches(t) && !yield(p.mesh.face(i, r.centre)) {
+		near := g.meeting(c) &^ g.low
+		if fresh := near &^ g.high; fresh != 0 {
+			near &^= p.sortByHeight(g, fresh, r, bottom)
+		}
+		for mask := p.straddled(g, near, r); mask != 0; mask &= mask - 1 {
+			if i := g.first(mask); r.touches(&p.mesh.triangles[i]) && !yield(p.mesh.face(i, r.centre)) {
 				return
 			}
 		}
 	}
+}
+
+// sortByHeight notes which of some triangles are low or high, and returns those that are under
+// a region. The region's bottom is along the probe's up. One that is only under its own floor is neither.
+func (p *Probe) sortByHeight(g *group, some uint64, r *region, bottom float64) (under uint64) {
+	for mask := some; mask != 0; mask &= mask - 1 {
+		t, bit := &p.mesh.triangles[g.first(mask)], mask&-mask
+		switch top := t.highest(p.up); {
+		case top < bottom:
+			g.low |= bit
+			p.top = max(p.top, top)
+		case t.highest(r.z) < r.floor-slack:
+			under |= bit
+		default:
+			g.high |= bit
+		}
+	}
+	return under | g.low
+}
+
+// straddled returns those of some triangles whose planes come within the slack of a region.
+func (p *Probe) straddled(g *group, some uint64, r *region) uint64 {
+	for mask := some; mask != 0; mask &= mask - 1 {
+		t := p.planeOf(g.first(mask))
+		along := sim.Vec3{X: t.normal.Dot(r.x), Y: t.normal.Dot(r.y), Z: t.normal.Dot(r.z)}
+		some &^= mask & -mask & -negative(abs(along).Dot(r.half)+slack-math.Abs(t.normal.Dot(r.centre)-t.level))
+	}
+	return some
 }
 
 // covers reports whether the groups have every triangle that meets a box, and moves the probe there if that is worth while.
@@ -265,6 +312,9 @@ func (p *Probe) cellsOf(b *bounds) cells {
 func runOf(lo, hi, start int32, shift uint) run {
 	return run{uint32(lo-start) >> shift, uint32(hi-start) >> shift}
 }
+
+// first returns the triangle of a mask's lowest bit.
+func (g *group) first(mask uint64) uint32 { return g.triangles[bits.TrailingZeros64(mask)%groupSize] }
 
 func (g *group) meeting(c cells) uint64 {
 	return g.x.meeting(c.x) & g.y.meeting(c.y) & g.z.meeting(c.z)

@@ -6,18 +6,33 @@ import (
 	"github.com/racekit-go/racekit/sim"
 )
 
-// The sky is open over a side of a triangle if no other comes into the prism that stands on it. A ray that stays
-// within that prism can then hit nothing else first, which spares most wheels, on most steps, any search at all.
+// The sky is open over a part of a triangle if no other comes into the prism that stands on that part. A ray that stays
+// within the prism can then hit nothing else first, which spares most wheels, on most steps, any search at all.
 const (
 	skyHeight = 1.5 * perMetre
 	// skyInset is how far inside the prism such a ray must keep, in skins. It outweighs every other tolerance here.
 	skyInset = 8
 
-	skyKnown, skyOpen = 1, 2 // a side's bits
-	skiesPerWord      = 8
+	skyBits      = 4
+	skiesPerWord = 32 / skyBits
 )
 
-// clearing is a side of a triangle with open sky. The zero clearing catches nothing.
+// sky says how much of one side of a triangle is open: all of it, or less and less of its middle, as where a wall leans over an edge.
+type sky uint32
+
+const (
+	skyUnknown sky = 0
+	skyOpen    sky = 1
+	skyClosed  sky = 1<<skyBits - 1
+)
+
+// border returns the least weight that any corner has in the open part.
+func (s sky) border() float64 {
+	const step = 1.0 / 640
+	return float64(float64((s-skyOpen)*(s-skyOpen)) * step)
+}
+
+// clearing is the part of a side of a triangle that has open sky. The zero clearing catches nothing.
 type clearing struct {
 	normal   sim.Vec3
 	level    float64
@@ -45,78 +60,93 @@ func (c *clearing) catches(from, to sim.Vec3) (share float64, ok bool) {
 func (p *Probe) remember(c *clearing, r *ray) {
 	t := p.planeOf(r.triangle)
 	side := math.Copysign(1, t.normal.Dot(r.normal))
-	if !p.mesh.skyIsOpen(t, side) {
+	sky := p.mesh.skyOver(t, side)
+	if sky == skyClosed {
 		return
 	}
 	c.normal, c.level = r.normal, float64(t.level*side)
 	c.a = t.a
 	c.toB, c.toC = t.toB, t.toC
-	c.inset, c.material = float64(-skyInset*t.margin), p.mesh.materials[t.triangle.material]
+	c.inset, c.material = sky.border()-float64(skyInset*t.margin), p.mesh.materials[t.triangle.material]
 }
 
-// skyIsOpen takes a side, which is 1 for the front or -1. It works out each answer once for all the mesh's probes.
-func (m *Mesh) skyIsOpen(t *plane, side float64) bool {
-	word, shift := &m.skies[t.index/skiesPerWord], t.index%skiesPerWord*4
-	if side < 0 {
-		shift += 2
+// skyOver takes a side, which is 1 for the front or -1. It works out each answer once for all the mesh's probes.
+func (m *Mesh) skyOver(t *plane, side float64) sky {
+	place := 2*t.index + uint32(negative(side))
+	word, shift := &m.skies[place/skiesPerWord], place%skiesPerWord*skyBits
+	found := sky(word.Load()>>shift) & skyClosed
+	if found == skyUnknown {
+		found = m.surveySky(t, t.normal.Scale(side))
+		word.Or(uint32(found) << shift)
 	}
-	sky := word.Load() >> shift
-	if sky&skyKnown == 0 {
-		sky = skyKnown
-		if !m.overhung(t, t.normal.Scale(side)) {
-			sky |= skyOpen
-		}
-		word.Or(sky << shift)
-	}
-	return sky&skyOpen != 0
+	return found
 }
 
-// overhung reports whether any other triangle may come into the prism on a side.
-func (m *Mesh) overhung(t *plane, up sim.Vec3) (found bool) {
+// surveySky narrows the prism on a side until no other triangle comes into it by more than the skin.
+func (m *Mesh) surveySky(t *plane, up sim.Vec3) sky {
 	const beyond = skyInset * skin // above and below the prism
-	own, box := t.triangle.cornersFrom(t.a), t.triangle.bounds()
+	box := t.triangle.bounds()
 	spare := sim.Vec3{X: 2 * beyond, Y: 2 * beyond, Z: 2 * beyond}
 	lo, hi := box.lo.units().Sub(spare), box.hi.units().Add(spare)
 	box = between(lo, hi)
 	top := between(lo.AddScaled(up, skyHeight), hi.AddScaled(up, skyHeight))
 	box.join(&top)
+	found := skyOpen
 	m.search(func(b *bounds) bool { return b.meets(&box) }, func(first, end uint32) bool {
-		for i := first; i < end && !found; i++ {
-			if bounds := m.triangles[i].bounds(); i == t.index || !bounds.meets(&box) {
+		for i := first; i < end; i++ {
+			other := &m.triangles[i]
+			if bounds := other.bounds(); i == t.index || !bounds.meets(&box) {
 				continue
 			}
-			other := m.triangles[i].cornersFrom(t.a)
-			lowest, highest := other.along(up)
-			found = highest > -beyond && lowest < skyHeight+beyond && !own.edgeParts(&other, up) && !other.edgeParts(&own, up)
+			var corners [3]sim.Vec3
+			for k, corner := range [...]point{other.a, other.b, other.c} {
+				fromA := corner.units().Sub(t.a)
+				corners[k] = sim.Vec3{X: t.toB.Dot(fromA), Y: t.toC.Dot(fromA), Z: up.Dot(fromA)}
+			}
+			for found < skyClosed && entersPrism(corners[:], found.border()-t.margin, -beyond, skyHeight+beyond) {
+				found++
+			}
 		}
-		return !found
+		return found < skyClosed
 	})
 	return found
 }
 
-// corners are a triangle's, from some origin.
-type corners [3]sim.Vec3
-
-func (t *triangle) cornersFrom(origin sim.Vec3) corners {
-	return corners{t.a.units().Sub(origin), t.b.units().Sub(origin), t.c.units().Sub(origin)}
-}
-
-func (c *corners) along(axis sim.Vec3) (lo, hi float64) {
-	first, second := axis.Dot(c[0]), axis.Dot(c[1])
-	third := axis.Dot(c[2])
-	return min(first, second, third), max(first, second, third)
-}
-
-// edgeParts reports whether, seen along a direction, one of the triangle's edges keeps it from overlapping another by more than the skin.
-func (c *corners) edgeParts(other *corners, direction sim.Vec3) bool {
-	for i := range c {
-		axis := c[(i+1)%len(c)].Sub(c[i]).Cross(direction)
-		length := axis.Len()
-		lo, hi := c.along(axis)
-		otherLo, otherHi := other.along(axis)
-		if length > 1 && min(hi-otherLo, otherHi-lo) <= skin*length {
-			return true
+// entersPrism reports whether any of a triangle is between two heights, where every corner of another has at least
+// some weight. Its points have the weights of that one's corners b and c for X and Y, and their height over it for Z.
+func entersPrism(polygon []sim.Vec3, weight, floor, roof float64) bool {
+	walls := [...]struct {
+		inward sim.Vec3
+		level  float64
+	}{
+		{sim.Vec3{X: 1}, weight},
+		{sim.Vec3{Y: 1}, weight},
+		{sim.Vec3{X: -1, Y: -1}, weight - 1},
+		{sim.Vec3{Z: 1}, floor},
+		{sim.Vec3{Z: -1}, -roof},
+	}
+	var room [2][16]sim.Vec3
+	for i := range walls {
+		polygon = appendClipped(room[i%2][:0], polygon, walls[i].inward, walls[i].level)
+		if len(polygon) == 0 {
+			return false
 		}
 	}
-	return false
+	return true
+}
+
+// appendClipped appends the part of a polygon that is at or past a level along a direction.
+func appendClipped(kept, polygon []sim.Vec3, way sim.Vec3, level float64) []sim.Vec3 {
+	from := polygon[len(polygon)-1]
+	for _, to := range polygon {
+		before, after := way.Dot(from)-level, way.Dot(to)-level
+		if (before < 0) != (after < 0) {
+			kept = append(kept, from.Lerp(to, before/(before-after)))
+		}
+		if after >= 0 {
+			kept = append(kept, to)
+		}
+		from = to
+	}
+	return kept
 }

@@ -44,9 +44,10 @@ type bearings struct {
 	Held physics.Input
 }
 
-// findSelf returns the view from a car on a route, and whether the driver must start afresh there.
-func (d *Circuit) findSelf(c race.Cockpit, justTookOver bool) (v view, afresh bool) {
-	b, pose := &d.state.Bearings, c.Pose()
+// findSelf fills in the view from a car on a route, and reports whether the driver must start afresh there.
+func (d *Circuit) findSelf(v *view, c race.Cockpit, justTookOver bool) (afresh bool) {
+	b := &d.state.Bearings
+	pose := c.Pose()
 	off := pose.Pos.Sub(b.Last)
 	moved := off.Dot(off) > b.Reach*b.Reach
 	switch {
@@ -70,11 +71,13 @@ func (d *Circuit) findSelf(c race.Cockpit, justTookOver bool) (v view, afresh bo
 
 	nose, left := pose.Rot.Rotate(sim.Vec3{X: 1}), pose.Rot.Rotate(sim.Vec3{Y: 1})
 	facing, here := f.flatten(nose).Unit(), &line.way.places[f.place]
-	body := physics.Body{
-		Pos: sim.Vec2{Y: f.spot.Offset}, Facing: facing, Spin: c.Body().Spin,
-		Vel: sim.Vec2{X: pose.Vel.Dot(nose), Y: pose.Vel.Dot(left)}.Rotate(facing),
-	}
-	return view{Cockpit: c, line: line, body: body, spot: f.spot, ground: here.ground, place: here, side: d.state.Side, attempt: d.attempt(), ticks: routeTicks}, afresh
+	v.Cockpit, v.line = c, line
+	v.body.Pos, v.body.Facing = sim.Vec2{Y: f.spot.Offset}, facing
+	v.body.Vel, v.body.Spin = sim.Vec2{X: pose.Vel.Dot(nose), Y: pose.Vel.Dot(left)}.Rotate(facing), c.Body().Spin
+	v.spot, v.side = f.spot, d.state.Side
+	v.place, v.ground = here, here.ground
+	v.attempt, v.ticks = d.attempt(), routeTicks
+	return afresh
 }
 
 // favourite picks one of the ways that are about as quick as the quickest.

@@ -112,17 +112,17 @@ func (d *Circuit) keepToPath(c *view) (bend, demand float64) {
 	speed := body.Speed()
 	distance := c.spot.Distance
 	d.moveOver(c)
-	here := c.pathHere(s.Side)
+	here, direction, speedHere := c.pathHere(s.Side)
 	soon := c.line.glimpse(s.Side, distance+float64(max(speed, 0)*anticipation))
 
 	// The path's own bend, and an arc back onto it.
-	course := body.Vel.AddScaled(body.Facing, slowest+max(-speed, 0)).Unrotate(here.Direction).Angle()
-	astray := here.Direction.Cross(body.Pos.Sub(here.Pos)) - s.Aside
+	course := body.Vel.AddScaled(body.Facing, slowest+max(-speed, 0)).Unrotate(direction).Angle()
+	astray := direction.Cross(body.Pos.Sub(here)) - s.Aside
 	aim := max(nearestMark, float64(speed*aimTime))
 	bend = soon.curvature / max(1-float64(soon.curvature*s.Aside), 0.5)
 	bend -= (float64(courseGain*course) + float64(2*sim.Clamp(astray/aim, -0.7, 0.7))) / aim
 
-	demand = d.demand(c, speed, here.Speed, soon.speed, math.Abs(astray)+float64(asideCost*math.Abs(s.Aside)))
+	demand = d.demand(c, speed, speedHere, soon.speed, math.Abs(astray)+float64(asideCost*math.Abs(s.Aside)))
 	demand = max(demand, c.floorDemand())
 	if math.Abs(course) > 1 {
 		demand = min(demand, float64((c.turningSpeed()-speed)*speedGain))

@@ -165,26 +165,21 @@ type glimpse struct {
 	road                     float64 // the centre line's curvature
 }
 
-// glimpse takes a side as [Line.beside] does.
+// glimpse takes a side as [Line.beside] does. It works field by field, since copying whole glimpses costs more than blending them.
 func (l *Line) glimpse(side, distance float64) glimpse {
 	i, next, share := l.place(distance)
-	g := l.glimpses[wholeRoad][i].towards(&l.glimpses[wholeRoad][next], share)
-	if side == 0 {
-		return g
+	a, b := &l.glimpses[wholeRoad][i], &l.glimpses[wholeRoad][next]
+	offset, slant := sim.Lerp(a.offset, b.offset, share), sim.Lerp(a.slant, b.slant, share)
+	curvature, speed := sim.Lerp(a.curvature, b.curvature, share), sim.Lerp(a.speed, b.speed, share)
+	if side != 0 {
+		half, over := l.glimpses[halfOf(side)], math.Abs(side)
+		a, b := &half[i], &half[next]
+		offset = sim.Lerp(offset, sim.Lerp(a.offset, b.offset, share), over)
+		slant = sim.Lerp(slant, sim.Lerp(a.slant, b.slant, share), over)
+		curvature = sim.Lerp(curvature, sim.Lerp(a.curvature, b.curvature, share), over)
+		speed = blendSpeeds(speed, sim.Lerp(a.speed, b.speed, share), over)
 	}
-	path := l.glimpses[halfOf(side)]
-	half := path[i].towards(&path[next], share)
-	speed := blendSpeeds(g.speed, half.speed, math.Abs(side))
-	g = g.towards(&half, math.Abs(side))
-	g.speed = speed
-	return g
-}
-
-func (g *glimpse) towards(h *glimpse, share float64) glimpse {
-	return glimpse{
-		sim.Lerp(g.offset, h.offset, share), sim.Lerp(g.curvature, h.curvature, share), sim.Lerp(g.speed, h.speed, share),
-		sim.Lerp(g.slant, h.slant, share), g.road,
-	}
+	return glimpse{offset, curvature, speed, slant, a.road}
 }
 
 // offset returns the offset of the nearest point of a blended path.

@@ -26,7 +26,8 @@ func (d *Circuit) driveRoute(c race.Cockpit, justTookOver bool) physics.Input {
 		s.Recovery.Driven = c.Tick()
 		return s.Bearings.Held
 	}
-	v, afresh := d.findSelf(c, justTookOver)
+	var v view
+	afresh := d.findSelf(&v, c, justTookOver)
 	gauges := c.Gauges()
 	v.wheelspin = gauges.Wheelspin
 	s.Bearings.Held = d.drive(&v, afresh)

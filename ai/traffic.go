@@ -180,11 +180,11 @@ func (v *scene) measure(rival *race.Rival) *neighbour {
 	speed := rival.Speed + float64(rival.Drift*there.slant/2)
 	car := &v.cars[v.count]
 	v.count++
-	*car = neighbour{
-		Rival: *rival, space: float64(math.Abs(rival.Gap)*shorter) - float64((length+v.spec.Length)/2),
-		apart: float64((width + v.spec.Width) / 2), closing: v.speed - speed,
-		path: there.offset, pace: there.speed, across: there.offset + v.astray - rival.Offset, drift: rival.Drift - float64(speed*there.slant),
-	}
+	car.Rival = *rival
+	car.space, car.apart = float64(math.Abs(rival.Gap)*shorter)-float64((length+v.spec.Length)/2), float64((width+v.spec.Width)/2)
+	car.closing, car.drift = v.speed-speed, rival.Drift-float64(speed*there.slant)
+	car.path, car.pace = there.offset, there.speed
+	car.across = there.offset + v.astray - rival.Offset
 	car.Speed = speed
 	if rival.Gap < 0 {
 		car.closing = -car.closing

@@ -59,12 +59,13 @@ func (v *view) distanceAt(metres float64) float64 {
 }
 
 // pathHere returns the position, the direction and the speed of a blended path where it passes the car.
-func (v *view) pathHere(side float64) LinePoint {
+func (v *view) pathHere(side float64) (pos, direction sim.Vec2, speed float64) {
 	if v.place == nil {
-		return v.line.beside(side, v.spot.Distance)
+		p := v.line.beside(side, v.spot.Distance)
+		return p.Pos, p.Direction, p.Speed
 	}
 	g := v.line.glimpse(side, v.spot.Distance)
-	return LinePoint{Pos: sim.Vec2{Y: g.offset}, Direction: sim.Vec2{X: math.Sqrt(max(1-float64(g.slant*g.slant), 0)), Y: g.slant}, Speed: g.speed}
+	return sim.Vec2{Y: g.offset}, sim.Vec2{X: math.Sqrt(max(1-float64(g.slant*g.slant), 0)), Y: g.slant}, g.speed
 }
 
 // heeded returns how many cars ahead and behind the driver looks at. Each costs more to measure on a route.

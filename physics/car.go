@@ -56,10 +56,10 @@ func (c *Car) Place(pos, facing sim.Vec2, ground Ground) {
 }
 
 // Gauges implements [Vehicle].
-func (c *Car) Gauges() Gauges {
+func (c *Car) Gauges() (g Gauges) {
 	s := &c.state
 	tilt := s.Sprung.Tilt.Unrotate(s.Body.Facing)
-	g := readGauges(&s.Gearbox, &s.Wheels, s.Body.Speed())
+	g.read(&s.Gearbox, &s.Wheels, s.Body.Speed())
 	g.Height = s.Sprung.Height
 	g.Pitch, g.Roll = sim.Atan2(tilt.X, 1), sim.Clamp(sim.Atan2(tilt.Y, 1), -maxRoll, maxRoll)
 	return g

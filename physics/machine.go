@@ -88,16 +88,18 @@ func (c *machine) stick(vel sim.Vec2, yaw, steer float64, h hold) (sim.Vec2, flo
 	return vel, sim.Approach(yaw, rolling, float64(most/c.config.Length))
 }
 
-// readGauges returns those that do not depend on the body.
-func readGauges(box *gearbox, wheels *[4]Wheel, speed float64) Gauges {
-	g := Gauges{Speed: speed, RPM: box.RPM, Gear: box.Gear}
-	for _, w := range wheels {
-		if w.Load > 0 {
-			g.WheelsDown++
+// read fills in the gauges that do not depend on the body.
+func (g *Gauges) read(box *gearbox, wheels *[4]Wheel, speed float64) {
+	down, slip := 0, 0.0
+	for i := range wheels {
+		if wheels[i].Load > 0 {
+			down++
 		}
-		g.Wheelspin = max(g.Wheelspin, w.Slip/slipReference(speed))
+		slip = max(slip, wheels[i].Slip)
 	}
-	return g
+	g.Speed, g.RPM = speed, box.RPM
+	g.Gear, g.WheelsDown = box.Gear, down
+	g.Wheelspin = slip / slipReference(speed)
 }
 
 // validateRunning checks a restored gearbox and wheels.

@@ -78,11 +78,11 @@ func (c *RigidCar) Place(pos, facing sim.Vec2, ground Ground) {
 }
 
 // Gauges implements [Vehicle]. Its Speed is along the nose, wherever that points.
-func (c *RigidCar) Gauges() Gauges {
+func (c *RigidCar) Gauges() (g Gauges) {
 	s := &c.state
 	var frame impact.Frame
 	frame.Set(s.Chassis.Rot)
-	g := readGauges(&s.Gearbox, &s.Wheels, frame.X.Dot(s.Chassis.vel()))
+	g.read(&s.Gearbox, &s.Wheels, frame.X.Dot(s.Chassis.vel()))
 	g.Height = s.Chassis.Height
 	g.Pitch, g.Roll = sim.Atan2(frame.X.Z, frame.X.Plan().Len()), sim.Atan2(frame.Y.Z, frame.Z.Z)
 	return g

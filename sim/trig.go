@@ -12,9 +12,8 @@ const (
 
 // Taylor coefficients in x², highest power first.
 var (
-	sinSeries  = [...]float64{-1.0 / 1307674368000, 1.0 / 6227020800, -1.0 / 39916800, 1.0 / 362880, -1.0 / 5040, 1.0 / 120, -1.0 / 6, 1}
-	cosSeries  = [...]float64{1.0 / 20922789888000, -1.0 / 87178291200, 1.0 / 479001600, -1.0 / 3628800, 1.0 / 40320, -1.0 / 720, 1.0 / 24, -1.0 / 2, 1}
-	atanSeries = [...]float64{1.0 / 21, -1.0 / 19, 1.0 / 17, -1.0 / 15, 1.0 / 13, -1.0 / 11, 1.0 / 9, -1.0 / 7, 1.0 / 5, -1.0 / 3, 1}
+	sinSeries = [...]float64{-1.0 / 1307674368000, 1.0 / 6227020800, -1.0 / 39916800, 1.0 / 362880, -1.0 / 5040, 1.0 / 120, -1.0 / 6, 1}
+	cosSeries = [...]float64{1.0 / 20922789888000, -1.0 / 87178291200, 1.0 / 479001600, -1.0 / 3628800, 1.0 / 40320, -1.0 / 720, 1.0 / 24, -1.0 / 2, 1}
 )
 
 // SinCos returns the sine and cosine of an angle in radians. Each is within
@@ -70,7 +69,14 @@ func atanOctant(slope float64) float64 {
 	case slope > 0.199:
 		base, slope = math.Pi/8, (slope-tanEighth)/(1+float64(slope*tanEighth))
 	}
-	return base + float64(slope*horner(atanSeries[:], slope*slope))
+	// The Taylor series by Horner's rule, which is quicker written out than in a loop.
+	square := float64(slope * slope)
+	sum := float64(1.0/21*square) - 1.0/19
+	sum = float64((float64(sum*square)+1.0/17)*square) - 1.0/15
+	sum = float64((float64(sum*square)+1.0/13)*square) - 1.0/11
+	sum = float64((float64(sum*square)+1.0/9)*square) - 1.0/7
+	sum = float64((float64(sum*square)+1.0/5)*square) - 1.0/3
+	return base + float64(slope*(float64(sum*square)+1))
 }
 
 func horner(series []float64, x float64) float64 {

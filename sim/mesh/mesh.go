@@ -53,11 +53,6 @@ func (t *triangle) bounds() bounds {
 	}
 }
 
-// highest returns how far the triangle reaches along a direction.
-func (t *triangle) highest(up sim.Vec3) float64 {
-	return max(up.Dot(t.a.units()), up.Dot(t.b.units()), up.Dot(t.c.units()))
-}
-
 // normal points out of the front, and is twice the area long.
 func (t *triangle) normal() sim.Vec3 {
 	a := t.a.units()

@@ -24,8 +24,8 @@ type Probe struct {
 	up  sim.Vec3
 	top float64
 
-	planes [planeCount]plane    // of the triangles that rays last met, by index
-	wheels [wheelCount]clearing // where each wheel last stood under open sky
+	planes [planeCount]plane // of the triangles that rays last met, by index
+	wheels [wheelCount]uint8 // the plane that each wheel last stood on. It is only a guess, so another may have taken its place.
 }
 
 // A probe's box is cut into slices along each axis: it is 16 m square and 8 m high.
@@ -56,7 +56,7 @@ type cells struct{ x, y, z run }
 
 type run struct{ first, last uint32 }
 
-// Probe returns a new probe, which takes 30 KB.
+// Probe returns a new probe, which takes 34 KB.
 func (m *Mesh) Probe() *Probe {
 	p := &Probe{mesh: m, box: noBounds(), crowded: true}
 	for i := range p.planes {
@@ -74,25 +74,45 @@ func (p *Probe) Ray(from, to sim.Vec3) (Hit, bool) {
 }
 
 // WheelRay is Ray for a short one that is cast from nearly the same place at every step. Give each such ray a number
-// of its own, from 0 to 7, and most need no search. The number changes no result. A ray that misses leaves the hit alone.
+// of its own, from 0 to 7, and most need no search: fewest if wheels that follow each other have numbers
+// two apart. The number changes no result. A ray that misses leaves the hit alone.
 func (p *Probe) WheelRay(wheel int, hit *Hit, from, to sim.Vec3) bool {
 	from, to = p.mesh.units(from), p.mesh.units(to)
-	c := &p.wheels[uint(wheel)%wheelCount]
-	if share, ok := c.catches(from, to); ok {
-		hit.Share, hit.Normal = share, c.normal
-		hit.Material = c.material
-		return true
+	slot := &p.wheels[uint(wheel)%wheelCount]
+	last := &p.planes[*slot%planeCount]
+	under := last
+	share, caught := under.catches(from, to)
+	if !caught { // a rear wheel mostly goes where the front one went
+		next := &last.next[wheel&1]
+		under = &p.planes[*next%planeCount]
+		share, caught = under.catches(from, to)
+		if !caught {
+			under, share = p.seek(from, to)
+		}
+		if under == nil {
+			return false
+		}
+		if under != last {
+			*next = uint8(under.index % planeCount)
+			*slot = *next
+		}
 	}
+	hit.Share, hit.Normal = share, under.normal
+	hit.Material = under.material
+	return true
+}
+
+// seek returns the plane that a wheel's ray hits and the share at which it does so, or nil.
+func (p *Probe) seek(from, to sim.Vec3) (*plane, float64) {
 	var r ray
 	r.aim(from, to)
 	p.cast(&r)
 	if r.rank == noHit {
-		return false
+		return nil, 0
 	}
-	p.remember(c, &r)
-	hit.Share, hit.Normal = r.share, r.normal
-	hit.Material = p.mesh.materials[p.mesh.triangles[r.triangle].material]
-	return true
+	under := p.planeOf(r.triangle)
+	p.mesh.standOn(under, r.normal)
+	return under, r.share
 }
 
 // planeOf returns a triangle's plane, which is good until the next call.
@@ -198,11 +218,13 @@ func (p *Probe) walk(r *region, yield func(Face) bool) {
 func (p *Probe) sortByHeight(g *group, some uint64, r *region, bottom float64) (under uint64) {
 	for mask := some; mask != 0; mask &= mask - 1 {
 		t, bit := &p.mesh.triangles[g.first(mask)], mask&-mask
-		switch top := t.highest(p.up); {
+		a, b := t.a.units(), t.b.units()
+		c := t.c.units()
+		switch top := max(p.up.Dot(a), p.up.Dot(b), p.up.Dot(c)); {
 		case top < bottom:
 			g.low |= bit
 			p.top = max(p.top, top)
-		case t.highest(r.z) < r.floor-slack:
+		case max(r.z.Dot(a), r.z.Dot(b), r.z.Dot(c)) < r.floor-slack:
 			under |= bit
 		default:
 			g.high |= bit

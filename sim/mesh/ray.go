@@ -96,6 +96,12 @@ type plane struct {
 	margin   float64  // a weight below which a point is beyond the skin, whichever corner's it is
 	triangle *triangle
 	index    uint32
+
+	// These are for wheels: see sky.go.
+	side     uint8    // that the normal is out of: 0 for the front, or 1
+	next     [2]uint8 // which of a probe's planes an even and an odd wheel last rolled onto from this one
+	inset    float64  // the least weight that any corner may have for a ray to be caught
+	material Material
 }
 
 func (p *plane) set(t *triangle, index uint32) {
@@ -109,6 +115,7 @@ func (p *plane) set(t *triangle, index uint32) {
 	p.toB, p.toC = ac.Cross(normal).Scale(perArea), normal.Cross(ab).Scale(perArea)
 	p.margin = float64(-skin * math.Sqrt(2*(ab.Dot(ab)+ac.Dot(ac))) * perArea)
 	p.triangle, p.index = t, index
+	p.side, p.inset = 0, 1 // so that it catches nothing
 }
 
 // try keeps a triangle if it is the best hit so far.

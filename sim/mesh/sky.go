@@ -1,8 +1,6 @@
 package mesh
 
 import (
-	"math"
-
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -29,63 +27,52 @@ const (
 // border returns the least weight that any corner has in the open part.
 func (s sky) border() float64 {
 	const step = 1.0 / 640
+	if s == skyClosed {
+		return 1
+	}
 	return float64(float64((s-skyOpen)*(s-skyOpen)) * step)
-}
-
-// clearing is the part of a side of a triangle that has open sky. The zero clearing catches nothing.
-type clearing struct {
-	normal   sim.Vec3
-	level    float64
-	a        sim.Vec3
-	toB, toC sim.Vec3
-	inset    float64 // the least weight that any corner may have
-	material Material
 }
 
 // catches returns the share of a ray at which it hits the triangle, if both its ends are well inside the prism.
 // The arithmetic is that of ray.try, so the bits are the same.
-func (c *clearing) catches(from, to sim.Vec3) (share float64, ok bool) {
-	before, after := c.normal.Dot(from)-c.level, c.normal.Dot(to)-c.level
+func (p *plane) catches(from, to sim.Vec3) (share float64, ok bool) {
+	before, after := p.normal.Dot(from)-p.level, p.normal.Dot(to)-p.level
 	if !(before > 0 && before < skyHeight && after < 0) {
 		return 0, false
 	}
-	from, to = from.Sub(c.a), to.Sub(c.a)
-	fromB, fromC := c.toB.Dot(from), c.toC.Dot(from)
-	toB, toC := c.toB.Dot(to), c.toC.Dot(to)
-	most := 1 - c.inset
-	return before / (before - after), fromB > c.inset && fromC > c.inset && fromB+fromC < most && toB > c.inset && toC > c.inset && toB+toC < most
+	from, to = from.Sub(p.a), to.Sub(p.a)
+	fromB, fromC := p.toB.Dot(from), p.toC.Dot(from)
+	toB, toC := p.toB.Dot(to), p.toC.Dot(to)
+	most := 1 - p.inset
+	return before / (before - after), fromB > p.inset && fromC > p.inset && fromB+fromC < most && toB > p.inset && toC > p.inset && toB+toC < most
 }
 
-// remember makes a clearing of the side that a ray has hit, if the sky is open there.
-func (p *Probe) remember(c *clearing, r *ray) {
-	t := p.planeOf(r.triangle)
-	side := math.Copysign(1, t.normal.Dot(r.normal))
-	sky := p.mesh.skyOver(t, side)
-	if sky == skyClosed {
-		return
+// standOn readies a plane to catch rays on the side that has a normal. Which way a plane faces changes no ray's hit.
+func (m *Mesh) standOn(t *plane, normal sim.Vec3) {
+	if t.normal != normal {
+		t.normal, t.level = normal, -t.level
+		t.side ^= 1
 	}
-	c.normal, c.level = r.normal, float64(t.level*side)
-	c.a = t.a
-	c.toB, c.toC = t.toB, t.toC
-	c.inset, c.material = sky.border()-float64(skyInset*t.margin), p.mesh.materials[t.triangle.material]
+	t.inset = m.skyOver(t).border() - float64(skyInset*t.margin)
+	t.material = m.materials[t.triangle.material]
 }
 
-// skyOver takes a side, which is 1 for the front or -1. It works out each answer once for all the mesh's probes.
-func (m *Mesh) skyOver(t *plane, side float64) sky {
-	place := 2*t.index + uint32(negative(side))
+// skyOver works out each answer once for all the mesh's probes.
+func (m *Mesh) skyOver(t *plane) sky {
+	place := 2*t.index + uint32(t.side)
 	word, shift := &m.skies[place/skiesPerWord], place%skiesPerWord*skyBits
 	found := sky(word.Load()>>shift) & skyClosed
 	if found == skyUnknown {
-		found = m.surveySky(t, t.normal.Scale(side))
+		found = m.surveySky(t)
 		word.Or(uint32(found) << shift)
 	}
 	return found
 }
 
-// surveySky narrows the prism on a side until no other triangle comes into it by more than the skin.
-func (m *Mesh) surveySky(t *plane, up sim.Vec3) sky {
+// surveySky narrows the prism on a plane until no other triangle comes into it by more than the skin.
+func (m *Mesh) surveySky(t *plane) sky {
 	const beyond = skyInset * skin // above and below the prism
-	box := t.triangle.bounds()
+	up, box := t.normal, t.triangle.bounds()
 	spare := sim.Vec3{X: 2 * beyond, Y: 2 * beyond, Z: 2 * beyond}
 	lo, hi := box.lo.units().Sub(spare), box.hi.units().Add(spare)
 	box = between(lo, hi)

@@ -28,13 +28,28 @@ func (d *Circuit) driveRoute(c race.Cockpit, justTookOver bool) physics.Input {
 	}
 	var v view
 	afresh := d.findSelf(&v, c, justTookOver)
-	gauges := c.Gauges()
-	v.wheelspin = gauges.Wheelspin
+	grounded := v.feelWheels()
 	s.Bearings.Held = d.drive(&v, afresh)
-	if gauges.WheelsDown == 0 && v.body.Speed() > slowest {
+	if !grounded && v.body.Speed() > slowest {
 		s.Bearings.Held = v.fly()
 	}
 	return s.Bearings.Held
+}
+
+// feelWheels notes the wheelspin, and reports whether any wheel is down.
+func (v *view) feelWheels() (grounded bool) {
+	wheels, found := v.Wheels()
+	if !found {
+		gauges := v.Gauges()
+		v.wheelspin = gauges.Wheelspin
+		return gauges.WheelsDown > 0
+	}
+	load, slip := 0.0, 0.0
+	for i := range wheels {
+		load, slip = load+wheels[i].Load, max(slip, wheels[i].Slip)
+	}
+	v.wheelspin = slip / max(math.Abs(v.body.Speed()), slowest)
+	return load > 0
 }
 
 // fly keeps a car that is in the air pointing the way that it is going. One that only skips in a bend goes on turning.

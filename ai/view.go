@@ -21,7 +21,7 @@ type view struct {
 	side    float64 // how far the driver has moved to a half of the road
 	attempt attempt
 	ticks   float64 // for which the driver's input will be held
-	// wheelspin is read from the gauges where they are needed anyway, and is otherwise negative.
+	// wheelspin is felt where the wheels are needed anyway, and is otherwise negative.
 	wheelspin float64
 }
 

@@ -63,6 +63,14 @@ func (c Cockpit) Spec() *physics.Spec { return &c.car.spec }
 // Gauges reads the car's instruments.
 func (c Cockpit) Gauges() physics.Gauges { return c.car.entry.Vehicle.Gauges() }
 
+// Wheels returns the wheels of a car that is a [physics.RigidCar], or false. They take less time to read than its Gauges.
+func (c Cockpit) Wheels() (wheels [4]physics.Wheel, found bool) {
+	if rigid, is := c.car.entry.Vehicle.(*physics.RigidCar); is {
+		return rigid.Wheels(), true
+	}
+	return wheels, false
+}
+
 // Number returns the car's number in the race.
 func (c Cockpit) Number() int { return c.car.Number }
 

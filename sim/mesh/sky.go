@@ -90,7 +90,7 @@ func (m *Mesh) surveySky(t *plane) sky {
 				fromA := corner.units().Sub(t.a)
 				corners[k] = sim.Vec3{X: t.toB.Dot(fromA), Y: t.toC.Dot(fromA), Z: up.Dot(fromA)}
 			}
-			for found < skyClosed && entersPrism(corners[:], found.border()-t.margin, -beyond, skyHeight+beyond) {
+			for found < skyClosed && entersPrism(&corners, found.border()-t.margin, -beyond, skyHeight+beyond) {
 				found++
 			}
 		}
@@ -101,7 +101,7 @@ func (m *Mesh) surveySky(t *plane) sky {
 
 // entersPrism reports whether any of a triangle is between two heights, where every corner of another has at least
 // some weight. Its points have the weights of that one's corners b and c for X and Y, and their height over it for Z.
-func entersPrism(polygon []sim.Vec3, weight, floor, roof float64) bool {
+func entersPrism(corners *[3]sim.Vec3, weight, floor, roof float64) bool {
 	walls := [...]struct {
 		inward sim.Vec3
 		level  float64
@@ -112,7 +112,14 @@ func entersPrism(polygon []sim.Vec3, weight, floor, roof float64) bool {
 		{sim.Vec3{Z: 1}, floor},
 		{sim.Vec3{Z: -1}, -roof},
 	}
+	for i := range walls { // most triangles are wholly outside one wall
+		w := &walls[i]
+		if w.inward.Dot(corners[0]) < w.level && w.inward.Dot(corners[1]) < w.level && w.inward.Dot(corners[2]) < w.level {
+			return false
+		}
+	}
 	var room [2][16]sim.Vec3
+	polygon := corners[:]
 	for i := range walls {
 		polygon = appendClipped(room[i%2][:0], polygon, walls[i].inward, walls[i].level)
 		if len(polygon) == 0 {

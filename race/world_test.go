@@ -531,7 +531,7 @@ func TestPinnedRaceOverJumpsAndLoops(t *testing.T) {
 	r := must(race.New(laps(1), looped(t), followers(t, 2)))
 	step(r, math.MaxInt32)
 	assert.True(t, r.Results()[1].Finished)
-	assert.Equal(t, "d1874397167f2ffa", r.Hash().String())
+	assert.Equal(t, "0c49200dc90d02a6", r.Hash().String())
 }
 
 func TestALapIsTimedAlikeAtAnyRateThoughTheRouteTurnsOnTheLine(t *testing.T) {

@@ -57,7 +57,8 @@ func (h *Host) CloseRoom(ctx context.Context, room string) error {
 }
 
 // Drain has the host open no more rooms and start no more games, and waits until those under way are over.
-// Players who are queued in quick rooms are told to join again. Afterwards, end the context of [Host.Run]. There is no way back.
+// Players who are queued in quick rooms are told to join again. Afterwards, end the context
+// of [Host.Run]. There is no way back.
 // The error matches [wire.ErrUnavailable] if all that is left is a shard that has stalled for 5 s.
 func (h *Host) Drain(ctx context.Context) error {
 	h.draining.Store(true)

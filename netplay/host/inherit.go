@@ -111,6 +111,9 @@ func (h *Host) keepInheriting(ctx context.Context) {
 }
 
 func (h *Host) abandonedRooms(ctx context.Context) []string {
+	if h.Draining() {
+		return nil
+	}
 	ids, err := guard(ctx, h, "the checkpoint store", storeTime, h.heir.store.Abandoned)
 	if err != nil && ctx.Err() == nil {
 		h.config.Logger.Error("looking for abandoned rooms", "error", err)
@@ -122,7 +125,12 @@ func (h *Host) inheritEach(ctx context.Context, ids []string) {
 	for batch := range slices.Chunk(ids, restorers) {
 		var group sync.WaitGroup
 		for _, id := range batch {
-			group.Go(func() { _ = h.inherit(ctx, id) }) // a later sweep tries again
+			group.Go(func() {
+				err := h.inherit(ctx, id)
+				if err != nil && ctx.Err() == nil && !errors.Is(err, resume.ErrNotOwner) && !h.Draining() {
+					h.config.Logger.Warn("room cannot be taken over yet", "room", id, "error", err)
+				}
+			})
 		}
 		group.Wait()
 	}

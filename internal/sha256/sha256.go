@@ -46,7 +46,7 @@ func absorb(state *[8]uint32, blocks []byte) {
 		0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2,
 	}
 	var w [64]uint32
-	for ; len(blocks) > 0; blocks = blocks[blockSize:] {
+	for len(blocks) > 0 {
 		for i := range 16 {
 			w[i] = binary.BigEndian.Uint32(blocks[4*i:])
 		}
@@ -65,5 +65,6 @@ func absorb(state *[8]uint32, blocks []byte) {
 		for i, word := range [...]uint32{a, b, c, d, e, f, g, h} {
 			state[i] += word
 		}
+		blocks = blocks[blockSize:]
 	}
 }

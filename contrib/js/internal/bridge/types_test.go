@@ -25,6 +25,7 @@ import (
 var renamed = map[string]string{
 	"race.View": "Race", "race.CarView": "Car", "race.Event": "RaceEvent",
 	"wire.Event": "RoomEvent", "wire.Error": "Refusal", "wire.Set": "RaceSet", "wireform.Dash": "StripLane", "wireform.Point": "SpacePoint",
+	"wireform.Track": "ChosenTrack",
 }
 
 // forTheReplica are the keys that mean nothing to a game.
@@ -33,7 +34,7 @@ var forTheReplica = []string{"physics", "presses"}
 var (
 	comment = regexp.MustCompile(`(?s)/\*\*.*?\*/`)
 	typedef = regexp.MustCompile(`(?s)@typedef (?:\{object\} (\w+)|\{\{(.*)\}\} (\w+))`)
-	inline  = regexp.MustCompile(`(\w+):`)
+	inline  = regexp.MustCompile(`(\w+)\??:`)
 	listed  = regexp.MustCompile(`@property \{.*\} \[?(\w+)`)
 )
 

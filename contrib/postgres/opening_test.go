@@ -179,7 +179,8 @@ func (o *opening) player(id string) *client.Client {
 
 func (o *opening) until(what string, done func() bool) {
 	o.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); !done(); {
+	deadline := time.Now().Add(2 * time.Minute)
+	for !done() {
 		time.Sleep(20 * time.Millisecond)
 		require.True(o, time.Now().Before(deadline), "waiting until %s", what)
 		if o.ann != nil {

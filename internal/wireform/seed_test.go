@@ -1,0 +1,3 @@
+package wireform_test
+
+import _ "github.com/racekit-go/racekit/internal/seedtest"

@@ -27,6 +27,9 @@ func (h *Host) restoreAll(ctx context.Context) (hung []string, _ error) {
 		return nil, nil
 	}
 	ids, err := guard(ctx, h, "the checkpoint store", 3*storeTime, h.config.Checkpoints.Keys)
+	if errors.Is(ctx.Err(), context.Canceled) { // a host that is stopped as it starts has lost nothing
+		return nil, nil
+	}
 	ids = slices.DeleteFunc(slices.Clone(ids), digest.IsKey) // one store may hold tracks too
 	hung = h.restoreEach(ctx, ids, storeTime)
 	if err == nil && h.heir != nil {

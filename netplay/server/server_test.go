@@ -167,6 +167,12 @@ func TestItsOwnPathsGiveWayOnlyToExactRoutes(t *testing.T) {
 	assert.NoError(t, s.join(t, wire.Join{Way: wire.JoinHost, Mode: "rally"}))
 }
 
+func TestAStopAsItStartsIsNoFailure(t *testing.T) {
+	stopped, stop := context.WithCancel(t.Context())
+	stop()
+	assert.NoError(t, server.Run(stopped, newConfig(), server.Folder(t.TempDir())))
+}
+
 func TestAFailureStopsItAndIsNamed(t *testing.T) {
 	broken := errors.New("broken")
 	for name, part := range map[string]server.Part{

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/racekit-go/racekit/internal/alloctest"
+	"github.com/racekit-go/racekit/internal/world"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/sim"
 )
@@ -31,8 +32,8 @@ func TestWingsAddTheGripThatTheSpecSays(t *testing.T) {
 }
 
 // convoy returns a world in which one car coasts at 60 m/s, and another does so at a place relative to it.
-func convoy(t *testing.T, config physics.CarConfig, other sim.Vec2, ghost bool) (*physics.World, *physics.Car) {
-	var world physics.World
+func convoy(t *testing.T, config physics.CarConfig, other sim.Vec2, ghost bool) (*world.Flat, *physics.Car) {
+	var world world.Flat
 	cars := []*physics.Car{newCar(t, config), newCar(t, config)}
 	for i, car := range cars {
 		car.Place(other.Scale(float64(i)), sim.Vec2{X: 1}, tarmac)

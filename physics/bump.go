@@ -13,9 +13,6 @@ const (
 	BumpShed
 )
 
-// shedShare of a knock goes each tick.
-const shedShare = 0.25
-
 // BumpOn is for a game that changes from [BumpShed] to [BumpMomentum] on the date cutOver.
 // It returns BumpShed for an earlier day, so that the day's races stay as they were, and
 // BumpMomentum for any other. With a zero cutOver it always returns BumpMomentum.
@@ -24,18 +21,4 @@ func BumpOn(day, cutOver sim.Day) Bump {
 		return BumpShed
 	}
 	return BumpMomentum
-}
-
-// shed takes away part of the knock. Tyres and walls wear the knock down too, so shed takes
-// no more than the body's speed in that direction, and never speeds the body up.
-func (b *Body) shed() {
-	size := b.Knock.Len()
-	if size < restingSpeed {
-		b.Knock = sim.Vec2{}
-		return
-	}
-	direction := b.Knock.Scale(1 / size)
-	size = sim.Clamp(b.Vel.Dot(direction), 0, size)
-	b.Vel = b.Vel.AddScaled(direction, -shedShare*size)
-	b.Knock = direction.Scale((1 - shedShare) * size)
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/impact"
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -184,9 +185,9 @@ func (c *CarConfig) spread() (sum sim.Vec2) {
 }
 
 func (c *CarConfig) usualInertia() sim.Vec3 {
-	spread, slab := c.spread(), Spec{Mass: c.Mass, Length: c.Length, Width: c.Width}
+	spread := c.spread()
 	// The mass lies closer in than the wheels do, and more so across the car.
-	return sim.Vec3{X: float64(0.55 * c.Mass * spread.Y / 4), Y: float64(0.85 * c.Mass * spread.X / 4), Z: slab.inertia()}
+	return sim.Vec3{X: float64(0.55 * c.Mass * spread.Y / 4), Y: float64(0.85 * c.Mass * spread.X / 4), Z: impact.SlabInertia(c.Length, c.Width, c.Mass)}
 }
 
 func (c *CarConfig) inertia() sim.Vec3 {

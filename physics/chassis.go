@@ -2,9 +2,9 @@ package physics
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/impact"
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -46,33 +46,10 @@ func (c *Chassis) vel() sim.Vec3 { return sim.Vec3{X: c.Body.Vel.X, Y: c.Body.Ve
 
 func (c *Chassis) put(pos sim.Vec3, rot sim.Quat) {
 	c.Body.Pos, c.Height = pos.Plan(), pos.Z
-	c.Rot, c.Body.Facing = rot, planNose(rot).Unit()
+	c.Rot, c.Body.Facing = rot, impact.PlanNose(rot).Unit()
 }
 
 func (c *Chassis) setMotion(vel, spin sim.Vec3) {
 	c.Body.Vel, c.Climb = vel.Plan(), vel.Z
 	c.Tumble, c.Body.Spin = spin.Plan(), spin.Z
-}
-
-// planNose returns the nose's unit vector as it is seen from above, at half its length.
-func planNose(q sim.Quat) sim.Vec2 {
-	return sim.Vec2{X: 0.5 - float64(q.Y*q.Y) - float64(q.Z*q.Z), Y: float64(q.X*q.Y) + float64(q.W*q.Z)}
-}
-
-// followFacing turns the chassis about the vertical, if something has turned its Body.
-func (c *Chassis) followFacing() {
-	const rounding = 1e-9
-	off := planNose(c.Rot).Unrotate(c.Body.Facing)
-	if math.Abs(off.Y) < rounding && off.X > -rounding {
-		return
-	}
-	half := sim.Direction(float64(-off.Angle() / 2))
-	xy, wz := sim.Vec2{X: c.Rot.X, Y: c.Rot.Y}.Rotate(half), sim.Vec2{X: c.Rot.W, Y: c.Rot.Z}.Rotate(half)
-	c.Rot = sim.Quat{X: xy.X, Y: xy.Y, Z: wz.Y, W: wz.X}
-}
-
-// stand puts the chassis at rest, with its centre of mass at a height above a point of the ground.
-func (c *Chassis) stand(ground, normal, forward sim.Vec3, height float64) {
-	*c = Chassis{}
-	c.put(ground.AddScaled(normal, height), sim.Facing(forward.AddScaled(normal, -forward.Dot(normal)), normal))
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/racekit-go/racekit/internal/world"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/sim"
 )
@@ -32,14 +33,14 @@ func (p puck) energy() float64 {
 	return p.mass / 2 * (b.Vel.Dot(b.Vel) + gyration*b.Spin*b.Spin)
 }
 
-func launch(t require.TestingT, w *physics.World, v physics.Vehicle, ground physics.Ground, body physics.Body) *physics.Actor {
+func launch(t require.TestingT, w *world.Flat, v physics.Vehicle, ground physics.Ground, body physics.Body) *world.Actor {
 	*v.Body() = body
 	actor, err := w.Add(v, ground)
 	require.NoError(t, err)
 	return actor
 }
 
-func run(w *physics.World, ticks int) (hits []physics.Hit) {
+func run(w *world.Flat, ticks int) (hits []physics.Hit) {
 	for range ticks {
 		hits = w.Step(hits)
 	}
@@ -50,7 +51,7 @@ var east, north = sim.Vec2{X: 1}, sim.Vec2{Y: 1}
 
 func TestAPileUpNeverGainsEnergy(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		var w physics.World
+		var w world.Flat
 		random := sim.NewRand(rapid.Uint64().Draw(t, "seed"), "pile-up", 0)
 		pucks := make([]puck, rapid.IntRange(2, 16).Draw(t, "cars"))
 		for i := range pucks {
@@ -75,7 +76,7 @@ func TestAPileUpNeverGainsEnergy(t *testing.T) {
 
 func TestNoTunnellingAtTwiceTopSpeed(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		var w physics.World
+		var w world.Flat
 		speed := rapid.Float64Range(90, 130).Draw(t, "speed") // up to twice the speed on nitro
 		a, b := puck{anyTruck(t), 1250}, puck{anyTruck(t), 1250}
 		angle := rapid.Float64Range(0, 2*math.Pi)
@@ -96,7 +97,7 @@ func TestNoTunnellingAtTwiceTopSpeed(t *testing.T) {
 
 func TestHeadOnAtFullSpeedBothBounceBack(t *testing.T) {
 	for gap := 5.0; gap < 10; gap += 0.1 {
-		var w physics.World
+		var w world.Flat
 		a, b := anyTruck(t), anyTruck(t)
 		launch(t, &w, a, tarmac, physics.Body{Facing: east, Vel: east.Scale(130)})
 		launch(t, &w, b, tarmac, physics.Body{Pos: east.Scale(gap), Facing: east.Scale(-1), Vel: east.Scale(-130)})
@@ -108,7 +109,7 @@ func TestHeadOnAtFullSpeedBothBounceBack(t *testing.T) {
 
 func TestAWallHoldsEveryCorner(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		var w physics.World
+		var w world.Flat
 		p, angle := puck{anyTruck(t), 1250}, rapid.Float64Range(0, 2*math.Pi)
 		launch(t, &w, p, &ring{30}, physics.Body{
 			Pos:    north.Scale(rapid.Float64Range(0, 27).Draw(t, "y")),
@@ -124,7 +125,7 @@ func TestAWallHoldsEveryCorner(t *testing.T) {
 }
 
 func TestMomentumDecidesWhoGivesWay(t *testing.T) {
-	var w physics.World
+	var w world.Flat
 	heavy, light := puck{anyTruck(t), 3000}, puck{anyTruck(t), 1000}
 	launch(t, &w, heavy, tarmac, physics.Body{Facing: east, Vel: east.Scale(20)})
 	launch(t, &w, light, tarmac, physics.Body{Pos: east.Scale(6), Facing: east, Vel: east.Scale(-20)})
@@ -135,7 +136,7 @@ func TestMomentumDecidesWhoGivesWay(t *testing.T) {
 }
 
 func TestRammedByNitroATruckPassesTopSpeedAndIsBackWithinASecond(t *testing.T) {
-	var w physics.World
+	var w world.Flat
 	rammer, victim := anyTruck(t), anyTruck(t)
 	launch(t, &w, rammer, tarmac, physics.Body{Facing: east, Vel: east.Scale(65)}).Input = physics.Input{Nitro: true}
 	launch(t, &w, victim, tarmac, physics.Body{Pos: east.Scale(5), Facing: east, Vel: east.Scale(45)}).Input = flatOut
@@ -147,7 +148,7 @@ func TestRammedByNitroATruckPassesTopSpeedAndIsBackWithinASecond(t *testing.T) {
 
 func TestUnderTheOldBumpATruckShedsAHit(t *testing.T) {
 	speedAfter := func(rule physics.Bump) float64 {
-		var w physics.World
+		var w world.Flat
 		victim := anyTruck(t)
 		rammer := launch(t, &w, anyTruck(t), tarmac, physics.Body{Facing: east, Vel: east.Scale(40)})
 		launch(t, &w, victim, tarmac, physics.Body{Pos: east.Scale(4.5), Facing: east}).Bump = rule
@@ -169,12 +170,12 @@ func TestEarlierDaysKeepTheOldBump(t *testing.T) {
 }
 
 func TestGhostsRemotesAndCarsKeptApartTouchNothing(t *testing.T) {
-	for name, exempt := range map[string]func(*physics.World, *physics.Actor){
-		"ghost":  func(_ *physics.World, a *physics.Actor) { a.Ghost = true },
-		"remote": func(_ *physics.World, a *physics.Actor) { a.Remote = true },
-		"apart":  func(w *physics.World, _ *physics.Actor) { w.Apart = func(int, int) bool { return true } },
+	for name, exempt := range map[string]func(*world.Flat, *world.Actor){
+		"ghost":  func(_ *world.Flat, a *world.Actor) { a.Ghost = true },
+		"remote": func(_ *world.Flat, a *world.Actor) { a.Remote = true },
+		"apart":  func(w *world.Flat, _ *world.Actor) { w.Apart = func(int, int) bool { return true } },
 	} {
-		var w physics.World
+		var w world.Flat
 		launch(t, &w, anyTruck(t), tarmac, physics.Body{Facing: east, Vel: east.Scale(40)})
 		exempt(&w, launch(t, &w, anyTruck(t), tarmac, physics.Body{Pos: east.Scale(6), Facing: north}))
 		assert.Empty(t, run(&w, 30), name)
@@ -182,7 +183,7 @@ func TestGhostsRemotesAndCarsKeptApartTouchNothing(t *testing.T) {
 }
 
 func TestAWorldRefusesWhatItCannotStep(t *testing.T) {
-	var w physics.World
+	var w world.Flat
 	truck := anyTruck(t)
 	launch(t, &w, truck, tarmac, physics.Body{Facing: east})
 	for problem, v := range map[string]physics.Vehicle{"nil": nil, "already": truck, "Mass is NaN": puck{anyTruck(t), math.NaN()}} {

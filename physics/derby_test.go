@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/racekit-go/racekit/internal/alloctest"
+	"github.com/racekit-go/racekit/internal/world"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/sim/mesh"
@@ -40,7 +41,7 @@ func newDerby(t require.TestingT, ground *mesh.Mesh) *derby {
 func (d *derby) step() {
 	for i, car := range d.cars {
 		if d.tick%(2*sim.TickRate) == 0 {
-			if d.Trouble(i) != physics.NoTrouble {
+			if d.Trouble(i) != world.NoTrouble {
 				d.Stand(i, sim.Pose{Pos: xyz(car.pos().X, car.pos().Y, -13.9)})
 			}
 			pose := car.pose()

@@ -3,11 +3,11 @@ package physics_test
 import (
 	"encoding/binary"
 	"fmt"
-	"slices"
 
 	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/race"
 	"github.com/racekit-go/racekit/sim"
-	"github.com/racekit-go/racekit/sim/mesh"
+	"github.com/racekit-go/racekit/track"
 )
 
 // skimmer is a studio's own vehicle in three dimensions. It floats a metre over the ground.
@@ -70,61 +70,24 @@ func (s *skimmer) UnmarshalBinary(data []byte) error {
 	return nil
 }
 
-// hillside is one triangle that rises by a tenth along X.
-func hillside() *mesh.Mesh {
-	ground, _, err := mesh.New(slices.Values([]mesh.Triangle{{
-		Corners:  [3]sim.Vec3{{X: -10, Y: -500, Z: -1}, {X: -10, Y: 500, Z: -1}, {X: 1000, Z: 100}},
-		Material: mesh.Material{Friction: 1},
-	}}))
-	if err != nil {
-		panic(err)
-	}
-	return ground
-}
-
 func ExampleSolid() {
-	space, err := physics.NewSpace(hillside())
+	road, err := track.Stunts{}.Generate(1)
 	if err != nil {
 		panic(err)
 	}
 	craft := new(skimmer)
-	actor, err := space.Add(craft)
+	r, err := race.New(race.DefaultConfig(), road, []race.Entry{{Name: "Ann", Vehicle: craft, Human: true}})
 	if err != nil {
 		panic(err)
 	}
-	space.Stand(0, sim.Pose{})
-	actor.Input.Throttle = physics.Full
-	for range 5 * sim.TickRate {
-		space.Step(nil)
-	}
-	pos := craft.Chassis().Pose().Pos
-	fmt.Printf("%.0f m on, %.1f m over the hill\n", pos.X, pos.Z-pos.X/10)
-	// Output: 106 m on, 1.0 m over the hill
-}
-
-func ExampleSpace() {
-	ground, start := hillside(), sim.Pose{}
-	space, err := physics.NewSpace(ground)
-	if err != nil {
+	start := craft.Chassis().Pose().Pos
+	if err := r.SetInput(0, physics.Input{Throttle: physics.Full}); err != nil {
 		panic(err)
 	}
-	car, err := physics.NewRigidCar(physics.SportsCar())
-	if err != nil {
-		panic(err)
+	for range sim.Ticks(r.Config().Countdown) + sim.TickRate {
+		r.Step(nil)
 	}
-	actor, err := space.Add(car)
-	if err != nil {
-		panic(err)
-	}
-	space.Stand(0, start)
-	var hits []physics.Hit
-	for range 30 * sim.TickRate {
-		actor.Input = physics.Input{Throttle: physics.Full}
-		hits = space.Step(hits[:0])
-		if trouble := space.Trouble(0); trouble != physics.NoTrouble {
-			fmt.Println(trouble)
-			space.Stand(0, start)
-		}
-	}
-	// Output: out of the world
+	moved := craft.Chassis().Pose().Pos.Sub(start)
+	fmt.Printf("%.0f m on\n", moved.Len())
+	// Output: 7 m on
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/racekit-go/racekit/internal/alloctest"
+	"github.com/racekit-go/racekit/internal/world"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/sim"
 )
@@ -27,8 +28,8 @@ func (r *ring) Wall(p sim.Vec2) (float64, sim.Vec2) {
 // pack is the scene on which racekit is compared with general engines: eight
 // vehicles that steer hard for the centre, and so keep colliding.
 type pack struct {
-	world    physics.World
-	actors   []*physics.Actor
+	world    world.Flat
+	actors   []*world.Actor
 	bodies   []*physics.Body
 	hits     []physics.Hit
 	contacts int

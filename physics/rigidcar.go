@@ -5,7 +5,7 @@ import (
 
 	"github.com/racekit-go/racekit/internal/check"
 	"github.com/racekit-go/racekit/internal/codec"
-	"github.com/racekit-go/racekit/physics/internal/impact"
+	"github.com/racekit-go/racekit/internal/impact"
 	"github.com/racekit-go/racekit/sim"
 )
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/racekit-go/racekit/internal/world"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/sim/mesh"
@@ -47,7 +48,7 @@ func meshOf(t require.TestingT, parts ...[]mesh.Triangle) *mesh.Mesh {
 
 // scene is some rigid cars in a space.
 type scene struct {
-	*physics.Space
+	*world.Space
 	t    require.TestingT
 	cars []*driven
 	hits []physics.Hit // of the last step
@@ -55,11 +56,11 @@ type scene struct {
 
 type driven struct {
 	*physics.RigidCar
-	actor *physics.Actor
+	actor *world.Actor
 }
 
 func newScene(t require.TestingT, m *mesh.Mesh) *scene {
-	space, err := physics.NewSpace(m)
+	space, err := world.NewSpace(m)
 	require.NoError(t, err)
 	return &scene{Space: space, t: t, hits: make([]physics.Hit, 0, 256)}
 }

@@ -1,12 +1,10 @@
 package physics
 
 import (
-	"github.com/racekit-go/racekit/internal/check"
-	"github.com/racekit-go/racekit/physics/internal/impact"
 	"github.com/racekit-go/racekit/sim"
 )
 
-// Solid is a [Vehicle] in three dimensions, which a [Space] can move. Its saved state must include
+// Solid is a [Vehicle] in three dimensions, which a race can move over a mesh. Its saved state must include
 // its Chassis, and its Body is that of its Chassis. Its Step can be a call of [StepSolid].
 type Solid interface {
 	Vehicle
@@ -24,24 +22,6 @@ type Solid interface {
 type Hull struct {
 	Floor, Roof float64  // m above the centre of mass; negative below it
 	Inertia     sim.Vec3 // kg·m², in roll, pitch and yaw
-}
-
-func (h Hull) validate(mass float64) error {
-	least, most := float64(mass*0.001), float64(mass*1000)
-	return check.First("physics: Hull",
-		check.Range("Floor", h.Floor, -10, 10),
-		check.Range("Roof", h.Roof, h.Floor+0.25, h.Floor+10),
-		check.Range("Inertia.X", h.Inertia.X, least, most),
-		check.Range("Inertia.Y", h.Inertia.Y, least, most),
-		check.Range("Inertia.Z", h.Inertia.Z, least, most),
-	)
-}
-
-func (h Hull) box(spec *Spec) impact.Box {
-	return impact.Box{
-		Half: sim.Vec3{X: spec.Length, Y: spec.Width, Z: h.Roof - h.Floor}.Scale(0.5), Rise: float64((h.Roof + h.Floor) / 2),
-		PerMass: 1 / spec.Mass, PerInertia: reciprocals(h.Inertia),
-	}
 }
 
 func reciprocals(v sim.Vec3) sim.Vec3 { return sim.Vec3{X: 1 / v.X, Y: 1 / v.Y, Z: 1 / v.Z} }

@@ -3,21 +3,24 @@ package physics
 import (
 	"sync"
 
-	"github.com/racekit-go/racekit/physics/internal/impact"
+	"github.com/racekit-go/racekit/internal/impact"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/sim/mesh"
 )
 
-// StepSolid advances a solid by one tick over a [Ground], so that it can join flat vehicles in a [World].
+// StepSolid advances a solid by one tick over a [Ground], so that it can join flat vehicles in a race.
 func StepSolid(v Solid, in Input, ground Ground) {
 	c, spec := v.Chassis(), v.Spec()
-	c.followFacing()
-	v.Drive(in, Terrain{ground: ground})
-
 	lone := loneSolvers.Get().(*loneSolver)
 	defer loneSolvers.Put(lone)
+	impact.FollowFacing(&c.Rot, c.Body.Facing)
+	lone.terrain.ground = ground
+	v.Drive(in, &lone.terrain)
+	lone.terrain.ground = nil
+
+	hull := v.Hull()
 	box, solver := &lone.box, &lone.solver
-	*box = v.Hull().box(&spec)
+	*box = impact.NewBox(spec.Length, spec.Width, hull.Floor, hull.Roof, spec.Mass, hull.Inertia)
 	box.Set(c.pos(), c.Rot, c.vel(), c.Spin())
 	floor := floorAt(ground, c.Body.Pos)
 	// A Ground is solid all the way down.
@@ -38,8 +41,9 @@ func StepSolid(v Solid, in Input, ground Ground) {
 
 // loneSolver is the room that StepSolid works in. It holds nothing from one call to the next.
 type loneSolver struct {
-	box    impact.Box
-	solver impact.Solver
+	box     impact.Box
+	solver  impact.Solver
+	terrain groundTerrain
 }
 
 var loneSolvers = sync.Pool{New: func() any {

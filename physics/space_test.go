@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/racekit-go/racekit/internal/world"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/sim/mesh"
@@ -268,7 +269,7 @@ func TestARigidCarOnItsRoofStaysStillOnASlope(t *testing.T) {
 	settled := car.pos()
 	for range 10 * sim.TickRate {
 		s.step()
-		require.Equal(t, physics.Stranded, s.Trouble(0))
+		require.Equal(t, world.Stranded, s.Trouble(0))
 	}
 	assert.Less(t, car.pos().Sub(settled).Len(), 0.01)
 }

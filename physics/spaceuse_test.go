@@ -2,18 +2,20 @@ package physics_test
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/racekit-go/racekit/internal/world"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/sim/mesh"
 )
 
 func TestASpaceRefusesWhatItCannotMove(t *testing.T) {
-	_, err := physics.NewSpace(nil)
+	_, err := world.NewSpace(nil)
 	require.ErrorIs(t, err, sim.ErrInvalid)
 	s, car := onField(t, physics.RacerCar(), 0)
 	for want, v := range map[string]physics.Vehicle{
@@ -24,7 +26,7 @@ func TestASpaceRefusesWhatItCannotMove(t *testing.T) {
 		assert.ErrorContains(t, err, want)
 	}
 	s.Grip(7, 1)
-	assert.Equal(t, physics.NoTrouble, s.Trouble(-1))
+	assert.Equal(t, world.NoTrouble, s.Trouble(-1))
 	assert.False(t, s.Stand(1, sim.Pose{}))
 	assert.False(t, s.Stand(0, sim.Pose{Rot: sim.Quat{X: math.NaN()}}))
 	require.NoError(t, car.Chassis().Validate())
@@ -32,7 +34,7 @@ func TestASpaceRefusesWhatItCannotMove(t *testing.T) {
 	other := s.stand(physics.RacerCar(), xyz(1, 1, 0), xyz(1, 0, 0), 0)
 	car.Body().Vel.X = math.NaN()
 	s.run(1)
-	assert.Equal(t, physics.OutOfWorld, s.Trouble(0))
+	assert.Equal(t, world.OutOfWorld, s.Trouble(0))
 	assert.NoError(t, other.Chassis().Validate(), "a broken vehicle breaks no other")
 }
 
@@ -63,7 +65,7 @@ func TestAResetSurfaceIsFeltByWheelsAndHullButNotFromTheAir(t *testing.T) {
 		car.Chassis().Height += height
 		for range 30 {
 			s.step()
-			touched = touched || s.Trouble(0) == physics.OnReset
+			touched = touched || s.Trouble(0) == world.OnReset
 		}
 		return touched
 	}
@@ -142,4 +144,32 @@ func TestARigidCarDrivesAndRollsOverOnAFlatGroundAsOnAMesh(t *testing.T) {
 		hold(onGround, onMesh.actor.Input, tarmac, 10)
 		assert.Greater(t, onGround.Gauges().Height, 0.3)
 	}
+}
+
+// hillside is one triangle that rises by a tenth along X.
+func hillside() *mesh.Mesh {
+	ground, _, err := mesh.New(slices.Values([]mesh.Triangle{{
+		Corners:  [3]sim.Vec3{{X: -10, Y: -500, Z: -1}, {X: -10, Y: 500, Z: -1}, {X: 1000, Z: 100}},
+		Material: mesh.Material{Friction: 1},
+	}}))
+	if err != nil {
+		panic(err)
+	}
+	return ground
+}
+
+func TestAStudiosOwnSolidClimbsAHill(t *testing.T) {
+	space, err := world.NewSpace(hillside())
+	require.NoError(t, err)
+	craft := new(skimmer)
+	actor, err := space.Add(craft)
+	require.NoError(t, err)
+	space.Stand(0, sim.Pose{})
+	actor.Input.Throttle = physics.Full
+	for range 5 * sim.TickRate {
+		space.Step(nil)
+	}
+	pos := craft.Chassis().Pose().Pos
+	assert.InDelta(t, 106, pos.X, 0.5)
+	assert.InDelta(t, 1, pos.Z-pos.X/10, 0.05)
 }

@@ -1,6 +1,7 @@
 package physics
 
 import (
+	"github.com/racekit-go/racekit/internal/impact"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/sim/mesh"
 )
@@ -61,11 +62,17 @@ func (c *RigidCar) fitStruts() {
 func (c *RigidCar) suspend(feet *[4]foot, treads *[4]tread, m *motion, terrain Terrain) (landed bool) {
 	wheels, frame := &c.state.Wheels, &m.frame
 	middle := c.state.Chassis.pos().AddScaled(frame.Z, c.struts.top)
+	footing, onMesh := terrain.(*impact.Footing)
 	var hits [4]mesh.Hit
 	for i := range hits {
 		mount := &c.mounts[i]
 		from := middle.AddScaled(frame.X, mount.at.X).AddScaled(frame.Y, mount.at.Y)
-		terrain.rayInto(&hits[i], from, from.AddScaled(frame.Z, -c.reach(mount)))
+		to := from.AddScaled(frame.Z, -c.reach(mount))
+		if onMesh {
+			footing.RayInto(&hits[i], from, to)
+		} else {
+			hits[i], _ = terrain.Ray(from, to)
+		}
 	}
 	for i := range hits {
 		mount, hit := &c.mounts[i], &hits[i]

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/racekit-go/racekit/internal/world"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/sim/mesh"
@@ -29,7 +30,7 @@ func TestARigidCarJumpsAndLandsOnItsWheels(t *testing.T) {
 			for range 6 * sim.TickRate {
 				s.step()
 				highest = max(highest, car.pos().Z)
-				require.Equal(t, physics.NoTrouble, s.Trouble(0), "%s at %v°", name, degrees)
+				require.Equal(t, world.NoTrouble, s.Trouble(0), "%s at %v°", name, degrees)
 			}
 			t.Logf("%s at %v°: %.1f m high, %.1f m/s after", name, degrees, highest, car.speed())
 			assert.Greater(t, highest, degrees/4, name)
@@ -106,10 +107,10 @@ func TestATallRigidCarRollsOverAndIsStranded(t *testing.T) {
 	s.run(12)
 	assert.Less(t, car.roof().Z, 0.1)
 	assert.Less(t, car.speed(), 0.01)
-	assert.Equal(t, physics.Stranded, s.Trouble(0))
+	assert.Equal(t, world.Stranded, s.Trouble(0))
 
 	require.True(t, s.Stand(0, sim.Pose{Pos: car.pos()}))
-	assert.Equal(t, physics.NoTrouble, s.Trouble(0))
+	assert.Equal(t, world.NoTrouble, s.Trouble(0))
 	s.run(1)
 	assert.Equal(t, 4, car.Gauges().WheelsDown)
 }
@@ -144,7 +145,7 @@ func TestRigidCarsTouchOnlyAtTheSameHeight(t *testing.T) {
 	require.NotEmpty(t, hits)
 	assert.InDelta(t, 9, hits[0].Speed, 0.5)
 	assert.InDelta(t, parked.Hull().Roof-flyer.Hull().Floor, flyer.pos().Z-parked.pos().Z, 0.05, "it lies on the other's roof")
-	assert.Equal(t, physics.NoTrouble, s.Trouble(0))
+	assert.Equal(t, world.NoTrouble, s.Trouble(0))
 }
 
 func TestARigidCarPushesAnotherAndIsToldOfIt(t *testing.T) {

@@ -73,12 +73,6 @@ func (s *Spec) Lock(speed float64) float64 {
 	return 1 / s.TurnRadius
 }
 
-// inertia is that of a uniform slab, about the vertical, in kg·m².
-func (s *Spec) inertia() float64 {
-	size := sim.Vec2{X: s.Length, Y: s.Width}
-	return float64(s.Mass * size.Dot(size) / 12)
-}
-
 // Validate reports the first value that is out of range.
 func (s *Spec) Validate() error {
 	return check.First("physics: Spec",
@@ -119,3 +113,9 @@ type Gauges struct {
 
 // KMH returns the speed in km/h.
 func (g Gauges) KMH() float64 { return float64(g.Speed * 3.6) }
+
+// Drafter is a [Vehicle] that feels the slipstream of others, if its Spec has a Tow.
+type Drafter interface {
+	// Draft is called before each Step, with how deep the vehicle is in a wake: from 0 in clean air towards 1.
+	Draft(shelter float64)
+}

@@ -25,8 +25,8 @@ type OwnCar struct {
 	vehicle physics.Vehicle
 	ground  *world.Ground
 	spot    track.Spot
-	world   physics.World
-	actors  []*physics.Actor
+	world   world.Flat
+	actors  []*world.Actor
 	rivals  []rival
 	hits    []physics.Hit
 	report  Report

@@ -75,7 +75,7 @@ func (w *proxyWorld) Add(v physics.Vehicle) error {
 
 func (*proxyWorld) Stand(int, track.Spot, sim.Pose)              {}
 func (*proxyWorld) Carry(int, physics.Body, track.Spot, float64) {}
-func (*proxyWorld) Trouble(int) physics.Trouble                  { return physics.NoTrouble }
+func (*proxyWorld) Trouble(int) world.Trouble                    { return world.NoTrouble }
 func (*proxyWorld) Resume(int, track.Spot)                       {}
 
 func (*proxyWorld) Step(_ []world.Orders, _ []track.Spot, hits []physics.Hit) []physics.Hit {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/world"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/race/internal/progress"
 	"github.com/racekit-go/racekit/sim"
@@ -101,7 +102,7 @@ func (r *Race) stepWorld() {
 		before, pos := s.Gates.Progress, s.pos()
 		moved := s.Gates.Follow(r.track, s.from, pos)
 		s.crossing = progress.LineCrossing(r.track, &before, moved, s.from, pos)
-		if s.Gates.Safe.Past > progress.SafeStep && r.world.Trouble(i) == physics.NoTrouble {
+		if s.Gates.Safe.Past > progress.SafeStep && r.world.Trouble(i) == world.NoTrouble {
 			r.secure(c)
 		}
 		r.spots[i] = s.Gates.Spot
@@ -150,12 +151,12 @@ func (r *Race) watchSolid(c *car, events []Event) []Event {
 		events = append(events, Event{Kind: MissedGate, Car: c.Number, Time: r.clock(), Gate: int(s.Gates.Gate), Private: true})
 	}
 	trouble := r.world.Trouble(c.Number)
-	if trouble == physics.Stranded || s.overturned() {
+	if trouble == world.Stranded || s.overturned() {
 		s.Stranded++
 	} else { // one that rocks on its roof is not always touching
 		s.Stranded = max(s.Stranded-1, 0)
 	}
-	lost := trouble == physics.OnReset || trouble == physics.OutOfWorld || r.fallen(c)
+	lost := trouble == world.OnReset || trouble == world.OutOfWorld || r.fallen(c)
 	astray := s.Missed >= missedTicks && (c.Control == Computer || c.Finished || r.state.Phase == Formation)
 	s.Helpless = s.Helpless || lost || astray || s.Stranded >= strandedTicks
 	return events

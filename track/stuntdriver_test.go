@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/racekit-go/racekit/internal/world"
 	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/sim"
 	"github.com/racekit-go/racekit/track"
@@ -64,10 +65,10 @@ func marksAlong(road *track.Track, way []track.Spot, grip float64, p pace) []mar
 }
 
 // standAt returns a space that has one rigid car.
-func standAt(t *testing.T, road *track.Track, config physics.CarConfig, pose sim.Pose) (*physics.Space, *physics.RigidCar, *physics.Actor) {
+func standAt(t *testing.T, road *track.Track, config physics.CarConfig, pose sim.Pose) (*world.Space, *physics.RigidCar, *world.Actor) {
 	car, err := physics.NewRigidCar(config)
 	require.NoError(t, err)
-	space, err := physics.NewSpace(road.Mesh())
+	space, err := world.NewSpace(road.Mesh())
 	require.NoError(t, err)
 	actor, err := space.Add(car)
 	require.NoError(t, err)
@@ -105,7 +106,7 @@ func driveAlong(t *testing.T, road *track.Track, config physics.CarConfig, way [
 		progress = road.Advance(progress, pose.Pos, car.Chassis().Pose().Pos)
 		half, _ := road.Edges(way[at])
 		wide := math.Abs(marks[at].Rot.Unrotate(pose.Pos.Sub(marks[at].Pos)).Y) > half-config.Width/2
-		if wide || progress.Missed || space.Trouble(0) != physics.NoTrouble || tick > (10+at/10)*sim.TickRate {
+		if wide || progress.Missed || space.Trouble(0) != world.NoTrouble || tick > (10+at/10)*sim.TickRate {
 			return fmt.Errorf("at %.0f m and %.0f m/s, meaning %.0f, after %d ticks: wide %v, missed %v, trouble %v",
 				way[at].Distance, speed, marks[at].speed, tick, wide, progress.Missed, space.Trouble(0))
 		}

@@ -29,6 +29,7 @@ func BuildCommand(ctx context.Context, main, file string) *exec.Cmd {
 		"-tags=racekit_nojson", "-gcflags=all=-l", "-ldflags=-s", // no JSON, inlining or symbols, for a small download
 		"-gcflags="+module+"/internal/sha256=",                             // but for the hash of a mesh,
 		"-gcflags="+module+"/sim/...=", "-gcflags="+module+"/physics/...=", // and the vector arithmetic that a rollback spends its time in
+		"-gcflags="+module+"/internal/impact=", "-gcflags="+module+"/internal/world=",
 		"-o", file, "--", main)
 	build.Env = append(build.Environ(), "GOOS=wasip1", "GOARCH=wasm", "CGO_ENABLED=0")
 	return build

@@ -19,14 +19,14 @@ func OnRibbon(t *track.Track) World {
 // ribbon is a road between two walls, on which cars meet in plan view.
 type ribbon struct {
 	track   *track.Track
-	physics physics.World
+	physics Flat
 	cars    []*ribbonCar
 }
 
 type ribbonCar struct {
 	vehicle  physics.Vehicle
 	body     *physics.Body
-	actor    *physics.Actor
+	actor    *Actor
 	ground   Ground
 	distance float64 // m round the lap
 }
@@ -77,4 +77,4 @@ func (w *ribbon) Step(orders []Orders, spots []track.Spot, hits []physics.Hit) [
 	return hits
 }
 
-func (*ribbon) Trouble(int) physics.Trouble { return physics.NoTrouble }
+func (*ribbon) Trouble(int) Trouble { return NoTrouble }

@@ -1,4 +1,5 @@
-// Package world moves the cars of a race: flat ones along a ribbon, and solids over a mesh.
+// Package world moves the cars of a race: flat ones along a ribbon, and solids over a mesh. A [Flat]
+// and a [Space] step those, and resolve their contacts. Their tests are with the vehicles, in package physics.
 //
 // A race knows its [World] only by that interface. It chooses each car's [Orders], has the world take a
 // step, and counts laps from where that leaves the cars. A client that predicts its own car alone moves it on a [Ground].
@@ -29,7 +30,7 @@ type World interface {
 	// A ribbon fills in the cars' spots. On a mesh only the track's gates can tell those.
 	Step(orders []Orders, spots []track.Spot, hits []physics.Hit) []physics.Hit
 	// Trouble says whether the last step left a car needing to be put back.
-	Trouble(car int) physics.Trouble
+	Trouble(car int) Trouble
 }
 
 // Orders say how one car is to take a step.
@@ -44,7 +45,7 @@ type Orders struct {
 	Grip    float32
 }
 
-func (o *Orders) giveTo(actor *physics.Actor) {
+func (o *Orders) giveTo(actor *Actor) {
 	actor.Input = o.Input
 	actor.Ghost = o.Ghost
 	actor.Remote = o.Remote

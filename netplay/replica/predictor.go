@@ -18,7 +18,7 @@ type predictor struct {
 		Step([]physics.Hit) []physics.Hit
 	}
 	ground *world.Ground // nil on a mesh
-	actor  *physics.Actor
+	actor  *world.Actor
 	hits   []physics.Hit
 	green  sim.Tick
 
@@ -35,7 +35,7 @@ func newPredictor(setup *race.Setup, car int, garage race.Garage, green sim.Tick
 	if onMesh(setup, garage) {
 		err = p.enterSpace(vehicle)
 	} else {
-		flat := new(physics.World)
+		flat := new(world.Flat)
 		p.world, p.ground = flat, world.NewGround(setup.Track, track.Spot{})
 		p.actor, err = flat.Add(vehicle, p.ground)
 	}
@@ -56,7 +56,7 @@ func onMesh(setup *race.Setup, garage race.Garage) bool {
 }
 
 func (p *predictor) enterSpace(vehicle physics.Vehicle) error {
-	space, err := physics.NewSpace(p.track.Mesh())
+	space, err := world.NewSpace(p.track.Mesh())
 	if err != nil {
 		return err
 	}

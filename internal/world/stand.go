@@ -1,8 +1,9 @@
-package physics
+package world
 
 import (
 	"math"
 
+	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -11,17 +12,18 @@ import (
 // It does nothing with a pose that is not a number.
 func (s *Space) Stand(actor int, at sim.Pose) bool {
 	const (
-		search  = 4   // m
-		steeper = 0.5 // the cosine from the pose's up beyond which a surface is a wall
+		furthest = 1e9 // m
+		search   = 4   // m
+		steeper  = 0.5 // the cosine from the pose's up beyond which a surface is a wall
 	)
 	a := s.actor(actor)
 	rot := at.Rot.Unit()
 	up := rot.Rotate(sim.Vec3{Z: 1})
-	if a == nil || !(at.Pos.Add(up).Len() < maxCoordinate) {
+	if a == nil || !(at.Pos.Add(up).Len() < furthest) {
 		return false
 	}
 	a.forget()
-	a.solid.Place(sim.Vec2{}, sim.Vec2{X: 1}, Tarmac())
+	a.solid.Place(sim.Vec2{}, sim.Vec2{X: 1}, physics.Tarmac())
 	height := a.chassis.Height
 
 	below, hasBelow := s.mesh.Ray(at.Pos, at.Pos.AddScaled(up, -search))
@@ -36,6 +38,9 @@ func (s *Space) Stand(actor int, at sim.Pose) bool {
 	case hasBelow:
 		ground, normal = at.Pos.AddScaled(up, -below.Share*search), below.Normal
 	}
-	a.chassis.stand(ground, normal.Scale(math.Copysign(1, normal.Dot(up))), rot.Rotate(sim.Vec3{X: 1}), height)
+	normal = normal.Scale(math.Copysign(1, normal.Dot(up)))
+	forward := rot.Rotate(sim.Vec3{X: 1})
+	*a.chassis = physics.Chassis{}
+	a.chassis.Set(sim.Pose{Pos: ground.AddScaled(normal, height), Rot: sim.Facing(forward.AddScaled(normal, -forward.Dot(normal)), normal)}, sim.Vec3{})
 	return hasAbove || hasBelow
 }

@@ -1,6 +1,9 @@
-package physics
+package world
 
-import "github.com/racekit-go/racekit/sim"
+import (
+	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/sim"
+)
 
 // sweepAxis is oblique because roads laid on a grid run along X and Y, and a
 // queue of cars square to the axis would all have to be compared.
@@ -13,7 +16,7 @@ type extent struct {
 }
 
 // collide finds the pairs that may touch by sweep and prune, and resolves each.
-func (w *World) collide(hits []Hit) []Hit {
+func (w *Flat) collide(hits []physics.Hit) []physics.Hit {
 	w.sortSweep()
 	var o overlap
 	for i, e := range w.sweep {
@@ -40,7 +43,7 @@ func (w *World) collide(hits []Hit) []Hit {
 
 // sortSweep is an insertion sort, which is linear when little has moved. The
 // order is total, so it does not depend on the order that the last step left.
-func (w *World) sortSweep() {
+func (w *Flat) sortSweep() {
 	sweep := w.sweep
 	for i := range sweep {
 		a := sweep[i].actor

@@ -1,14 +1,16 @@
-package physics
+package world
 
 import (
 	"github.com/racekit-go/racekit/internal/check"
+	"github.com/racekit-go/racekit/internal/impact"
+	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/sim"
 )
 
-// World steps vehicles and resolves their contacts. The zero World is empty and
+// Flat steps vehicles and resolves their contacts. The zero Flat is empty and
 // ready to use. It keeps no state of its own between steps, so restoring its
 // vehicles restores it. It is not safe for concurrent use.
-type World struct {
+type Flat struct {
 	// Apart, if set, is asked about two actors that are close in plan view. It
 	// returns true when they cannot touch, as on and under a bridge.
 	Apart func(a, b int) bool
@@ -18,19 +20,19 @@ type World struct {
 	drafts bool // some vehicle feels a slipstream
 }
 
-// Actor is a vehicle's part in a [World]. Set its fields at any time between steps.
+// Actor is a vehicle's part in a [Flat]. Set its fields at any time between steps.
 type Actor struct {
-	Input Input
+	Input physics.Input
 	Ghost bool // others drive through it; walls still hold it
 	// Remote marks a vehicle that is simulated elsewhere. It coasts, and touches only walls.
 	Remote bool
-	Bump   Bump
+	Bump   physics.Bump
 
-	vehicle Vehicle
-	ground  Ground
-	body    *Body
+	vehicle physics.Vehicle
+	ground  physics.Ground
+	body    *physics.Body
 	index   int
-	drafter Drafter // or nil
+	drafter physics.Drafter // or nil
 	shelter float64
 
 	half                sim.Vec2 // m from the centre to the nose and to the side
@@ -40,19 +42,8 @@ type Actor struct {
 	reach               float64  // m from the position that the body swept in this step
 }
 
-// WallHit stands in a [Hit] for the second actor when the first struck a wall.
-const WallHit = -1
-
-// Hit is one contact in one step.
-type Hit struct {
-	A, B    int      // actors, numbered in the order that they were added
-	Point   sim.Vec2 // m
-	Speed   float64  // m/s at which they closed
-	Impulse sim.Vec2 // N·s given to B, and taken from A
-}
-
 // Add puts a vehicle in the world, where it is, on its own ground.
-func (w *World) Add(v Vehicle, ground Ground) (*Actor, error) {
+func (w *Flat) Add(v physics.Vehicle, ground physics.Ground) (*Actor, error) {
 	if v == nil || ground == nil || v.Body() == nil {
 		return nil, check.First("physics", check.Invalid("the Vehicle, its Body or its Ground is nil"))
 	}
@@ -68,9 +59,9 @@ func (w *World) Add(v Vehicle, ground Ground) (*Actor, error) {
 	half := sim.Vec2{X: spec.Length, Y: spec.Width}.Scale(0.5)
 	a := &Actor{
 		vehicle: v, ground: ground, body: v.Body(), index: len(w.actors),
-		half: half, radius: half.Len(), perMass: 1 / spec.Mass, perInertia: 1 / spec.inertia(),
+		half: half, radius: half.Len(), perMass: 1 / spec.Mass, perInertia: 1 / impact.SlabInertia(spec.Length, spec.Width, spec.Mass),
 	}
-	if drafter, ok := v.(Drafter); ok && spec.Tow > 0 {
+	if drafter, ok := v.(physics.Drafter); ok && spec.Tow > 0 {
 		a.drafter, w.drafts = drafter, true
 	}
 	w.actors = append(w.actors, a)
@@ -79,7 +70,7 @@ func (w *World) Add(v Vehicle, ground Ground) (*Actor, error) {
 }
 
 // Step advances every vehicle by one tick, and appends the contacts to hits.
-func (w *World) Step(hits []Hit) []Hit {
+func (w *Flat) Step(hits []physics.Hit) []physics.Hit {
 	if w.drafts {
 		w.draft()
 	}
@@ -91,7 +82,7 @@ func (w *World) Step(hits []Hit) []Hit {
 			continue
 		}
 		if b.Knock != (sim.Vec2{}) {
-			b.shed()
+			shed(b)
 		}
 		a.vehicle.Step(a.Input, a.ground)
 	}

@@ -98,4 +98,3 @@ func (s *sweep) tryTriangle(t *polygon, axis sim.Vec3) bool {
 	}
 	return s.try(axis, lo, hi, false)
 }
-

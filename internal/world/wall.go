@@ -1,8 +1,9 @@
-package physics
+package world
 
 import (
 	"math"
 
+	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -11,7 +12,7 @@ const wallMargin = 0.5
 
 // meetWall keeps the body out of the wall that is near its centre. A wall is a
 // half-space and not a thin line, so no speed can carry a body through it.
-func (a *Actor) meetWall(clearance float64, normal sim.Vec2, hits []Hit) []Hit {
+func (a *Actor) meetWall(clearance float64, normal sim.Vec2, hits []physics.Hit) []physics.Hit {
 	b := a.body
 	// The point of a hairpin can come between two corners, so the flank goes first.
 	if clearance < a.half.Y {
@@ -33,9 +34,9 @@ func (a *Actor) meetWall(clearance float64, normal sim.Vec2, hits []Hit) []Hit {
 }
 
 // bounce resolves one point of the body, at arm from its centre, against a wall.
-func (a *Actor) bounce(arm, normal sim.Vec2, depth float64, hits []Hit) []Hit {
+func (a *Actor) bounce(arm, normal sim.Vec2, depth float64, hits []physics.Hit) []physics.Hit {
 	a.body.Pos = a.body.Pos.AddScaled(normal, depth)
-	hits, hit := appendHit(hits, a.index, WallHit, a.body.Pos.Add(arm))
+	hits, hit := appendHit(hits, a.index, physics.WallHit, a.body.Pos.Add(arm))
 	arm = arm.Unrotate(normal)
 	if relative := a.velocityAt(arm, normal); relative.X < 0 {
 		impulse := a.complianceAt(arm).impulse(relative)

@@ -1,9 +1,10 @@
-package physics
+package world
 
 import (
 	"slices"
 
-	"github.com/racekit-go/racekit/physics/internal/impact"
+	"github.com/racekit-go/racekit/internal/impact"
+	"github.com/racekit-go/racekit/physics"
 	"github.com/racekit-go/racekit/sim"
 )
 
@@ -13,7 +14,7 @@ func (s *Space) meet() {
 	for _, a := range s.solids {
 		if a.box.Unswept {
 			unswept = true
-			s.solver.MeetMesh(&a.box, a.footing.probe)
+			s.solver.MeetMesh(&a.box, a.footing.Probe)
 			a.from = a.body.Pos.AddScaled(a.box.Vel.Plan(), sim.Dt) // the other end of its path
 		}
 	}
@@ -52,13 +53,13 @@ func (s *Space) meetPairs() {
 }
 
 // report appends the step's hits, and tells each actor what its hull touched.
-func (s *Space) report(hits []Hit) []Hit {
+func (s *Space) report(hits []physics.Hit) []physics.Hit {
 	first := len(hits)
 	for t := range s.solver.Touches() {
-		a, other := s.solids[t.A], WallHit
+		a, other := s.solids[t.A], physics.WallHit
 		a.leaning = true
 		if t.B == impact.Mesh {
-			a.onRoof, a.footing.reset = a.onRoof || t.OnRoof, a.footing.reset || t.Reset
+			a.onRoof, a.footing.Reset = a.onRoof || t.OnRoof, a.footing.Reset || t.Reset
 			if t.OnBelly {
 				continue
 			}
@@ -68,7 +69,7 @@ func (s *Space) report(hits []Hit) []Hit {
 			a.noteKnock(t.Impulse.Plan())
 			s.solids[other].noteKnock(t.Impulse.Plan().Scale(-1))
 		}
-		i := slices.IndexFunc(hits[first:], func(h Hit) bool { return h.A == t.A && h.B == other })
+		i := slices.IndexFunc(hits[first:], func(h physics.Hit) bool { return h.A == t.A && h.B == other })
 		if i < 0 {
 			i = len(hits) - first
 			hits, _ = appendHit(hits, t.A, other, t.Point.Plan())

@@ -1,4 +1,4 @@
-package physics
+package world
 
 import (
 	"math"
@@ -11,14 +11,8 @@ const (
 	wakeSpread = 1  // m by which it is wider on each side than the vehicle that leaves it
 )
 
-// Drafter is a [Vehicle] that feels the slipstream of others, if its Spec has a Tow.
-type Drafter interface {
-	// Draft is called before each Step, with how deep the vehicle is in a wake: from 0 in clean air towards 1.
-	Draft(shelter float64)
-}
-
 // draft tells each drafter of its shelter, before anything moves.
-func (w *World) draft() {
+func (w *Flat) draft() {
 	for _, a := range w.actors {
 		a.from, a.shelter = a.body.Pos, 0
 	}

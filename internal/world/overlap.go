@@ -1,4 +1,4 @@
-package physics
+package world
 
 import (
 	"math"

@@ -1,6 +1,9 @@
-package physics
+package world
 
-import "github.com/racekit-go/racekit/sim"
+import (
+	"github.com/racekit-go/racekit/physics"
+	"github.com/racekit-go/racekit/sim"
+)
 
 const (
 	restitution     = 0.3
@@ -14,7 +17,7 @@ const (
 // resolve pushes the bodies apart and exchanges one impulse between them. The
 // push changes no velocity and the impulse only opposes the closing speed, so no
 // number of contacts can add energy.
-func (o *overlap) resolve(hits []Hit) []Hit {
+func (o *overlap) resolve(hits []physics.Hit) []physics.Hit {
 	a, b := o.a, o.b
 	point := o.point()
 	armA, armB := point.Sub(a.body.Pos), point.Sub(b.body.Pos)
@@ -41,8 +44,8 @@ func (o *overlap) resolve(hits []Hit) []Hit {
 }
 
 // appendHit returns the new hit too. Filling that in where it lies is much quicker than copying it there.
-func appendHit(hits []Hit, a, b int, point sim.Vec2) ([]Hit, *Hit) {
-	hits = append(hits, Hit{})
+func appendHit(hits []physics.Hit, a, b int, point sim.Vec2) ([]physics.Hit, *physics.Hit) {
+	hits = append(hits, physics.Hit{})
 	hit := &hits[len(hits)-1]
 	hit.A, hit.B = a, b
 	hit.Point = point
@@ -63,7 +66,7 @@ func (a *Actor) knock(impulse sim.Vec2, moment float64) {
 
 // noteKnock remembers an impulse that the vehicle is to shed.
 func (a *Actor) noteKnock(impulse sim.Vec2) {
-	if a.Bump == BumpShed {
+	if a.Bump == physics.BumpShed {
 		a.body.Knock = a.body.Knock.AddScaled(impulse, a.perMass)
 	}
 }
@@ -100,4 +103,24 @@ func (c compliance) impulse(relative sim.Vec2) sim.Vec2 {
 	}
 	sliding, limit := relative.Y+float64(bounce*c.coupled), float64(bounce*contactFriction)
 	return sim.Vec2{X: bounce, Y: sim.Clamp(float64(-sliding*perTangent), -limit, limit)}
+}
+
+// shedShare of a knock goes each tick.
+const shedShare = 0.25
+
+// restingKnock is the speed below which a knock is over, in m/s.
+const restingKnock = 1e-3
+
+// shed takes away part of the knock. Tyres and walls wear the knock down too, so shed takes
+// no more than the body's speed in that direction, and never speeds the body up.
+func shed(b *physics.Body) {
+	size := b.Knock.Len()
+	if size < restingKnock {
+		b.Knock = sim.Vec2{}
+		return
+	}
+	direction := b.Knock.Scale(1 / size)
+	size = sim.Clamp(b.Vel.Dot(direction), 0, size)
+	b.Vel = b.Vel.AddScaled(direction, -shedShare*size)
+	b.Knock = direction.Scale((1 - shedShare) * size)
 }

@@ -1,4 +1,4 @@
-package physics
+package world
 
 import (
 	"github.com/racekit-go/racekit/internal/check"
@@ -36,14 +36,14 @@ func (s *Space) Trouble(actor int) Trouble {
 		return NoTrouble
 	}
 	c := a.chassis
-	pos := c.pos()
+	pos := c.Pose().Pos
 	within := func(x, lo, hi float64) bool { return x >= lo-worldBorder && x <= hi+worldBorder }
 	switch {
 	case !(pos.Z >= s.lo.Z-worldDepth && within(pos.X, s.lo.X, s.hi.X) && within(pos.Y, s.lo.Y, s.hi.Y)):
 		return OutOfWorld
-	case a.footing.reset:
+	case a.footing.Reset:
 		return OnReset
-	case a.leaning && !a.footing.touched && c.Tumble.Len() < strandedSpin && (a.onRoof || c.vel().Len() < strandedSpeed):
+	case a.leaning && !a.footing.Touched && c.Tumble.Len() < strandedSpin && (a.onRoof || c.Pose().Vel.Len() < strandedSpeed):
 		return Stranded
 	}
 	return NoTrouble
@@ -51,6 +51,6 @@ func (s *Space) Trouble(actor int) Trouble {
 
 // forget clears what the vehicle has touched.
 func (a *solidActor) forget() {
-	a.footing.touched, a.footing.reset = false, false
+	a.footing.Touched, a.footing.Reset = false, false
 	a.leaning, a.onRoof = false, false
 }

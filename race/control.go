@@ -191,7 +191,8 @@ func (r *Race) chooseInputs() {
 		case phase == Countdown || c.Control == Parked || c.Waiting || c.Retired || c.Finished && (c.entry.Driver == nil || r.track.Open()):
 			o.Input.Brake = physics.Full
 		case c.Control == Computer || c.Finished:
-			o.Input, o.Bump = c.entry.Driver.Drive(Cockpit{r, c}), r.config.Bump
+			o.Input = c.entry.Driver.Drive(Cockpit{r, c})
+			o.Bump = r.config.Bump
 		default:
 			o.Input = c.Input
 		}

@@ -86,14 +86,35 @@ func (s *space) keepsOn(p sim.Vec3, f, stop foot) (foot, bool) {
 	if next := s.segments[f.segment].next; f.share == 1 && next != none && f.segment != stop.segment {
 		f = s.projectUpTo(p, next, stop)
 	}
-	half := s.segments[f.segment].middle()
+	half := s.segments[f.segment].middle
 	return f, f.share > 0 && f.share < 1 && f.away2 <= half*half
 }
 
-// middle returns how far from a segment a car is surely following it, in metres.
-func (g *segment) middle() float64 {
-	const most = 6
-	return sim.Clamp(g.halfWidth, 0, most)
+// middleOf returns how far from a segment a car is surely following it, in metres. That is the middle of
+// the road, and more where the road is too straight for any other part of it to be nearer.
+func (s *space) middleOf(i int32) float64 {
+	const widest, around = 6, 60 // m
+	g, room := &s.segments[i], float64(loopReach)
+	// A circle that touches the segment, and has this radius or less, does not hold the point.
+	avoid := func(p sim.Vec3) {
+		if aside := p.Sub(g.start).Cross(g.along).Len(); aside > 0 {
+			room = min(room, s.project(p, i).away2/(2*aside))
+		}
+	}
+	// The segments that it adjoins may be nearer at a corner, but a car is soon followed onto those.
+	for j, walked := g.next, 0.0; j != none && j != i && walked < around; j = s.segments[j].next {
+		if j != g.next {
+			avoid(s.segments[j+1].start)
+		}
+		walked += s.segments[j].length
+	}
+	for j, walked := g.previous, 0.0; j != none && j != i && walked < around; j = s.segments[j].previous {
+		if j != g.previous {
+			avoid(s.segments[j].start)
+		}
+		walked += s.segments[j].length
+	}
+	return max(room, min(g.halfWidth, widest))
 }
 
 func (s *space) projectUpTo(p sim.Vec3, i int32, stop foot) foot {
@@ -112,7 +133,7 @@ func (s *space) leadsAway(f, best foot) bool {
 	const growth, least, most = 1.25, 3 * 3, 60 * 60 // of squared distances
 	g := &s.segments[best.segment]
 	horizon := best.away2 + min(float64(growth*best.away2)+least, most)
-	if half := g.middle(); best.away2 > half*half {
+	if half := g.middle; best.away2 > half*half {
 		horizon = max(horizon, float64(g.reach*g.reach))
 	}
 	return f.away2 > horizon || s.segments[f.segment].up.Dot(g.up) < 0

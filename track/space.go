@@ -26,6 +26,7 @@ type segment struct {
 	length           float64  // m
 	previous, next   int32
 	halfWidth, reach float64  // m; see reachOf
+	middle           float64  // m; see middleOf
 	up               sim.Vec3 // at its start; a unit vector, but not square to along
 	road             int32
 	gate             int32   // the first on it, or after it
@@ -122,6 +123,9 @@ func (s *space) add(stations []station, r road, ring bool) {
 		s.segments[r.first].previous, s.segments[r.last].next = r.last, r.first
 	}
 	s.roads = append(s.roads, r)
+	for i := r.first; i <= r.last; i++ {
+		s.segments[i].middle = s.middleOf(i)
+	}
 
 	const clusterSize = 24
 	for first := r.first; first <= r.last; first += clusterSize {

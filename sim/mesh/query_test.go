@@ -250,7 +250,7 @@ func TestWheelsThatRollOverOpenGroundMissNothingAboveIt(t *testing.T) {
 			from, to := p.Add(reach).Add(scatter(r, 0.1)), p.Sub(reach)
 			want, wanted := m.EveryRay(from, to)
 			var hit mesh.Hit
-			found := probe.WheelRay(0, &hit, from, to)
+			found := probe.WheelRay(r.IntN(4), &hit, from, to)
 			require.True(t, hit == want && found == wanted, "%v, want %v", hit, want)
 		}
 	})

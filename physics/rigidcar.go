@@ -128,7 +128,7 @@ func (c *RigidCar) Drive(in Input, terrain Terrain) {
 	force, moment := sim.Vec3{Z: -c.downforceAt(m.vel.X)}, sim.Vec3{}
 	for i := range feet {
 		f := &feet[i]
-		push := f.normal.Scale(s.Wheels[i].Load).AddScaled(f.ahead, treads[i].force.X).AddScaled(f.left, treads[i].force.Y)
+		push := f.raise(treads[i].force, s.Wheels[i].Load)
 		force, moment = force.Add(push), moment.Add(f.arm.Cross(push))
 	}
 	m.vel = slowed.AddScaled(force, c.perMass*sim.Dt)
@@ -157,7 +157,7 @@ func (c *RigidCar) crawl(m *motion, feet *[4]foot, steer float64, h hold) {
 	ground.tilt(support.Unit())
 	before, yaw := ground.flatten(m.vel), m.spin.Dot(ground.normal)
 	after, newYaw := c.stick(before, yaw, steer, h)
-	change := ground.ahead.Scale(after.X-before.X).AddScaled(ground.left, after.Y-before.Y)
+	change := ground.raise(after.Sub(before), 0)
 	moment := sim.Vec3{Z: depth * c.config.Mass / load}.Cross(change)
 	m.vel, m.spin = m.vel.Add(change), m.spin.Add(impact.Times(moment, c.perInertia))
 	m.spin = m.spin.AddScaled(ground.normal, newYaw-m.spin.Dot(ground.normal))

@@ -25,22 +25,30 @@ type struts struct {
 
 // foot is where one wheel stands, in the car's frame.
 type foot struct {
-	arm                 sim.Vec3 // m from the centre of mass to where its forces act
-	ahead, left, normal sim.Vec3 // the ground's axes
+	arm    sim.Vec3 // m from the centre of mass to where its forces act
+	normal sim.Vec3 // the ground's
+	lean   sim.Vec2 // the tangent of half the angle to the normal, towards it
 }
 
 // tilt turns the foot's axes from the car's to a ground's normal, by the shortest way.
 func (f *foot) tilt(normal sim.Vec3) {
-	lean := normal.Plan().Scale(1 / (1 + normal.Z))
-	shear := float64(-normal.X * lean.Y)
-	f.ahead = sim.Vec3{X: 1 - float64(normal.X*lean.X), Y: shear, Z: -normal.X}
-	f.left = sim.Vec3{X: shear, Y: 1 - float64(normal.Y*lean.Y), Z: -normal.Y}
-	f.normal = normal
+	f.normal, f.lean = normal, normal.Plan().Scale(1/(1+normal.Z))
 }
 
 // flatten returns the part of a velocity that is along the ground.
 func (f *foot) flatten(vel sim.Vec3) sim.Vec2 {
-	return sim.Vec2{X: f.ahead.Dot(vel), Y: f.left.Dot(vel)}
+	out := float64(f.lean.X*vel.X) + float64(f.lean.Y*vel.Y) + vel.Z
+	return sim.Vec2{X: vel.X - float64(f.normal.X*out), Y: vel.Y - float64(f.normal.Y*out)}
+}
+
+// raise takes a vector from the ground's axes into the car's.
+func (f *foot) raise(along sim.Vec2, up float64) sim.Vec3 {
+	down := float64(f.normal.X*along.X) + float64(f.normal.Y*along.Y)
+	return sim.Vec3{
+		X: along.X - float64(f.lean.X*down) + float64(f.normal.X*up),
+		Y: along.Y - float64(f.lean.Y*down) + float64(f.normal.Y*up),
+		Z: float64(f.normal.Z*up) - down,
+	}
 }
 
 // leverage returns the m below the centre of mass at which the wheels' forces act on a car at rest.
@@ -64,14 +72,17 @@ func (c *RigidCar) suspend(feet *[4]foot, treads *[4]tread, m *motion, terrain T
 	middle := c.state.Chassis.pos().AddScaled(frame.Z, c.struts.top)
 	footing, onMesh := terrain.(*impact.Footing)
 	var hits [4]mesh.Hit
-	for i := range hits {
+	for i := 0; i < len(hits); i += 2 { // by axles
 		mount := &c.mounts[i]
-		from := middle.AddScaled(frame.X, mount.at.X).AddScaled(frame.Y, mount.at.Y)
-		to := from.AddScaled(frame.Z, -c.reach(mount))
+		axle, aside := middle.AddScaled(frame.X, mount.at.X), frame.Y.Scale(mount.at.Y)
+		left, right := axle.Add(aside), axle.Sub(aside)
+		down := frame.Z.Scale(-c.reach(mount))
 		if onMesh {
-			footing.RayInto(&hits[i], from, to)
+			footing.RayInto(&hits[i], left, left.Add(down))
+			footing.RayInto(&hits[i+1], right, right.Add(down))
 		} else {
-			hits[i], _ = terrain.Ray(from, to)
+			hits[i], _ = terrain.Ray(left, left.Add(down))
+			hits[i+1], _ = terrain.Ray(right, right.Add(down))
 		}
 	}
 	for i := range hits {
@@ -85,8 +96,8 @@ func (c *RigidCar) suspend(feet *[4]foot, treads *[4]tread, m *motion, terrain T
 		}
 		squeeze := float64((1-hit.Share)*c.reach(mount)) - mount.stroke
 		f.arm = sim.Vec3{X: mount.at.X, Y: mount.at.Y, Z: squeeze - c.leverage()}
-		f.tilt(normal)
 		vel := m.vel.Add(m.spin.Cross(f.arm))
+		f.tilt(normal)
 		treads[i].vel = f.flatten(vel)
 		treads[i].friction, treads[i].drag = hit.Material.Friction, hit.Material.Drag
 

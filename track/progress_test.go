@@ -134,7 +134,7 @@ func TestPinnedFollowingAndGates(t *testing.T) {
 		}
 	}
 	assert.Positive(t, misses)
-	assert.Equal(t, "562892f6c9dc74fb", hash.Uint(uint64(misses)).String())
+	assert.Equal(t, "f909d084b8f3e7c5", hash.Uint(uint64(misses)).String())
 }
 
 func TestAnHonestCarMissesNoGateOfARoadWithWalls(t *testing.T) {

@@ -50,7 +50,11 @@ func (b *Box) Set(pos sim.Vec3, rot sim.Quat, vel, spin sim.Vec3) {
 	b.manifolds, b.jolts = 0, 0
 }
 
-func (b *Box) limit() { b.Vel, b.Spin = shortened(b.Vel, fastest), shortened(b.Spin, fastestSpin) }
+func (b *Box) limit() {
+	if b.Vel.Dot(b.Vel) > fastest*fastest || b.Spin.Dot(b.Spin) > fastestSpin*fastestSpin {
+		b.Vel, b.Spin = shortened(b.Vel, fastest), shortened(b.Spin, fastestSpin)
+	}
+}
 
 // Reach returns the distance from the centre of mass to the furthest corner.
 func (b *Box) Reach() float64 { return b.Half.Add(abs(sim.Vec3{Z: b.Rise})).Len() }

@@ -80,39 +80,33 @@ func (p *Probe) WheelRay(wheel int, hit *Hit, from, to sim.Vec3) bool {
 	from, to = p.mesh.units(from), p.mesh.units(to)
 	slot := &p.wheels[uint(wheel)%wheelCount]
 	last := &p.planes[*slot%planeCount]
-	under := last
-	share, caught := under.catches(from, to)
-	if !caught { // a rear wheel mostly goes where the front one went
-		next := &last.next[wheel&1]
-		under = &p.planes[*next%planeCount]
-		share, caught = under.catches(from, to)
-		if !caught {
-			under, share = p.seek(from, to)
-		}
-		if under == nil {
-			return false
-		}
-		if under != last {
-			*next = uint8(under.index % planeCount)
+	if share, caught := last.catches(from, to); caught {
+		last.report(hit, share)
+		return true
+	}
+	// A rear wheel mostly goes where the front one went.
+	next := &last.next[wheel&1]
+	if under := &p.planes[*next%planeCount]; under != last {
+		if share, caught := under.catches(from, to); caught {
 			*slot = *next
+			under.report(hit, share)
+			return true
 		}
 	}
-	hit.Share, hit.Normal = share, under.normal
-	hit.Material = under.material
-	return true
-}
-
-// seek returns the plane that a wheel's ray hits and the share at which it does so, or nil.
-func (p *Probe) seek(from, to sim.Vec3) (*plane, float64) {
 	var r ray
 	r.aim(from, to)
 	p.cast(&r)
 	if r.rank == noHit {
-		return nil, 0
+		return false
 	}
 	under := p.planeOf(r.triangle)
 	p.mesh.standOn(under, r.normal)
-	return under, r.share
+	if under != last {
+		*next = uint8(r.triangle % planeCount)
+		*slot = *next
+	}
+	under.report(hit, r.share)
+	return true
 }
 
 // planeOf returns a triangle's plane, which is good until the next call.
@@ -145,7 +139,11 @@ func (p *Probe) cast(r *ray) {
 	}
 	for k := range p.groups[:p.used] {
 		g := &p.groups[k]
-		for mask := p.pierced(g, g.meeting(c), r); mask != 0; mask &= mask - 1 {
+		near := g.meeting(c)
+		if near&(near-1) != 0 { // there is more than one
+			near = p.pierced(g, near, r)
+		}
+		for mask := near; mask != 0; mask &= mask - 1 {
 			r.try(p.planeOf(g.first(mask)))
 		}
 	}
@@ -204,6 +202,9 @@ func (p *Probe) walk(r *region, yield func(Face) bool) {
 		near := g.meeting(c) &^ g.low
 		if fresh := near &^ g.high; fresh != 0 {
 			near &^= p.sortByHeight(g, fresh, r, bottom)
+		}
+		if near == 0 {
+			continue
 		}
 		for mask := p.straddled(g, near, r); mask != 0; mask &= mask - 1 {
 			if i := g.first(mask); r.touches(&p.mesh.triangles[i]) && !yield(p.mesh.face(i, r.centre)) {

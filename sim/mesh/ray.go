@@ -116,6 +116,7 @@ func (p *plane) set(t *triangle, index uint32) {
 	p.margin = float64(-skin * math.Sqrt(2*(ab.Dot(ab)+ac.Dot(ac))) * perArea)
 	p.triangle, p.index = t, index
 	p.side, p.inset = 0, 1 // so that it catches nothing
+	p.next = [2]uint8{uint8(index % planeCount), uint8(index % planeCount)}
 }
 
 // try keeps a triangle if it is the best hit so far.

@@ -47,6 +47,12 @@ func (p *plane) catches(from, to sim.Vec3) (share float64, ok bool) {
 	return before / (before - after), fromB > p.inset && fromC > p.inset && fromB+fromC < most && toB > p.inset && toC > p.inset && toB+toC < most
 }
 
+// report fills in the hit of a wheel that stands on the plane.
+func (p *plane) report(hit *Hit, share float64) {
+	hit.Share, hit.Normal = share, p.normal
+	hit.Material = p.material
+}
+
 // standOn readies a plane to catch rays on the side that has a normal. Which way a plane faces changes no ray's hit.
 func (m *Mesh) standOn(t *plane, normal sim.Vec3) {
 	if t.normal != normal {

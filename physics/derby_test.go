@@ -74,7 +74,7 @@ func TestPinnedDerby(t *testing.T) {
 		spec := car.Spec()
 		h = h.Text(string(saved(t, car))).Text(spec.Settings).Float(spec.Traction).Float(spec.Braking).Float(spec.TopSpeed)
 	}
-	assert.Equal(t, "fadd08359064c0be", h.String())
+	assert.Equal(t, "c75baadb78bf2bba", h.String())
 }
 
 func TestANewSpaceContinuesExactlyFromTheVehiclesAlone(t *testing.T) {

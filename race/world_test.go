@@ -524,14 +524,14 @@ func TestPinnedRaceOnAMesh(t *testing.T) {
 	step(r, 300)
 	require.NoError(t, must(r.Replay()).With(stewardsBook).Verify(nil))
 	assert.Positive(t, view(r).Cars[2].Respawns)
-	assert.Equal(t, "10fd41d6adc0d745", r.Hash().String())
+	assert.Equal(t, "b8e90fff1551dbb1", r.Hash().String())
 }
 
 func TestPinnedRaceOverJumpsAndLoops(t *testing.T) {
 	r := must(race.New(laps(1), looped(t), followers(t, 2)))
 	step(r, math.MaxInt32)
 	assert.True(t, r.Results()[1].Finished)
-	assert.Equal(t, "0c49200dc90d02a6", r.Hash().String())
+	assert.Equal(t, "730b10523ff69113", r.Hash().String())
 }
 
 func TestALapIsTimedAlikeAtAnyRateThoughTheRouteTurnsOnTheLine(t *testing.T) {

@@ -14,7 +14,7 @@ const (
 	// samePlace is the metres of the lap within which two respawns are for the same trouble.
 	samePlace = 60
 	// A driver looks at its choice of way every reviewTicks.
-	reviewTicks = 12 * routeTicks
+	reviewTicks = 8 * routeTicks
 	// evenChoice is the share of a lap's time within which one way is as good as another.
 	evenChoice = 0.015
 )

@@ -12,7 +12,7 @@ import (
 
 const (
 	// A driver moves the controls every routeTicks, and glances at the traffic every routeGlanceTicks.
-	routeTicks, routeGlanceTicks = 3, 12
+	routeTicks, routeGlanceTicks = 4, 12
 	// In the air it uses airGain of full lock for each radian that the car points away from its flight, and airTurn for each rad/s that it should turn at.
 	airGain, airTurn = 3, 0.7
 	// Cars fall into single file narrowsTime s and narrowsGap m before they must be.

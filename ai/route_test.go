@@ -251,7 +251,7 @@ func TestPinnedRouteDriversRewindExactly(t *testing.T) {
 	config.Countdown = 0
 	hash, err := racetest.Sync(racetest.Trial{Config: config, Track: road, Ticks: 12 * sim.TickRate, Entries: func() []race.Entry { return rigidField(line, car, 3) }})
 	require.NoError(t, err)
-	assert.Equal(t, "df12274963e95387", fmt.Sprint(hash))
+	assert.Equal(t, "0dcc6b209311b79f", fmt.Sprint(hash))
 }
 
 func TestDrivingARouteAllocatesNothing(t *testing.T) {

@@ -55,7 +55,7 @@ type carState struct {
 
 // enter puts one more car on the grid.
 func (r *Race) enter(entry Entry) error {
-	if r.poses == nil && isProxy(entry.Vehicle) {
+	if r.proxies.poses == nil && isProxy(entry.Vehicle) {
 		return errStrayProxy()
 	}
 	if isSolid(entry.Vehicle) && !r.switches.Solids {
@@ -85,8 +85,8 @@ func (r *Race) enter(entry Entry) error {
 		c.Lap = 0
 	}
 	c.Mark, c.grid = c.Distance(), c.Distance()
-	if r.poses != nil {
-		r.enterProxy(c, road)
+	if r.proxies.poses != nil {
+		r.proxies.enterProxy(c, road)
 	}
 
 	r.referee.Add(referee.Car{Number: c.Number, Vehicle: entry.Vehicle, Spec: &c.spec, Body: c.body, Spot: &c.Spot})

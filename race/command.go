@@ -75,7 +75,7 @@ func (c *command) giveTo(r *Race) error {
 		_, err := r.Amend(c.Rule, c.Data, nil)
 		return err
 	case c.Kind == reportCommand && c.Report != nil && r.judge != nil:
-		_ = r.judge.report(r, c.Car, *c.Report) // a refusal is part of the race
+		_ = r.judge.report(c.Car, *c.Report) // a refusal is part of the race
 		return nil
 	case c.Kind == restartCommand && c.Restart != nil:
 		return r.Restart(*c.Restart)

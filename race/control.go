@@ -64,11 +64,11 @@ func (r *Race) SetControl(car int, control Control) error {
 	if control != c.Control {
 		r.note(command{Kind: controlCommand, Car: car, Control: control})
 		if c.Control == Parked && r.state.Phase == Racing {
-			r.rejoin(c)
+			r.marshals.rejoin(c)
 		}
 		c.Control, c.Input = control, physics.Input{}
 		if c.proxy != nil {
-			r.halt(c)
+			r.proxies.halt(c)
 		}
 		r.handOver(c)
 	}
@@ -179,7 +179,7 @@ func (r *Race) chooseInputs() {
 		r.form()
 		return
 	}
-	if r.poses != nil { // nothing drives a proxy
+	if r.proxies.poses != nil { // nothing drives a proxy
 		return
 	}
 	r.surveyTraffic()

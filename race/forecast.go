@@ -14,11 +14,15 @@ func (c Cockpit) ToGo() float64 {
 	if !c.car.Running() {
 		return 0
 	}
-	return max(float64(c.race.lastLapOf(c.car)*c.race.track.Length())-c.car.Distance(), 0)
+	return max(float64(forecast{c.race}.lastLapOf(c.car)*c.race.track.Length())-c.car.Distance(), 0)
 }
 
+// forecast works out when a race's cars will get the flag.
+type forecast struct{ race *Race }
+
 // lastLapOf forecasts the lap at whose end a running car gets the flag.
-func (r *Race) lastLapOf(c *car) float64 {
+func (f forecast) lastLapOf(c *car) float64 {
+	r := f.race
 	config := r.config
 	if config.Duration == 0 && !config.FlagAll {
 		return float64(config.Laps)
@@ -32,14 +36,14 @@ func (r *Race) lastLapOf(c *car) float64 {
 			leader = other
 		}
 	}
-	own, leading := r.quickestLaps(c), r.quickestLaps(leader)
+	own, leading := f.quickestLaps(c), f.quickestLaps(leader)
 	if config.Duration == 0 {
 		laps := float64(config.Laps)
-		return min(laps, own.firstAfter(r.slowestLaps(leader).endOf(laps)))
+		return min(laps, own.firstAfter(f.slowestLaps(leader).endOf(laps)))
 	}
 	timeUp := config.Duration.Seconds()
 	laps := leading.firstAfter(timeUp)
-	return max(own.firstAfter(timeUp), min(laps, own.firstAfter(r.slowestLaps(leader).endOf(laps))))
+	return max(own.firstAfter(timeUp), min(laps, own.firstAfter(f.slowestLaps(leader).endOf(laps))))
 }
 
 // timetable is when a car is expected to end its laps, in seconds of race time.
@@ -56,20 +60,20 @@ func (t timetable) firstAfter(seconds float64) float64 {
 	return t.lap + max(math.Ceil((seconds-t.ends)/t.lapTime), 0)
 }
 
-func (r *Race) quickestLaps(c *car) timetable {
+func (f forecast) quickestLaps(c *car) timetable {
 	best := min(cmp.Or(c.BestLap, c.LastLap()), cmp.Or(c.LastLap(), c.BestLap))
-	return r.timetableOf(c, float64(best.Seconds()*(1-paceDoubt)))
+	return f.timetableOf(c, float64(best.Seconds()*(1-paceDoubt)))
 }
 
-func (r *Race) slowestLaps(c *car) timetable {
-	return r.timetableOf(c, float64(cmp.Or(c.LastLap(), c.BestLap).Seconds()*(1+paceDoubt)))
+func (f forecast) slowestLaps(c *car) timetable {
+	return f.timetableOf(c, float64(cmp.Or(c.LastLap(), c.BestLap).Seconds()*(1+paceDoubt)))
 }
 
 // timetableOf returns the car's timetable at a lap time, or at its top speed if that is zero.
-func (r *Race) timetableOf(c *car, lapTime float64) timetable {
-	length, top := r.track.Length(), c.spec.TopSpeed
+func (f forecast) timetableOf(c *car, lapTime float64) timetable {
+	length, top := f.race.track.Length(), c.spec.TopSpeed
 	t := timetable{lap: float64(max(c.Counted, 0) + 1), lapTime: cmp.Or(lapTime, length/top)}
-	soonest := r.clock().Seconds() + (float64(t.lap*length)-c.Distance())/top // for a car that has been held up on this lap
+	soonest := f.race.clock().Seconds() + (float64(t.lap*length)-c.Distance())/top // for a car that has been held up on this lap
 	t.ends = max(c.LapStart.Seconds()+t.lapTime, soonest)
 	return t
 }

@@ -95,7 +95,7 @@ func (r *Race) Restart(restart Restart) error {
 }
 
 // canForm reports whether the race can drive its cars round a formation lap.
-func (r *Race) canForm() bool { return r.poses == nil && !r.track.IsRoute() }
+func (r *Race) canForm() bool { return r.proxies.poses == nil && !r.track.IsRoute() }
 
 // form chooses every car's input for a step of the formation lap. Each follows the
 // one before it on the grid, and the first follows the pace car's speed.
@@ -162,7 +162,7 @@ func (r *Race) endFormation(events []Event) []Event {
 	}
 	r.state.Green = r.state.Tick
 	for _, c := range r.cars {
-		r.rejoin(c)
+		r.marshals.rejoin(c)
 	}
 	events = r.green(events)
 	return r.appendProgress(events, r.sheet.CountLaps(r.clock()))

@@ -21,8 +21,8 @@ const (
 )
 
 // rejoin keeps a car that has been a ghost from touching the others until it is clear of them.
-func (r *Race) rejoin(c *car) {
-	if r.switches.GhostsWait {
+func (m *marshals) rejoin(c *car) {
+	if m.race.switches.GhostsWait {
 		c.Ghost, c.Grace = max(c.Ghost, 1), graceDistance
 	}
 }

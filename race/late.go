@@ -37,7 +37,7 @@ func (r *Race) Enter(entry Entry) error {
 	}
 	c := r.cars[len(r.cars)-1]
 	c.LapStart, c.Untimed = r.clock(), 1
-	r.rejoin(c)
+	r.marshals.rejoin(c)
 	r.traffic, r.feed = newTraffic(r.cars), nil
 	r.note(command{Kind: enterCommand, Car: c.Number})
 	if r.recording != nil {

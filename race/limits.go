@@ -22,24 +22,25 @@ func narrowest(t *track.Track) float64 {
 
 // watchLimits follows the cars that are off the road, and settles with each once it is back. It settles
 // with a car that has just crossed the line too, so that the lap and the finish have the cost in them.
-func (r *Race) watchLimits(events []Event) []Event {
+func (m *marshals) watchLimits(events []Event) []Event {
+	r := m.race
 	if r.track.IsRoute() { // where the gates are the only limits
 		return events
 	}
 	if !r.switches.CutsCost {
 		if r.switches.TrackLimits {
-			return r.voidCutLaps(events)
+			return m.voidCutLaps(events)
 		}
 		return events
 	}
 	for i := range r.hits {
-		r.noteHit(&r.hits[i])
+		m.noteHit(&r.hits[i])
 	}
 	now := r.state.Tick
 	for _, c := range r.cars {
 		account := &c.limits
 		account.Watch(now, c.body)
-		wide := math.Abs(c.Spot.Offset) > r.narrowest // only such a car can be off the road
+		wide := math.Abs(c.Spot.Offset) > m.narrowest // only such a car can be off the road
 		if !wide && !account.Open() {
 			continue
 		}
@@ -51,31 +52,34 @@ func (r *Race) watchLimits(events []Event) []Event {
 			account.Follow(now, r.track, &c.spec, c.body, c.Spot, c.Moved, depth)
 		}
 		if account.Due(now) || !c.Running() || r.sheet.Crossed(&c.Car) {
-			events = r.settle(c, events)
+			events = m.settle(c, events)
 		}
 	}
 	return events
 }
 
 // noteHit tells both cars' accounts of a contact between them.
-func (r *Race) noteHit(hit *physics.Hit) {
+func (m *marshals) noteHit(hit *physics.Hit) {
+	r := m.race
 	if hit.B == physics.WallHit {
 		return
 	}
 	a, b := r.cars[hit.A], r.cars[hit.B]
-	r.notePush(a, hit.Impulse.Scale(-1/a.spec.Mass).Unrotate(r.track.Direction(a.Spot)))
-	r.notePush(b, hit.Impulse.Scale(1/b.spec.Mass).Unrotate(r.track.Direction(b.Spot)))
+	m.notePush(a, hit.Impulse.Scale(-1/a.spec.Mass).Unrotate(r.track.Direction(a.Spot)))
+	m.notePush(b, hit.Impulse.Scale(1/b.spec.Mass).Unrotate(r.track.Direction(b.Spot)))
 }
 
 // notePush takes a change in the car's velocity that its driver did not ask for, with X along the road and Y to its left.
-func (r *Race) notePush(c *car, vel sim.Vec2) {
+func (m *marshals) notePush(c *car, vel sim.Vec2) {
+	r := m.race
 	if r.switches.CutsCost && !r.track.IsRoute() {
 		c.limits.NotePush(r.state.Tick, vel)
 	}
 }
 
 // settle closes a car's excursion, if it has one. A gain voids the lap and, unless only best laps count, costs time.
-func (r *Race) settle(c *car, events []Event) []Event {
+func (m *marshals) settle(c *car, events []Event) []Event {
+	r := m.race
 	cost := c.limits.Settle(r.state.Tick)
 	if cost == 0 {
 		return events

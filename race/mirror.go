@@ -23,7 +23,7 @@ func NewMirror(setup Setup, garage Garage, rulebook Rulebook) (*Mirror, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.poses != nil {
+	if r.proxies.poses != nil {
 		return nil, check.First("race", check.Invalid("a race of proxies cannot be mirrored"))
 	}
 	return &Mirror{player{race: r, hash: wholeCheck}}, nil

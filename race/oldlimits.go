@@ -28,10 +28,10 @@ func (e *excursion) gained(spec *physics.Spec) bool {
 }
 
 // voidCutLaps follows the cars that are off the road, and voids the lap of one that comes back with a gain.
-func (r *Race) voidCutLaps(events []Event) []Event {
-	for _, c := range r.cars {
-		if wide := math.Abs(c.Spot.Offset) > r.narrowest; wide || c.Excursion.Ticks > 0 {
-			events = r.followExcursion(c, wide, events)
+func (m *marshals) voidCutLaps(events []Event) []Event {
+	for _, c := range m.race.cars {
+		if wide := math.Abs(c.Spot.Offset) > m.narrowest; wide || c.Excursion.Ticks > 0 {
+			events = m.followExcursion(c, wide, events)
 		}
 		c.Cutting = c.Excursion.Ticks > 0 && c.Excursion.gained(&c.spec)
 	}
@@ -39,7 +39,8 @@ func (r *Race) voidCutLaps(events []Event) []Event {
 }
 
 // followExcursion begins, adds to or ends a car's excursion. Only a car that is wide can be off the road.
-func (r *Race) followExcursion(c *car, wide bool, events []Event) []Event {
+func (m *marshals) followExcursion(c *car, wide bool, events []Event) []Event {
+	r := m.race
 	e := &c.Excursion
 	switch {
 	case wide && c.Running() && c.offRoad(r.track):

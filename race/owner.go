@@ -60,7 +60,7 @@ func (r *Race) Report(car int, report Report) error {
 		return err
 	}
 	if c.proxy != nil {
-		return r.reportPose(c, &report)
+		return r.proxies.reportPose(c, &report)
 	}
 	return r.reportBody(car, report)
 }
@@ -96,7 +96,7 @@ func (r *Race) followOwners(events []Event) []Event {
 		shoved := r.cars[d.Car]
 		hit := physics.Hit{A: d.From, B: d.Car, Point: shoved.body.Pos, Speed: d.Vel.Len(), Impulse: d.Vel.Scale(shoved.spec.Mass)}
 		if d.From != d.Car { // a rule's push has been noted
-			r.noteHit(&hit)
+			r.marshals.noteHit(&hit)
 		}
 		events = append(events, Event{Kind: Shoved, Car: d.Car, Time: r.clock(), Hit: hit, Shove: Shove{d.From, d.Vel, d.Until}})
 	}

@@ -122,7 +122,7 @@ func (p *player) Command(data []byte) error {
 	case isPose && p.race.judge == nil:
 		err = errors.New("a mirror takes no poses")
 	case isPose:
-		err = p.race.judge.playPose(p.race, car, data)
+		err = p.race.judge.playPose(car, data)
 	case c.Kind == enterCommand && p.enter != nil:
 		err = p.enter(c.Car)
 	default:

@@ -16,7 +16,14 @@ import (
 
 // This file is what a race keeps of a car that a studio's engine simulates, whose vehicle is a proxy.
 
-// proxy is saved whole.
+// proxies takes the reports of a race's proxies, has them judged, and shows each car where it was last reported.
+type proxies struct {
+	race    *Race
+	poses   *referee.Poses // nil unless the cars are proxies
+	witness func(*car)     // if it is set, is told whenever a proxy is shown at a new pose
+}
+
+// proxy is what is kept of one car. It is saved whole.
 type proxy struct {
 	Handover int
 	Shown    inputlog.Pose // the latest report, or where the race has put the car since
@@ -35,7 +42,7 @@ func (p *proxy) set(from *proxy) {
 }
 
 // validateProxy refuses a saved proxy that is not for a car, or that could make a later step misbehave.
-func (r *Race) validateProxy(c *car, saved *proxy) error {
+func (x *proxies) validateProxy(c *car, saved *proxy) error {
 	if saved == nil || c.proxy == nil {
 		return check.That(saved == c.proxy, "its poses do not go with its vehicle")
 	}
@@ -47,7 +54,7 @@ func (r *Race) validateProxy(c *car, saved *proxy) error {
 		last = fix.Time
 	}
 	return check.That(
-		len(saved.Fixes) <= mostFixes && saved.Shown.Valid() && saved.Run.Valid() && saved.Run.Gates.Valid(r.track) && saved.Pushed.Len() <= fastestPush,
+		len(saved.Fixes) <= mostFixes && saved.Shown.Valid() && saved.Run.Valid() && saved.Run.Gates.Valid(x.race.track) && saved.Pushed.Len() <= fastestPush,
 		"the record of its poses is out of range")
 }
 
@@ -83,30 +90,31 @@ func (*proxyWorld) Step(_ []world.Orders, _ []track.Spot, hits []physics.Hit) []
 }
 
 // enterProxy stands a car that has its Spot on the grid, and hands it to its engine.
-func (r *Race) enterProxy(c *car, pose sim.Pose) {
+func (x *proxies) enterProxy(c *car, pose sim.Pose) {
+	r := x.race
 	r.state.Flagged = slices.Grow(r.state.Flagged, mostFlagged*(c.Number+1))
 	r.sheet.State.Held = slices.Grow(r.sheet.State.Held, c.Number+1)
 	c.Violations = new(scoring.Violations) // now, so that flagging it allocates nothing
 	c.Control = Remote
 	c.proxy = &proxy{Handover: 1, Heard: r.state.Tick, Fixes: make([]referee.Fix, 0, mostFixes)}
 	start := referee.Fix{Time: max(r.state.Green.Duration()+c.Start, r.now()), Pos: pose.Pos}
-	r.poses.Add(&c.proxy.Run, c.entry.Vehicle.(limited).Config(), c.alone, start, c.Spot)
-	r.show(c, c.proxy.Shown.Next(r.now(), pose, Payload{}))
+	x.poses.Add(&c.proxy.Run, c.entry.Vehicle.(limited).Config(), c.alone, start, c.Spot)
+	x.show(c, c.proxy.Shown.Next(r.now(), pose, Payload{}))
 }
 
 // show makes a pose the one that a proxy is seen at.
-func (r *Race) show(c *car, shown inputlog.Pose) {
+func (x *proxies) show(c *car, shown inputlog.Pose) {
 	c.proxy.Shown, *c.body = shown, shown.Body()
-	if r.witness != nil {
-		r.witness(c)
+	if x.witness != nil {
+		x.witness(c)
 	}
 }
 
 // halt shows a proxy standing where it was last seen.
-func (r *Race) halt(c *car) {
+func (x *proxies) halt(c *car) {
 	if shown := c.proxy.Shown; shown.Vel != [3]int64{} {
 		shown.Vel = [3]int64{}
-		r.show(c, shown)
+		x.show(c, shown)
 	}
 }
 
@@ -119,25 +127,26 @@ func (c Control) asProxy() Control {
 }
 
 // respawnProxy puts a proxy back on the road, and forgets its reports from further on.
-func (r *Race) respawnProxy(c *car, events []Event) []Event {
+func (x *proxies) respawnProxy(c *car, events []Event) []Event {
+	r := x.race
 	p := c.proxy
-	pose, moved := r.poses.Respawn(c.Number, r.now())
+	pose, moved := x.poses.Respawn(c.Number, r.now())
 	p.Fixes = p.Fixes[:0]
-	r.show(c, p.Shown.Next(p.Run.At.Time, pose, p.Shown.Payload))
+	x.show(c, p.Shown.Next(p.Run.At.Time, pose, p.Shown.Payload))
 	events = r.appendProgress(events, r.sheet.Reach(&c.Car, p.Run.Gates.Spot, moved, r.clock(), r.clock(), 0))
 	r.handOver(c)
 	c.Respawning = false
-	return r.noteRespawn(c, r.clock(), events)
+	return r.marshals.noteRespawn(c, r.clock(), events)
 }
 
 // grant lets a proxy take a rule's push, which its engine is told of in the next step.
-func (r *Race) grant(c *car, vel sim.Vec2) {
+func (x *proxies) grant(c *car, vel sim.Vec2) {
 	p := c.proxy
 	if sum := p.Pushed.Add(sim.Vec3{X: vel.X, Y: vel.Y}); sum.Len() <= fastestPush {
 		p.Pushed = sum
 	}
 	if size := vel.Len(); vel.Dot(c.body.Facing) > -size/2 { // or else it slows the car
-		r.poses.Grant(c.Number, size)
+		x.poses.Grant(c.Number, size)
 	}
 }
 

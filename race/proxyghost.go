@@ -19,7 +19,7 @@ func (g *Ghost) followProxy(playback *Playback, c *car) (err error) {
 	r := playback.player.race
 	start := c.proxy.Run.At.Time
 	seen := []sighting{{c.proxy.Shown.At(), c.proxy.Shown.Pose()}}
-	r.witness = func(moved *car) {
+	r.proxies.witness = func(moved *car) {
 		if shown := &c.proxy.Shown; moved == c && shown.At() > seen[len(seen)-1].at {
 			seen = append(seen, sighting{shown.At(), shown.Pose()})
 		}

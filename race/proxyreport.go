@@ -32,16 +32,16 @@ const (
 type Payload [32]byte
 
 // reportPose is [Race.Report] for a proxy.
-func (r *Race) reportPose(c *car, report *Report) error {
+func (x *proxies) reportPose(c *car, report *Report) error {
 	p := c.proxy
-	if c.Control != Remote || report.Handover != p.Handover || r.state.Phase == Over {
+	if c.Control != Remote || report.Handover != p.Handover || x.race.state.Phase == Over {
 		return nil
 	}
-	pose := r.track.Axes().In(report.Pose)
+	pose := x.race.track.Axes().In(report.Pose)
 	if err := validatePose(report, &pose); err != nil {
 		return err
 	}
-	r.takePose(c, p.Shown.Next(report.Tick.Duration()+report.After, pose, report.Payload))
+	x.takePose(c, p.Shown.Next(report.Tick.Duration()+report.After, pose, report.Payload))
 	return nil
 }
 
@@ -63,8 +63,8 @@ func validatePose(report *Report, pose *sim.Pose) error {
 }
 
 // playPose takes a report that a log holds.
-func (r *Race) playPose(car int, command []byte) error {
-	c, err := r.car(car)
+func (x *proxies) playPose(car int, command []byte) error {
+	c, err := x.race.car(car)
 	if err != nil {
 		return err
 	}
@@ -73,15 +73,16 @@ func (r *Race) playPose(car int, command []byte) error {
 	}
 	next, err := inputlog.ReadPose(command, &c.proxy.Shown)
 	if err == nil {
-		r.takePose(c, next)
+		x.takePose(c, next)
 	}
 	return err
 }
 
 // takePose logs and takes a proxy's next pose, unless it would change nothing.
-func (r *Race) takePose(c *car, next inputlog.Pose) {
+func (x *proxies) takePose(c *car, next inputlog.Pose) {
+	r := x.race
 	p, at, now := c.proxy, next.At(), r.now()
-	judged, early := r.judging(c), referee.Early(at, now)
+	judged, early := x.judging(c), referee.Early(at, now)
 	if at < p.Shown.At()+leastSpan || early && (!judged || p.Run.Warned(now)) {
 		return
 	}
@@ -91,12 +92,12 @@ func (r *Race) takePose(c *car, next inputlog.Pose) {
 		r.logCommand(r.scratch)
 	}
 	if judged {
-		r.flagAt(c, p.Run.JudgeClock(at, now), r.clock())
+		x.flagAt(c, p.Run.JudgeClock(at, now), r.clock())
 	}
 	if early {
 		return
 	}
-	r.show(c, next)
+	x.show(c, next)
 	p.Heard = r.state.Tick
 	switch pos := next.Position(); {
 	case !judged:
@@ -104,18 +105,18 @@ func (r *Race) takePose(c *car, next inputlog.Pose) {
 			c.Spot = r.track.Follow(pos, c.Spot)
 		}
 	case at <= p.Run.At.Time: // which is its start, until it has started
-		r.flagAt(c, r.poses.JudgeGrid(c.Number, pos), r.raceTime(at))
+		x.flagAt(c, x.poses.JudgeGrid(c.Number, pos), r.raceTime(at))
 	default:
 		p.queue(referee.Fix{Time: at, Pos: pos})
 	}
 }
 
 // judging reports whether a proxy still has a race to run.
-func (r *Race) judging(c *car) bool { return c.Running() && !r.sheet.Home(&c.Car) }
+func (x *proxies) judging(c *car) bool { return c.Running() && !x.race.sheet.Home(&c.Car) }
 
-func (r *Race) flagAt(c *car, v scoring.Violation, at time.Duration) {
+func (x *proxies) flagAt(c *car, v scoring.Violation, at time.Duration) {
 	v.Time = at
-	r.flag(c, v)
+	x.race.marshals.flag(c, v)
 }
 
 // queue adds a fix. If there is no room it drops the one whose neighbours are closest in time.
@@ -133,15 +134,16 @@ func (p *proxy) queue(fix referee.Fix) {
 }
 
 // followProxies is a step of a race of proxies: it judges what they have reported, and counts their laps.
-func (r *Race) followProxies(events []Event) []Event {
+func (x *proxies) followProxies(events []Event) []Event {
+	r := x.race
 	now := r.now()
 	for _, c := range r.cars {
 		p := c.proxy
 		if len(p.Fixes) > 0 {
-			events = r.judgeFixes(c, now, events)
+			events = x.judgeFixes(c, now, events)
 		}
-		if caughtUp := len(p.Fixes) == 0 || p.Fixes[0].Time > now; c.Respawning && caughtUp && r.judging(c) {
-			events = r.respawnProxy(c, events)
+		if caughtUp := len(p.Fixes) == 0 || p.Fixes[0].Time > now; c.Respawning && caughtUp && x.judging(c) {
+			events = x.respawnProxy(c, events)
 		}
 		if p.Pushed != (sim.Vec3{}) {
 			push := r.track.Axes().Out(sim.Pose{Vel: p.Pushed}).Vel
@@ -149,20 +151,21 @@ func (r *Race) followProxies(events []Event) []Event {
 			p.Pushed = sim.Vec3{}
 		}
 		if r.state.Tick > max(p.Heard, r.state.Green)+silentTicks {
-			r.halt(c)
+			x.halt(c)
 			c.Ghost = max(c.Ghost, 2) // so that it outlasts this step
-			r.rejoin(c)
+			r.marshals.rejoin(c)
 		}
 	}
-	events = r.tellViolations(events)
+	events = r.marshals.tellViolations(events)
 	if len(r.sheet.State.Held) > 0 {
-		events = r.appendProgress(events, r.sheet.WaveFlag(r.heardUntil(), r.clock()))
+		events = r.appendProgress(events, r.sheet.WaveFlag(x.heardUntil(), r.clock()))
 	}
 	return events
 }
 
 // judgeFixes judges those of a proxy's fixes that are due in this step.
-func (r *Race) judgeFixes(c *car, now time.Duration, events []Event) []Event {
+func (x *proxies) judgeFixes(c *car, now time.Duration, events []Event) []Event {
+	r := x.race
 	p := c.proxy
 	deadline := r.sheet.Deadline() - r.state.Base + r.state.Green.Duration()
 	until, taken := p.Fixes[0].Time+catchUpTime, 0
@@ -172,27 +175,28 @@ func (r *Race) judgeFixes(c *car, now time.Duration, events []Event) []Event {
 		}
 		taken++
 		from := p.Run.At
-		if !r.judging(c) || from.Time >= deadline {
+		if !x.judging(c) || from.Time >= deadline {
 			continue
 		}
 		if fix.Time > deadline { // only what it did in time counts
 			fix = referee.Fix{Time: deadline, Pos: from.Pos.Lerp(fix.Pos, float64(deadline-from.Time)/float64(fix.Time-from.Time))}
 		}
-		events = r.judgeFix(c, fix, now, events)
+		events = x.judgeFix(c, fix, now, events)
 	}
 	p.Fixes = slices.Delete(p.Fixes, 0, taken)
 	return events
 }
 
-func (r *Race) judgeFix(c *car, fix referee.Fix, now time.Duration, events []Event) []Event {
+func (x *proxies) judgeFix(c *car, fix referee.Fix, now time.Duration, events []Event) []Event {
+	r := x.race
 	run := &c.proxy.Run
 	from, to := r.raceTime(run.At.Time), r.raceTime(fix.Time)
 	before, pos := run.Gates.Progress, run.At.Pos
-	verdict := r.poses.Judge(c.Number, fix, now)
-	r.flagAt(c, verdict.Violation, to)
+	verdict := x.poses.Judge(c.Number, fix, now)
+	x.flagAt(c, verdict.Violation, to)
 	c.Void = c.Void || verdict.Void
 	if verdict.Respawned {
-		events = r.noteRespawn(c, to, events)
+		events = r.marshals.noteRespawn(c, to, events)
 	}
 	if run.Gates.Missed && !before.Missed {
 		events = append(events, Event{Kind: MissedGate, Car: c.Number, Time: to, Gate: int(run.Gates.Gate), Private: true})
@@ -205,19 +209,20 @@ func (r *Race) judgeFix(c *car, fix referee.Fix, now time.Duration, events []Eve
 }
 
 // heardUntil returns the race time before which no more crossings of the line are expected.
-func (r *Race) heardUntil() time.Duration {
+func (x *proxies) heardUntil() time.Duration {
+	r := x.race
 	const margin, haste = 30, 1.5 // m, and times its speed, for whatever may have helped a car along
 	until := r.clock()
-	if r.poses == nil {
+	if x.poses == nil {
 		return until
 	}
 	for _, c := range r.cars {
 		p := c.proxy
-		if !r.judging(c) || c.Control != Remote && len(p.Fixes) == 0 {
+		if !x.judging(c) || c.Control != Remote && len(p.Fixes) == 0 {
 			continue
 		}
 		toLine := sim.Clamp(r.track.Length()-c.Spot.Distance-margin, 0, r.track.Length())
-		soonest := r.raceTime(p.Run.At.Time) + time.Duration(toLine/float64(haste*r.poses.Fastest(c.Number))*float64(time.Second))
+		soonest := r.raceTime(p.Run.At.Time) + time.Duration(toLine/float64(haste*x.poses.Fastest(c.Number))*float64(time.Second))
 		if len(p.Fixes) == 0 {
 			soonest = max(soonest, r.clock()-flagWait)
 		}

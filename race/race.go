@@ -44,20 +44,18 @@ type Race struct {
 	switches  version.Switches
 	ticks     intervals
 	track     *track.Track
-	// narrowest is the least distance from the centre line to an edge, in metres.
-	narrowest float64
 
 	state  state
 	cars   []*car
 	inputs []physics.Input // by car, as its driver chose for the latest step
 	err    error
 
-	world   world.World
-	sheet   progress.Sheet
-	referee *referee.Referee
-	poses   *referee.Poses // nil unless the cars are proxies
-	judge   *judge
-	witness func(*car) // if it is set, is told whenever a proxy is shown at a new pose
+	world    world.World
+	sheet    progress.Sheet
+	referee  *referee.Referee
+	marshals marshals
+	proxies  proxies
+	judge    *judge
 
 	rules  []Rule
 	public []Rule // those that are not secret
@@ -105,16 +103,16 @@ func New(config Config, t *track.Track, entries []Entry) (*Race, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.judge = &judge{(*Race).playPose, (*Race).Report, (*Race).followProxies}
+	r.judge = &judge{r.proxies.playPose, r.Report, r.proxies.followProxies}
 	return r, nil
 }
 
 // judge is how a race deals with cars that are simulated elsewhere. A [Mirror] has
 // none, so that the referee is not linked into a client.
 type judge struct {
-	playPose      func(*Race, int, []byte) error
-	report        func(*Race, int, Report) error
-	followProxies func(*Race, []Event) []Event
+	playPose      func(car int, pose []byte) error
+	report        func(car int, report Report) error
+	followProxies func([]Event) []Event
 }
 
 // constructor is [New] or newUnjudged.
@@ -138,16 +136,18 @@ func newUnjudged(config Config, t *track.Track, entries []Entry) (*Race, error) 
 		return nil, err
 	}
 	r := &Race{
-		setup: Setup{Track: t, TrackHash: t.Hash()}, pinned: config.Version != 0, track: t, narrowest: narrowest(t),
+		setup: Setup{Track: t, TrackHash: t.Hash()}, pinned: config.Version != 0, track: t,
 		state: state{Green: sim.Ticks(config.Countdown)},
 		hits:  make([]physics.Hit, 0, 6*len(entries)),
 	}
 	if err := r.chooseWorld(entries); err != nil {
 		return nil, err
 	}
+	r.marshals = marshals{race: r, narrowest: narrowest(t)}
+	r.proxies.race = r
 	r.referee = referee.New(refereed{r}, t)
 	r.configure(config)
-	if r.poses != nil && !r.switches.Proxies {
+	if r.proxies.poses != nil && !r.switches.Proxies {
 		return nil, check.First("race", check.Invalid("proxies need a Version of 3 or later"))
 	}
 	for i, entry := range entries {
@@ -163,7 +163,7 @@ func newUnjudged(config Config, t *track.Track, entries []Entry) (*Race, error) 
 func (r *Race) chooseWorld(entries []Entry) (err error) {
 	switch t := r.track; {
 	case isProxy(entries[0].Vehicle):
-		r.world, r.poses = new(proxyWorld), referee.NewPoses(t)
+		r.world, r.proxies.poses = new(proxyWorld), referee.NewPoses(t)
 	case !t.IsRoute() && !allSolid(entries):
 		r.world = world.OnRibbon(t)
 	default:
@@ -257,8 +257,8 @@ func (r *Race) beforeMoving(events []Event) []Event {
 	events = r.release(events) // for a race with no countdown
 	events = r.sendOff(events)
 	events = r.followOwners(events)
-	events = r.tellViolations(events)
-	return r.respawnCars(events)
+	events = r.marshals.tellViolations(events)
+	return r.marshals.respawnCars(events)
 }
 
 // moveCars chooses the inputs, and has the world move the cars. Events from first on are those of this step.
@@ -274,11 +274,11 @@ func (r *Race) moveCars(events []Event, first int) []Event {
 // afterMoving judges where the step has left the cars. Events from first on are those of this step.
 func (r *Race) afterMoving(events []Event, first int) []Event {
 	s, clock := &r.state, r.clock()
-	if r.poses == nil {
+	if r.proxies.poses == nil {
 		r.sheet.Move(r.spots, clock, s.Phase == Racing)
 	}
 	if r.hasSolids {
-		events = r.watchSolids(events)
+		events = r.marshals.watchSolids(events)
 	}
 	switch {
 	case s.Phase != Racing && s.Ending:
@@ -288,15 +288,15 @@ func (r *Race) afterMoving(events []Event, first int) []Event {
 	case s.Phase == Formation:
 		return r.endFormation(events)
 	}
-	if r.poses != nil {
-		events = r.judge.followProxies(r, events)
+	if r.proxies.poses != nil {
+		events = r.judge.followProxies(events)
 	} else {
 		events = appendContacts(events, r.hits, clock)
-		events = r.watchLimits(events)
+		events = r.marshals.watchLimits(events)
 		events = r.appendProgress(events, r.sheet.TakeSplits(clock))
 		events = r.appendProgress(events, r.sheet.CountLaps(clock))
 	}
-	events = r.marshalCars(events)
+	events = r.marshals.marshalCars(events)
 	if r.tower != nil {
 		events = r.tower.afterStep(events, first)
 	}

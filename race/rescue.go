@@ -33,63 +33,65 @@ func (t *trouble) validate() error {
 }
 
 // respawnCars puts back on the road those that are due.
-func (r *Race) respawnCars(events []Event) []Event {
+func (m *marshals) respawnCars(events []Event) []Event {
+	r := m.race
 	if r.hasSolids {
-		r.fetchHelpless()
+		m.fetchHelpless()
 	}
 	for _, c := range r.cars {
 		if !c.Respawning || c.proxy != nil { // which is put back once its reports have been judged
 			continue
 		}
-		events = r.settle(c, events)
+		events = m.settle(c, events)
 		if r.switches.RunUps {
-			r.referee.Excuse(c.Number, func() { r.rescue(c) })
+			r.referee.Excuse(c.Number, func() { m.rescue(c) })
 		} else {
-			r.putBack(c)
+			m.putBack(c)
 		}
 		c.Respawning = false
 		c.markProgress()
 		c.Void = c.Void || c.Excursion.Progress > c.Excursion.Driven+cutMargin
 		c.Excursion = excursion{}
-		events = r.noteRespawn(c, r.clock(), events)
+		events = m.noteRespawn(c, r.clock(), events)
 		r.handOver(c)
 	}
 	return events
 }
 
 // fetchHelpless has each solid that cannot go on put back. Outside its race, that counts for nothing.
-func (r *Race) fetchHelpless() {
-	for _, c := range r.cars {
+func (m *marshals) fetchHelpless() {
+	for _, c := range m.race.cars {
 		switch {
 		case c.solid == nil || !c.solid.Helpless:
-		case c.canRespawn(r.state.Phase):
+		case c.canRespawn(m.race.state.Phase):
 			c.Respawning = true
 		default:
-			r.putBack(c)
+			m.putBack(c)
 		}
 	}
 }
 
 // noteRespawn counts a respawn, the race's or an engine's, and makes the car a ghost.
-func (r *Race) noteRespawn(c *car, at time.Duration, events []Event) []Event {
-	c.Ghost = r.ticks.ghost
+func (m *marshals) noteRespawn(c *car, at time.Duration, events []Event) []Event {
+	c.Ghost = m.race.ticks.ghost
 	c.Respawns++
-	r.rejoin(c)
+	m.rejoin(c)
 	return append(events, Event{Kind: Respawned, Car: c.Number, Time: at})
 }
 
 // rescue puts a car back where it is or, if that did not help the last time, further and further back.
-func (r *Race) rescue(c *car) {
+func (m *marshals) rescue(c *car) {
+	r := m.race
 	t, now := &c.Trouble, r.state.Tick
 	distance, helpless := c.Distance(), c.solid != nil && c.solid.Helpless
 	if r.onMesh { // and not wherever it has fallen to
 		if !helpless {
-			r.secure(c)
+			m.secure(c)
 		}
 		distance -= c.solid.Gates.Safe.Past
 	}
 	stuck := helpless || c.stuck(r.ticks.stuck)
-	r.putBack(c)
+	m.putBack(c)
 	switch gain := distance - t.Furthest; {
 	case c.Respawns == 0 || gain > pastTrouble:
 		*t = trouble{Furthest: distance, Tried: now}
@@ -105,9 +107,9 @@ func (r *Race) rescue(c *car) {
 	case t.RunUps < mostRunUps:
 		runUp := float64(int(firstRunUp) << t.RunUps)
 		if r.onMesh { // whose respawn has a run-up already
-			r.moveTo(c, c.Distance()-runUp)
+			m.moveTo(c, c.Distance()-runUp)
 		} else {
-			r.moveTo(c, min(distance, t.Furthest-runUp))
+			m.moveTo(c, min(distance, t.Furthest-runUp))
 		}
 		t.Tried = now
 		t.RunUps++
@@ -116,7 +118,7 @@ func (r *Race) rescue(c *car) {
 		c.solid.Rounds++
 	case stuck && c.Control == Computer && !c.Awaited:
 		if !r.onMesh { // where it has been put back for its furthest already
-			r.moveTo(c, max(distance, t.Furthest)) // so that the run-ups cost it no place
+			m.moveTo(c, max(distance, t.Furthest)) // so that the run-ups cost it no place
 		}
 		r.retire(c)
 	default:
@@ -126,14 +128,15 @@ func (r *Race) rescue(c *car) {
 }
 
 // putBack stands a car on the centre line beside it or, on a mesh, at the respawn for the furthest that it has been on the road.
-func (r *Race) putBack(c *car) {
+func (m *marshals) putBack(c *car) {
+	r := m.race
 	if s := c.solid; s != nil {
 		s.Helpless = false
 		s.Stranded, s.Missed = 0, 0
 	}
 	if r.onMesh {
 		road, moved := c.solid.Gates.RespawnFor(r.track, c.solid.Gates.Safe)
-		r.standAtGates(c, road, moved)
+		m.standAtGates(c, road, moved)
 		return
 	}
 	spot := c.Spot
@@ -142,19 +145,20 @@ func (r *Race) putBack(c *car) {
 }
 
 // standAtGates stands a solid where its gates have been put, which is some metres along the road from where it was.
-func (r *Race) standAtGates(c *car, road sim.Pose, moved float64) {
+func (m *marshals) standAtGates(c *car, road sim.Pose, moved float64) {
 	spot := c.solid.Gates.Spot
-	r.sheet.Put(&c.Car, spot, moved)
-	r.world.Stand(c.Number, spot, road)
+	m.race.sheet.Put(&c.Car, spot, moved)
+	m.race.world.Stand(c.Number, spot, road)
 }
 
 // moveTo stands a car on the centre line at a distance past the start line, on whichever lap that is.
 // On a mesh it goes to the respawn for that distance.
-func (r *Race) moveTo(c *car, distance float64) {
+func (m *marshals) moveTo(c *car, distance float64) {
+	r := m.race
 	t := r.track
 	if r.onMesh {
 		road, moved := c.solid.Gates.RespawnAt(t, distance-c.Distance())
-		r.standAtGates(c, road, moved)
+		m.standAtGates(c, road, moved)
 		return
 	}
 	if t.Open() {

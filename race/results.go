@@ -62,7 +62,7 @@ func (r *Race) isOver() bool {
 		}
 	}
 	deadline := r.sheet.Deadline()
-	return !running && len(r.sheet.State.Held) == 0 || people && !peopleRunning && r.config.Interval == 0 || r.clock() >= deadline && r.heardUntil() >= deadline
+	return !running && len(r.sheet.State.Held) == 0 || people && !peopleRunning && r.config.Interval == 0 || r.clock() >= deadline && r.proxies.heardUntil() >= deadline
 }
 
 // conclude makes the results final.
@@ -73,7 +73,7 @@ func (r *Race) conclude(events []Event) []Event {
 	}
 	first := len(events)
 	for _, c := range r.cars {
-		events = r.settle(c, events)
+		events = r.marshals.settle(c, events)
 	}
 	events = r.appendProgress(events, r.sheet.WaveFlag(r.clock(), r.clock()))
 	if s.Ending {

@@ -56,7 +56,7 @@ func (c Car) Push(vel sim.Vec2, spin float64) {
 		return
 	}
 	if c.car.proxy != nil {
-		c.race.grant(c.car, vel)
+		c.race.proxies.grant(c.car, vel)
 		return
 	}
 	remote := c.car.remote(c.race.state.Phase)
@@ -68,7 +68,7 @@ func (c Car) Push(vel sim.Vec2, spin float64) {
 	}
 	// What throws the car's nose sideways excuses a cut. A boost does not.
 	sideways := vel.Unrotate(c.race.track.Direction(c.car.Spot)).Y
-	c.race.notePush(c.car, sim.Vec2{Y: sideways + float64(spin*c.car.spec.Length/2)})
+	c.race.marshals.notePush(c.car, sim.Vec2{Y: sideways + float64(spin*c.car.spec.Length/2)})
 	if remote {
 		c.race.referee.Push(c.car.Number, vel)
 		return
@@ -107,7 +107,7 @@ func (c Car) Drive(in physics.Input) {
 func (c Car) Ghost(d time.Duration) {
 	if c.allows(check.Range("the time as a ghost", d, 0, MaxDuration)) {
 		c.car.Ghost = max(c.car.Ghost, sim.Ticks(d))
-		c.race.rejoin(c.car)
+		c.race.marshals.rejoin(c.car)
 	}
 }
 

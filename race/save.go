@@ -317,9 +317,9 @@ func (s *snapshot) validate(r *Race) error {
 		c, cuts := &s.Cars[i].State, s.Cars[i].cuts()
 		if err := check.First(fmt.Sprintf("race: car %d", i),
 			check.Range("its control", uint8(c.Control), 0, uint8(controlCount-1)),
-			check.That(c.Control != Remote || s.Referee.Has(i) || r.poses != nil, "its owner's record is missing"),
-			check.That(r.poses == nil || c.Control == c.Control.asProxy() && !s.Referee.Has(i), "it is a proxy, and is driven otherwise"),
-			r.validateProxy(r.cars[i], s.Cars[i].Proxy),
+			check.That(c.Control != Remote || s.Referee.Has(i) || r.proxies.poses != nil, "its owner's record is missing"),
+			check.That(r.proxies.poses == nil || c.Control == c.Control.asProxy() && !s.Referee.Has(i), "it is a proxy, and is driven otherwise"),
+			r.proxies.validateProxy(r.cars[i], s.Cars[i].Proxy),
 			r.validateSolid(r.cars[i], s.Cars[i].Solid),
 			check.That(r.cars[i].solid == nil || !s.Referee.Has(i), "it is a solid, and has an owner"),
 			r.sheet.ValidateRecord(&s.Cars[i].Progress),

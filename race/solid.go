@@ -103,7 +103,7 @@ func (r *Race) stepWorld() {
 		moved := s.Gates.Follow(r.track, s.from, pos)
 		s.crossing = progress.LineCrossing(r.track, &before, moved, s.from, pos)
 		if s.Gates.Safe.Past > progress.SafeStep && r.world.Trouble(i) == world.NoTrouble {
-			r.secure(c)
+			r.marshals.secure(c)
 		}
 		r.spots[i] = s.Gates.Spot
 	}
@@ -111,9 +111,9 @@ func (r *Race) stepWorld() {
 
 // secure lets a car be put back as far on as it is, if it is on the road and has ground
 // close under it. One that passes beneath the far side of a jump has not got there.
-func (r *Race) secure(c *car) {
+func (m *marshals) secure(c *car) {
 	s := c.solid
-	if s.Gates.OnRoad(r.track, s.pos()) && (c.entry.Vehicle.Gauges().WheelsDown > 0 || s.nearGround(r.track.Mesh())) {
+	if s.Gates.OnRoad(m.race.track, s.pos()) && (c.entry.Vehicle.Gauges().WheelsDown > 0 || s.nearGround(m.race.track.Mesh())) {
 		s.Gates.Secure()
 	}
 }
@@ -126,7 +126,8 @@ func (s *solid) nearGround(ground *mesh.Mesh) bool {
 }
 
 // watchSolids sees where the step has left each solid, once the sheet has its spot.
-func (r *Race) watchSolids(events []Event) []Event {
+func (m *marshals) watchSolids(events []Event) []Event {
+	r := m.race
 	for _, c := range r.cars {
 		if c.solid == nil {
 			continue
@@ -134,13 +135,14 @@ func (r *Race) watchSolids(events []Event) []Event {
 		if share := c.solid.crossing; share > 0 {
 			r.sheet.CrossedAt(&c.Car, r.clock(), share)
 		}
-		events = r.watchSolid(c, events)
+		events = m.watchSolid(c, events)
 	}
 	return events
 }
 
 // watchSolid tells of a missed gate, and calls for a car that cannot go on to be put back.
-func (r *Race) watchSolid(c *car, events []Event) []Event {
+func (m *marshals) watchSolid(c *car, events []Event) []Event {
+	r := m.race
 	s := c.solid
 	if s.Gates.Missed {
 		s.Missed++
@@ -156,7 +158,7 @@ func (r *Race) watchSolid(c *car, events []Event) []Event {
 	} else { // one that rocks on its roof is not always touching
 		s.Stranded = max(s.Stranded-1, 0)
 	}
-	lost := trouble == world.OnReset || trouble == world.OutOfWorld || r.fallen(c)
+	lost := trouble == world.OnReset || trouble == world.OutOfWorld || m.fallen(c)
 	astray := s.Missed >= missedTicks && (c.Control == Computer || c.Finished || r.state.Phase == Formation)
 	s.Helpless = s.Helpless || lost || astray || s.Stranded >= strandedTicks
 	return events
@@ -169,9 +171,9 @@ func (s *solid) overturned() bool {
 }
 
 // fallen reports whether a car is dropping far below its road, as scenery may go down a long way.
-func (r *Race) fallen(c *car) bool {
+func (m *marshals) fallen(c *car) bool {
 	chassis := c.solid.chassis
-	return chassis.Climb < -fallingSpeed && chassis.Height < r.track.Pose(c.Spot).Pos.Z-fallenDepth
+	return chassis.Climb < -fallingSpeed && chassis.Height < m.race.track.Pose(c.Spot).Pos.Z-fallenDepth
 }
 
 // missedGate reports whether the car must go back to one. Its Spot is then the gate's, and not where it is.
@@ -180,9 +182,9 @@ func (c *car) missedGate() bool {
 }
 
 // gainsOnBranch reports whether the car has just got further along a branch, which may be far longer than the stretch that it replaces.
-func (r *Race) gainsOnBranch(c *car) bool {
+func (m *marshals) gainsOnBranch(c *car) bool {
 	s := c.solid
-	if c.Spot.Segment <= s.Segment || r.track.Branch(c.Spot) == 0 {
+	if c.Spot.Segment <= s.Segment || m.race.track.Branch(c.Spot) == 0 {
 		return false
 	}
 	s.Segment = c.Spot.Segment

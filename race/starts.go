@@ -27,7 +27,7 @@ func (r *Race) sendOff(events []Event) []Event {
 	for _, c := range r.cars {
 		if c.Waiting && r.clock() >= c.Start {
 			c.Waiting = false
-			r.rejoin(c)
+			r.marshals.rejoin(c)
 			r.sendAway(c)
 			events = append(events, Event{Kind: Started, Car: c.Number, Time: r.clock()})
 		}

@@ -19,8 +19,17 @@ const (
 	movingSpeed = 0.5
 )
 
+// marshals watch a race's cars between steps. They charge for cuts, note violations, and put back
+// a car that is stuck or lost. All that they remember of a car is saved with that car.
+type marshals struct {
+	race *Race
+	// narrowest is the least distance from the centre line to an edge, in metres.
+	narrowest float64
+}
+
 // marshalCars watches for cars that are stuck or going the wrong way, and notes who is driving.
-func (r *Race) marshalCars(events []Event) []Event {
+func (m *marshals) marshalCars(events []Event) []Event {
+	r := m.race
 	for _, c := range r.cars {
 		if c.Ghost > 0 {
 			c.ageGhost(r.track, r.cars)
@@ -34,14 +43,14 @@ func (r *Race) marshalCars(events []Event) []Event {
 		}
 		if c.Distance() > c.Mark+minProgress || c.Control != Computer {
 			c.markProgress()
-		} else if r.onMesh && r.gainsOnBranch(c) {
+		} else if r.onMesh && m.gainsOnBranch(c) {
 			c.Idle = 0
 		} else {
 			c.Idle++
 			c.Respawning = c.Respawning || c.stuck(r.ticks.stuck)
 		}
 		if c.Astray > 0 || c.body.Facing.Dot(r.track.Direction(c.Spot)) <= 0 { // a quick test, which most cars fail
-			events = r.watchDirection(c, events)
+			events = m.watchDirection(c, events)
 		}
 	}
 	return events
@@ -56,7 +65,8 @@ func (c *car) markProgress() {
 }
 
 // watchDirection tells when a car starts and stops going the wrong way.
-func (r *Race) watchDirection(c *car, events []Event) []Event {
+func (m *marshals) watchDirection(c *car, events []Event) []Event {
+	r := m.race
 	if c.missedGate() { // it may be on its way back there
 		return events
 	}

@@ -66,7 +66,7 @@ func (r *Race) View(v *View) {
 	}
 	if left := r.sheet.Deadline() - v.Clock; s.Phase == Racing && r.sheet.State.WinningLaps > 0 && left <= r.config.FinishNotice {
 		v.TimeLeft = left
-		if r.poses != nil { // whose race waits for the last reports
+		if r.proxies.poses != nil { // whose race waits for the last reports
 			v.TimeLeft = max(left, 0)
 		}
 	}

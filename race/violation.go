@@ -14,7 +14,8 @@ type flagged struct {
 }
 
 // flag enters a violation in a car's record, unless it is zero. A serious one voids the car's lap.
-func (r *Race) flag(c *car, v scoring.Violation) {
+func (m *marshals) flag(c *car, v scoring.Violation) {
+	r := m.race
 	if v.Offence == 0 {
 		return
 	}
@@ -39,11 +40,12 @@ func (c *car) flagged() bool { return c.Violations != nil && c.Violations.Count 
 // Flag is how the referee of owners' cars enters a violation, as of now.
 func (v refereed) Flag(car int, violation scoring.Violation) {
 	violation.Time = v.race.clock()
-	v.race.flag(v.race.cars[car], violation)
+	v.race.marshals.flag(v.race.cars[car], violation)
 }
 
 // tellViolations passes on those that have been found since it was last called.
-func (r *Race) tellViolations(events []Event) []Event {
+func (m *marshals) tellViolations(events []Event) []Event {
+	r := m.race
 	for _, f := range r.state.Flagged {
 		events = append(events, Event{Kind: Violated, Car: f.Car, Time: f.Violation.Time, Violation: f.Violation, Private: true})
 	}

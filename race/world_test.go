@@ -82,9 +82,9 @@ func TestRigidCarsRaceOnAnOpenRoadAtIntervals(t *testing.T) {
 }
 
 func TestRigidCarsRaceOnBlendersTrack(t *testing.T) {
-	blender, err := exec.LookPath("blender")
-	if err != nil || testing.Short() {
-		t.Skip("it needs Blender, and a few seconds")
+	blender := os.Getenv("BLENDER")
+	if blender == "" {
+		t.Skip("set BLENDER to the path of that program")
 	}
 	name := filepath.Join(t.TempDir(), "track.glb")
 	out, err := exec.Command(blender, "--background", "--factory-startup", "--python-exit-code", "1", "--python", "../track/worldfile/testdata/track.py", "--", name).CombinedOutput()

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -21,20 +22,36 @@ const (
 )
 
 // answer presses the gas in a standing car, and returns its speed in the next picture. The page's clock is
-// held to that sixtieth of a second, and no message can arrive in it, so a busy machine changes nothing.
+// held to that sixtieth of a second, and no message can arrive in it. On a busy machine the race may be waiting
+// for its server, and take no tick in that picture. The key is then let go, unused, and pressed again later.
 func (p *page) answer() float64 {
-	p.await(racing + ` && game.view.race.clock > 1000 && game.view.roundTrip >= 140 && car.control === 'manual'`)
-	speeds := read[[2]float64](p, `(() => {
-		const now = performance.now(), speed = () => game.view.race.cars[game.view.car].gauges.speed;
-		const picture = time => { performance.now = () => time; paint(time); return speed(); };
-		const before = picture(now);
-		document.body.dispatchEvent(new KeyboardEvent('keydown', {code: 'ArrowUp', bubbles: true}));
-		const after = picture(now + 1000 / 60);
-		delete performance.now;
-		return [before, after];
-	})()`)
-	assert.InDelta(p.t, 0, speeds[0], 0.001)
-	return speeds[1]
+	for range 20 {
+		p.await(racing + ` && game.view.race.clock > 1000 && game.view.roundTrip >= 140 && car.control === 'manual'`)
+		seen := read[struct{ Before, After, Ticks float64 }](p, `(() => {
+			const now = performance.now(), gas = type => document.body.dispatchEvent(new KeyboardEvent(type, {code: 'ArrowUp', bubbles: true}));
+			const picture = time => {
+				performance.now = () => time;
+				paint(time);
+				return {speed: game.view.race.cars[game.view.car].gauges.speed, tick: game.view.race.tick};
+			};
+			const before = picture(now);
+			gas('keydown');
+			const after = picture(now + 1000 / 60);
+			if (after.tick === before.tick) {
+				gas('keyup');
+				picture(now + 1000 / 60);
+			}
+			delete performance.now;
+			return {before: before.speed, after: after.speed, ticks: after.tick - before.tick};
+		})()`)
+		assert.InDelta(p.t, 0, seen.Before, 0.001)
+		if seen.Ticks > 0 {
+			return seen.After
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+	p.t.Fatal("the race took no tick in any picture")
+	return 0
 }
 
 func TestTheCarAnswersInOnePictureAt150msOfLag(t *testing.T) {

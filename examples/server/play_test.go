@@ -27,25 +27,25 @@ const (
 func (p *page) answer() float64 {
 	for range 20 {
 		p.await(racing + ` && game.view.race.clock > 1000 && game.view.roundTrip >= 140 && car.control === 'manual'`)
-		seen := read[struct{ Before, After, Ticks float64 }](p, `(() => {
+		seen := read[struct{ Before, After, Passed float64 }](p, `(() => {
 			const now = performance.now(), gas = type => document.body.dispatchEvent(new KeyboardEvent(type, {code: 'ArrowUp', bubbles: true}));
 			const picture = time => {
 				performance.now = () => time;
 				paint(time);
-				return {speed: game.view.race.cars[game.view.car].gauges.speed, tick: game.view.race.tick};
+				return {speed: game.view.race.cars[game.view.car].gauges.speed, clock: game.view.race.clock};
 			};
 			const before = picture(now);
 			gas('keydown');
 			const after = picture(now + 1000 / 60);
-			if (after.tick === before.tick) {
+			if (after.clock === before.clock) {
 				gas('keyup');
 				picture(now + 1000 / 60);
 			}
 			delete performance.now;
-			return {before: before.speed, after: after.speed, ticks: after.tick - before.tick};
+			return {before: before.speed, after: after.speed, passed: after.clock - before.clock};
 		})()`)
 		assert.InDelta(p.t, 0, seen.Before, 0.001)
-		if seen.Ticks > 0 {
+		if seen.Passed != 0 {
 			return seen.After
 		}
 		time.Sleep(100 * time.Millisecond)

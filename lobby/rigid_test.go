@@ -83,7 +83,7 @@ func TestAWeekendOfRigidCarsRunsOnARouteAndOnARibbon(t *testing.T) {
 		config.Sessions = []weekend.Session{{Kind: weekend.Qualifying, Duration: 5 * time.Second}, {Kind: weekend.Race, Laps: 1 + stops, Stops: stops, Rolling: stops == 0}}
 		mode := weekend.Mode("weekend", config)
 		mode.Seats, mode.MinSeats = 2, 2
-		result := playRigid(t, mode, func(room *lobby.Room, ticket lobby.Ticket) {
+		result := playRigid(t, mode, func(room *lobby.Room, _ lobby.Ticket) {
 			if r := raceOf(room); r != nil && r.Tick() == 1 { // the AI drives for the person, who would be in the way
 				_ = r.SetControl(0, race.Computer)
 				_ = r.SetControl(1, race.Computer)

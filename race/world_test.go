@@ -238,8 +238,7 @@ func TestAJumpThatNoCarClearsEndsTheRace(t *testing.T) {
 func TestAPersonWhoKeepsFallingGoesBackToTheSamePlace(t *testing.T) {
 	entries := followers(t, 1)
 	entries[0].Human = true
-	var o *outing3D
-	o = outingOf(laps(1), parkPlan{gapFrom: 160, gapTo: 240, floor: lava()}.build(), entries, watcher(func(t *race.Tower) {
+	o := outingOf(laps(1), parkPlan{gapFrom: 160, gapTo: 240, floor: lava()}.build(), entries, watcher(func(t *race.Tower) {
 		t.Cars()[0].Drive(follower{speed: 20}.Drive(t.Cars()[0].Cockpit))
 	}))
 	for range 9 {

@@ -75,12 +75,6 @@ func (r *Referee) Results(ctx context.Context, result lobby.Result) error {
 		return nil
 	}
 	player := result.Players[0]
-	refuse := func(reason error) error {
-		if r.config.Refused != nil {
-			r.config.Refused(player.ID, reason)
-		}
-		return nil
-	}
 	if result.Track != "" && r.config.Store != nil {
 		road, err := r.config.Store.Get(ctx, result.Track)
 		if err != nil && !errors.Is(err, venue.ErrMissing) {
@@ -90,24 +84,34 @@ func (r *Referee) Results(ctx context.Context, result lobby.Result) error {
 	}
 	replay, err := r.readResult(ctx, &result)
 	if err != nil {
-		return refuse(err)
+		r.refuse(player.ID, err)
+		return nil
 	}
 	setup := replay.Setup()
 	today, _ := r.config.parts(setup.Track) // only its garage and rulebook are needed, which come even if today's rules do not suit that track
 	course := r.config.courseOf(result.Track, result.Day, setup, today)
 	entry, err := entryOf(course, player, time.UnixMilli(result.EndedAt))
 	if err != nil {
-		return refuse(err)
+		r.refuse(player.ID, err)
+		return nil
 	}
 	run, err := course.verify(replay)
 	if err != nil {
-		return refuse(err)
+		r.refuse(player.ID, err)
+		return nil
 	}
 	_, err = r.record(ctx, course, entry, run)
 	if errors.Is(err, ErrCopied) || errors.Is(err, sim.ErrInvalid) && !errors.Is(err, sim.ErrCorrupt) { // it would fail for ever
-		return refuse(err)
+		r.refuse(player.ID, err)
+		return nil
 	}
 	return err
+}
+
+func (r *Referee) refuse(player string, reason error) {
+	if r.config.Refused != nil {
+		r.config.Refused(player, reason)
+	}
 }
 
 // readResult reads a room's replay. If that is of the room's course as it is today, as is usual, no track is built for it.

@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
@@ -17,7 +18,7 @@ import (
 // stopped, since a player who drops during a drain must be able to come back.
 func (s *Server) serve(orders *orders, listener net.Listener) error {
 	alive, end := context.WithCancel(context.WithoutCancel(orders.stop))
-	tasks := append(s.tasks,
+	tasks := append(slices.Clone(s.tasks),
 		func(ctx context.Context, _ *host.Host) error { return s.serveHTTP(ctx, listener) },
 		func(ctx context.Context, _ *host.Host) error { return s.drainWhenTold(ctx, orders) },
 	)

@@ -76,11 +76,7 @@ func TestOrderRepeatsAndRestoresChangeNothing(t *testing.T) {
 		_, err := scoring.Standings(scoring.DefaultConfig(), tidy.Results())
 		require.NoError(t, err)
 		if positions, _, err := tidy.Field(2); err == nil {
-			var field []resume.Car
-			for _, p := range positions {
-				field = append(field, p)
-			}
-			_, err = resume.ByClass{}.Grid(field)
+			_, err = resume.ByClass{}.Grid(positions)
 			require.NoError(t, err)
 		}
 	})

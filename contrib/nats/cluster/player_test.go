@@ -122,7 +122,7 @@ func (p *player) awaitMove() (before, after stint) {
 func (p *player) awaitResult() (wire.Placing, client.View) {
 	v := p.await("the final standings", func(v *client.View) bool { return v.State.Phase == "finished" })
 	own := v.State.Set.Standings[slices.IndexFunc(v.State.Set.Standings, func(s wire.Standing) bool { return s.Seat == v.Seat })]
-	return wire.Placing{Name: v.State.Seats[v.Seat].Name, Points: own.Points, Time: own.Time}, v
+	return wire.Placing{Name: v.State.Seats[v.Seat].Name, Points: own.Points, Time: own.Time, Estimate: true}, v
 }
 
 // ask repeats a command until it has the answer that is wanted.

@@ -16,6 +16,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -99,6 +100,17 @@ func keep(file string, line []byte) error {
 	return errors.Join(err, f.Close())
 }
 
+// lenient ranks a player who has completed no lap, as none can in so short a set.
+type lenient struct{ lobby.Game }
+
+func (g lenient) Scores() []lobby.Score {
+	scores := slices.Clone(g.Game.Scores())
+	for i := range scores {
+		scores[i].Unranked = false
+	}
+	return scores
+}
+
 // beHost serves short sets, in the mode "rally" and with their recordings in pieces as "recorded".
 func beHost(r role) {
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
@@ -110,7 +122,10 @@ func beHost(r role) {
 	node := must(Open(ctx, conn, DefaultConfig(web.URL)))
 	recorded := shortSet()
 	recorded.KeepReplay, recorded.PieceTime = true, 3*time.Second
-	config := node.HostConfig(raceset.Mode("rally", shortSet()), raceset.Mode("recorded", recorded))
+	rally := raceset.Mode("rally", shortSet())
+	newSet := rally.NewGame
+	rally.NewGame = func() (lobby.Game, error) { return lenient{must(newSet())}, nil }
+	config := node.HostConfig(rally, raceset.Mode("recorded", recorded))
 	var published atomic.Int32
 	config.Boards["rally"] = must(scoring.NewDailyBoard(counting{node.Keyed(), &published}, "rally"))
 	var hook payer

@@ -103,6 +103,13 @@ func keep(file string, line []byte) error {
 // lenient ranks a player who has completed no lap, as none can in so short a set.
 type lenient struct{ lobby.Game }
 
+func lenientMode(name string, set raceset.Config) lobby.Mode {
+	mode := raceset.Mode(name, set)
+	newSet := mode.NewGame
+	mode.NewGame = func() (lobby.Game, error) { return lenient{must(newSet())}, nil }
+	return mode
+}
+
 func (g lenient) Scores() []lobby.Score {
 	scores := slices.Clone(g.Game.Scores())
 	for i := range scores {
@@ -122,10 +129,7 @@ func beHost(r role) {
 	node := must(Open(ctx, conn, DefaultConfig(web.URL)))
 	recorded := shortSet()
 	recorded.KeepReplay, recorded.PieceTime = true, 3*time.Second
-	rally := raceset.Mode("rally", shortSet())
-	newSet := rally.NewGame
-	rally.NewGame = func() (lobby.Game, error) { return lenient{must(newSet())}, nil }
-	config := node.HostConfig(rally, raceset.Mode("recorded", recorded))
+	config := node.HostConfig(lenientMode("rally", shortSet()), lenientMode("recorded", recorded))
 	var published atomic.Int32
 	config.Boards["rally"] = must(scoring.NewDailyBoard(counting{node.Keyed(), &published}, "rally"))
 	var hook payer

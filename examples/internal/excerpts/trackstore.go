@@ -21,7 +21,7 @@ func _(canyon *track.Track) {
 	use(stunts, league, trial)
 }
 
-//nolint:ineffassign // the manual leaves out the checks of errors
+//nolint:ineffassign,staticcheck // the manual leaves out the checks of errors
 func _(ctx context.Context, canyon *track.Track, config *host.Config) {
 	folder, err := filestore.Open("data/tracks")
 	tracks := trackstore.New(folder)
@@ -31,7 +31,7 @@ func _(ctx context.Context, canyon *track.Track, config *host.Config) {
 	use(canyon, err)
 }
 
-//nolint:ineffassign // the manual leaves out the checks of errors
+//nolint:ineffassign,staticcheck // the manual leaves out the checks of errors
 func _(ctx context.Context, tracks *trackstore.Store, data []byte) {
 	stored := new(race.Replay)
 	err := stored.UnmarshalBinary(data)

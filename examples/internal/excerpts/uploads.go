@@ -29,7 +29,7 @@ func _(tracks *trackstore.Store, canyon, harbour string, banned map[string]bool)
 	use(mode)
 }
 
-//nolint:ineffassign // the manual leaves out the checks of errors
+//nolint:ineffassign,staticcheck // the manual leaves out the checks of errors
 func _(ctx context.Context, h *host.Host, players []lobby.Player, canyon, harbour string) {
 	booking, err := h.Reserve(ctx, lobby.Reservation{Mode: "stunts", Kind: lobby.Booked, Players: players, Track: lobby.Track{ID: canyon}})
 	err = h.Direct(ctx, booking.Room, wire.Request{Command: &wire.Command{Kind: wire.CommandTrack, Track: harbour}})
@@ -58,7 +58,7 @@ func _(tracks *trackstore.Store, index scoring.KeyedStore, signedIn func(*http.R
 	use(set, err)
 }
 
-//nolint:ineffassign // the manual leaves out the checks of errors
+//nolint:ineffassign,staticcheck // the manual leaves out the checks of errors
 func _(ctx context.Context, shop *workshop.Workshop, uploaded lobby.Track, boards *scoring.Boards) {
 	trial := timeattack.RigidConfig(physics.SportsCar(), nil)
 	trial.Store, trial.Period = shop, nil // for all time

@@ -8,7 +8,7 @@ import (
 	"github.com/racekit-go/racekit/track/worldfile"
 )
 
-//nolint:ineffassign // the manual leaves out the checks of errors
+//nolint:ineffassign,staticcheck // the manual leaves out the checks of errors
 func _(input physics.Input) {
 	world, err := worldfile.Load(os.Open, "tracks/canyon.glb") // or track.Stunts{}.Generate(seed)
 	car, err := physics.NewRigidCar(physics.SportsCar())

@@ -46,14 +46,7 @@ func findColumns(file *table.Table) (columns, error) {
 			return columns{}, file.Rows[0].Invalid("want race, driver, place and finished, or a header that names them, but found %d columns", width)
 		}
 	}
-	firstOf := func(headings ...string) int {
-		for _, heading := range headings {
-			if i := slices.Index(header, heading); i >= 0 {
-				return i
-			}
-		}
-		return -1
-	}
+	firstOf := table.Row{Cells: header}.Find
 	c := columns{
 		driver: firstOf("driverid", "driver", "name"), place: firstOf("place"),
 		finished: firstOf("finished"), retired: firstOf("retired"), status: firstOf("status"), class: firstOf("class"),

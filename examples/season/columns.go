@@ -49,14 +49,7 @@ func findColumns(file *table.Table) (columns, error) {
 		}
 		header = header[:width]
 	}
-	firstOf := func(headings ...string) int {
-		for _, heading := range headings {
-			if i := slices.Index(header, heading); i >= 0 {
-				return i
-			}
-		}
-		return -1
-	}
+	firstOf := table.Row{Cells: header}.Find
 	c := columns{
 		kind: firstOf("kind"), driver: firstOf("driver", "name", "driverid"), id: firstOf("driverid"),
 		place: firstOf("place", "result"), status: firstOf("status"), points: firstOf("points"),

@@ -3,6 +3,7 @@ package table
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -51,6 +52,16 @@ func (r Row) Cell(column int) string {
 		return ""
 	}
 	return r.Cells[column]
+}
+
+// Find returns the column of the first of some headings that the row has, or -1.
+func (r Row) Find(headings ...string) int {
+	for _, heading := range headings {
+		if column := slices.Index(r.Cells, heading); column >= 0 {
+			return column
+		}
+	}
+	return -1
 }
 
 // Invalid formats a problem with the row.

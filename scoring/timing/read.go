@@ -129,14 +129,7 @@ func findColumns(file *table.Table) (columns, error) {
 	default:
 		return columns{}, first.Invalid("want car, class and time, or a header that names them, but found %d columns", len(first.Cells))
 	}
-	firstOf := func(headings ...string) int {
-		for _, heading := range headings {
-			if i := slices.Index(header, heading); i >= 0 {
-				return i
-			}
-		}
-		return -1
-	}
+	firstOf := table.Row{Cells: header}.Find
 	c := columns{firstOf("car", "number", "name", "transponder", "team", "driver"), firstOf("class"), firstOf("elapsed", "time")}
 	switch {
 	case c.name < 0:
